@@ -1,0 +1,5 @@
+//! A toolchain for text adventures that are plain data files.
+
+mod diagnostic;
+mod syntax;
+mod text;

@@ -1,0 +1,3 @@
+//! The `advc` command.
+
+fn main() {}
