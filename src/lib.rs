@@ -3,3 +3,4 @@
 mod diagnostic;
 mod syntax;
 mod text;
+mod world;

@@ -1,0 +1,133 @@
+//! Where a line leads, and what is said when that is no room.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::repairs::{Guess, Repair};
+use super::resolve::Skipped;
+use super::suggest::Suggester;
+use super::{Destination, Ending, Line, LineId, Literal, Trigger, World};
+use crate::diagnostic::{Diagnostic, Example, Fix, Lint, Severity, Span};
+use crate::syntax::motion::BAD_LINE;
+use crate::text::{self, brief, fold};
+
+pub(crate) static UNKNOWN_ROOM: Lint = Lint {
+    code: "unknown-room",
+    severity: Severity::Error,
+    about: "A motion line leads to a room that is not declared, or an object is placed in one. \
+        Besides a room's id, a line may lead to `0`, `EXIT`, `WIN`, `LOSE` or `HERE`, and an \
+        object may start at `PLAYER` or `NOWHERE`.",
+    bad: Example::rooms(
+        "Hall\nHall\nA bare hall.\n-----\nUP: Lfot\n\nLoft\nLoft\nA low loft.\n-----\nDOWN: Hall\n",
+    ),
+    good: Example::NAMED_ROOMS,
+};
+
+const KEYWORDS: [(&str, Destination); 5] = [
+    ("EXIT", Destination::End(Ending::Exit)),
+    ("WIN", Destination::End(Ending::Won)),
+    ("LOSE", Destination::End(Ending::Lost)),
+    ("HERE", Destination::Here),
+    ("0", Destination::End(Ending::Exit)),
+];
+
+pub(crate) fn keywords<'a>() -> impl Iterator<Item = &'a str> {
+    KEYWORDS.iter().map(|&(keyword, _)| keyword)
+}
+
+/// A declared room comes first, so that our keywords never change what a classic file means.
+pub(super) fn resolve(world: &World, name: &str) -> Destination {
+    if let Some(room) = world.room_named(name) {
+        return Destination::Room(room);
+    }
+    let name = fold(name);
+    let keyword = KEYWORDS.iter().find(|(keyword, _)| *keyword == name);
+    keyword.map_or(Destination::Broken, |&(_, destination)| destination)
+}
+
+pub(super) fn unknown_room(world: &World, span: Span) -> Diagnostic {
+    let name = world.slice(span);
+    Diagnostic::new(&UNKNOWN_ROOM, span, format!("there is no room `{}`", brief(name)))
+        .subject(name)
+}
+
+pub(super) fn report(world: &mut World, skipped: &Skipped) {
+    let sources = Arc::clone(&world.sources);
+    let broken: Vec<_> =
+        world.line_ids().filter(|&line| world[line].destination == Destination::Broken).collect();
+    if broken.is_empty() {
+        return;
+    }
+    let ids = world.places().map(|room| sources.slice(world.room_syntax(room).id));
+    let mut suggester = Suggester::new(ids.chain(keywords()).collect());
+    let mut by_name: IndexMap<_, Vec<_>> = IndexMap::new();
+    for line in broken {
+        let motion = world.motion(line);
+        match motion.destination() {
+            None => world.repairs.push(Repair::line(motion.span, world, line, |_| {})),
+            Some(span) if misplaced_words(world, line, span) => {}
+            Some(span) => by_name.entry(fold(sources.slice(span))).or_default().push((line, span)),
+        }
+    }
+    for (name, uses) in by_name {
+        let likely = suggester.closest(sources.slice(uses[0].1));
+        let destination = likely.map_or(Destination::Broken, |name| resolve(world, name));
+        for (number, &(line, span)) in uses.iter().enumerate() {
+            let repair =
+                Repair::line(uses[0].1, world, line, |line| line.destination = destination);
+            world.repairs.push(repair);
+            if skipped.contains(&name) {
+                continue;
+            }
+            let mut found = unknown_room(world, span).label(match (number, uses.len() - 1) {
+                (0, more @ 1..) => format!("this line and {more} more lead there"),
+                _ => "no room has this id".into(),
+            });
+            found.folded = number > 0;
+            let found = match likely {
+                Some(likely) => found.did_you_mean(likely),
+                None if name.starts_with('-') => found.help("to end the game, lead to `0`"),
+                None => found.help("declare that room, or lead to one that exists"),
+            };
+            world.diagnostics.push(found.fix(Fix::CreateRoom));
+        }
+    }
+}
+
+/// Ids may hold spaces, so `DOWN 8 KEYS` parses. Only here do we learn that `8 KEYS` is no room,
+/// and can tell a missing slash from a missing colon. Returns whether the line was such a slip.
+fn misplaced_words(world: &mut World, line: LineId, span: Span) -> bool {
+    let sources = Arc::clone(&world.sources);
+    let Some((first, rest)) = sources.slice(span).split_once(text::is_space) else { return false };
+    let rest = text::trim(rest);
+    let mut meant = world[line].clone();
+    let (message, replacement) = match (resolve(world, first), resolve(world, rest)) {
+        (Destination::Broken, Destination::Broken) => return false,
+        (Destination::Broken, destination) => {
+            meant = Line { trigger: Trigger::Unreadable, destination, ..meant };
+            if first.chars().any(char::is_alphanumeric) {
+                ("a command of two words ends in a colon", format!("{first}: {rest}"))
+            } else {
+                ("only a space or a colon follows the command", rest.into())
+            }
+        }
+        (destination, _) => {
+            let key = world.fact_named(rest).map(|fact| Literal { fact, holds: true });
+            meant =
+                Line { destination, needs: key.into_iter().chain(meant.needs).collect(), ..meant };
+            if key.is_some() || !rest.contains(' ') {
+                ("a key needs a slash before it", format!("{first}/{rest}"))
+            } else {
+                ("words follow the destination", format!("{first} \"{rest}\""))
+            }
+        }
+    };
+    let command = Span { start: world.motion(line).span.start, end: span.start };
+    let form = format!("{} {}", text::trim(&sources.quote(command)), brief(&replacement));
+    let found = Diagnostic::new(&BAD_LINE, span, message).help(format!("write `{form}`"));
+    world.diagnostics.push(found.fix(Fix::Replace(replacement)));
+    world.repairs.push(Repair { cause: span, guess: Guess::Line(line, meant) });
+    world.lines[line.index()].trigger = Trigger::Unreadable;
+    true
+}

@@ -1,0 +1,117 @@
+//! The world that the author probably meant.
+//!
+//! It is never played. Proving it beside the real one shows which findings are only the
+//! consequences of a fault that is already reported.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Destination, FactId, Line, LineId, Literal, Place, RoomId, World};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Repair {
+    /// Where the fault is reported.
+    pub(crate) cause: Span,
+    pub(super) guess: Guess,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Guess {
+    /// Its destination is still `Broken` if there is no telling which room was meant.
+    Line(LineId, Line),
+    /// An unknown key on this line, and the likely one.
+    Key(LineId, FactId, Option<FactId>),
+    Place(FactId, Place),
+}
+
+impl Repair {
+    pub(super) fn line(cause: Span, world: &World, line: LineId, edit: impl Fn(&mut Line)) -> Self {
+        let mut meant = world[line].clone();
+        edit(&mut meant);
+        Self { cause, guess: Guess::Line(line, meant) }
+    }
+
+    pub(crate) fn faulty_line(&self) -> Option<LineId> {
+        match self.guess {
+            Guess::Line(line, _) | Guess::Key(line, ..) => Some(line),
+            Guess::Place(..) => None,
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn repaired(&self) -> Self {
+        let mut world = self.clone();
+        let mut keys = FxHashMap::default();
+        for repair in &self.repairs {
+            match &repair.guess {
+                Guess::Line(line, meant) => world.lines[line.index()] = meant.clone(),
+                Guess::Key(_, unknown, meant) => _ = keys.insert(*unknown, *meant),
+                Guess::Place(object, place) => world.facts[object.index()].start = *place,
+            }
+        }
+        // An unknown key with no likely spelling is taken to be supplied.
+        let rekey = |&need: &Literal| match keys.get(&need.fact) {
+            Some(meant) => meant.map(|fact| Literal { fact, ..need }),
+            None => Some(need),
+        };
+        for line in world.lines.iter_mut().filter(|line| !line.needs.is_empty()) {
+            line.needs = line.needs.iter().filter_map(rekey).collect();
+        }
+        world.aim_broken_lines();
+        world
+    }
+
+    /// Adds to `seen` the rooms that lines lead to from `from`, whatever they need,
+    /// and returns those that are new.
+    pub(crate) fn flood(&self, from: RoomId, seen: &mut FixedBitSet) -> Vec<RoomId> {
+        let mut found = Vec::from_iter((!seen.put(from.index())).then_some(from));
+        let mut next = 0;
+        while let Some(&room) = found.get(next) {
+            next += 1;
+            for line in self.own_lines(room) {
+                if let Destination::Room(to) = self[line].destination
+                    && !seen.put(to.index())
+                {
+                    found.push(to);
+                }
+            }
+        }
+        found
+    }
+
+    /// Leads each line that is still broken to a room that nothing else leads to, best one that
+    /// has a way back; failing that, to the start.
+    fn aim_broken_lines(&mut self) {
+        let Some(start) = self.start else { return };
+        let mut seen = FixedBitSet::with_capacity(self.rooms.len());
+        let mut rooms = self.flood(start, &mut seen);
+        rooms.extend(self.everywhere.into_iter().flat_map(|all| self.flood(all, &mut seen)));
+        let mut ways_back: FxHashMap<RoomId, Vec<RoomId>> = FxHashMap::default();
+        for line in self.lines.iter().rev().filter(|line| !seen[line.room.index()]) {
+            if let Destination::Room(to) = line.destination {
+                ways_back.entry(to).or_default().push(line.room);
+            }
+        }
+        let mut cut_off: Vec<RoomId> = self.places().filter(|room| !seen[room.index()]).collect();
+        cut_off.reverse();
+        while let Some(room) = rooms.pop() {
+            for line in self.own_lines(room) {
+                if self[line].destination != Destination::Broken {
+                    continue;
+                }
+                let back = std::iter::from_fn(|| ways_back.get_mut(&room)?.pop());
+                let mut candidates = back.chain(std::iter::from_fn(|| cut_off.pop()));
+                let to = candidates.find(|&to| self[to].is_place && !seen[to.index()]);
+                let fallback = if room == start {
+                    Destination::End(super::Ending::Exit)
+                } else {
+                    Destination::Room(start)
+                };
+                self.lines[line.index()].destination = to.map_or(fallback, Destination::Room);
+                rooms.extend(to.into_iter().flat_map(|to| self.flood(to, &mut seen)));
+            }
+        }
+    }
+}
