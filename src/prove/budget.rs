@@ -1,0 +1,51 @@
+//! Work is counted, never timed, so that a proof gives the same answer on every machine.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The budget ran out, so the question stays open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Exhausted;
+
+#[derive(Debug)]
+pub(crate) struct Budget {
+    left: u64,
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Budget {
+    pub(crate) const DEFAULT: u64 = 100_000_000;
+
+    pub(crate) fn new(units: u64) -> Self {
+        Self { left: units, cancelled: None }
+    }
+
+    /// A budget that also runs out as soon as `cancelled` is set.
+    pub(crate) fn cancellable(units: u64, cancelled: Arc<AtomicBool>) -> Self {
+        Self { left: units, cancelled: Some(cancelled) }
+    }
+
+    pub(crate) fn spend(&mut self, units: usize) -> Result<(), Exhausted> {
+        let cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        let left = self.left.checked_sub(units as u64).filter(|_| !cancelled);
+        self.left = left.unwrap_or(0);
+        left.map(drop).ok_or(Exhausted)
+    }
+
+    /// Lets `work` spend at most one of so many `parts` of what is left.
+    pub(crate) fn share<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.keeping(self.left - self.left / parts, work)
+    }
+
+    /// Lets `work` spend all but one of so many `parts` of what is left.
+    pub(crate) fn leaving<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.keeping(self.left / parts, work)
+    }
+
+    fn keeping<T>(&mut self, kept: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.left -= kept;
+        let result = work(self);
+        self.left += kept;
+        result
+    }
+}

@@ -1,0 +1,102 @@
+//! The world as the prover sees it: moves from prompt to prompt.
+
+use crate::world::{FactId, LineId, Literal, RoomId, World, dense_id};
+
+dense_id!(MoveId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Deed {
+    Fire(LineId),
+    /// The command of this line, where every line that it can fire comes to the same.
+    Say(LineId),
+    /// Only where a FORCED line watches the object. Elsewhere, handling things is no move.
+    Take(FactId),
+    Drop(FactId),
+    /// Does nothing: asks whether an object that may vanish can be held first.
+    Hold(FactId),
+    Begin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Outcome {
+    Prompt(RoomId),
+    End,
+    /// Taken back. The line is the first, in the file, of those that repeat.
+    Loop(LineId),
+    /// Taken back, at a broken line.
+    Refused,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    pub(crate) from: RoomId,
+    pub(crate) deed: Deed,
+    pub(crate) outcome: Outcome,
+    pub(crate) wins: bool,
+    /// A `Say` move goes the same way, so this one only tells which lines fire.
+    pub(crate) redundant: bool,
+    pub(crate) guard: Box<[Literal]>,
+    pub(crate) changes: Box<[Literal]>,
+    /// The FORCED lines that fire.
+    pub(crate) chain: Box<[LineId]>,
+}
+
+impl Move {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = LineId> {
+        let first = if let Deed::Fire(line) = self.deed { Some(line) } else { None };
+        first.into_iter().chain(self.chain.iter().copied())
+    }
+
+    /// Where it leads, if it does so whatever is held and changes nothing.
+    pub(crate) fn plain_destination(&self) -> Option<RoomId> {
+        let typed = matches!(self.deed, Deed::Fire(_) | Deed::Say(_));
+        let plain = typed && self.guard.is_empty() && self.changes.is_empty() && !self.wins;
+        match self.outcome {
+            Outcome::Prompt(room) if plain => Some(room),
+            _ => None,
+        }
+    }
+}
+
+/// Whether lines that only print something are worth a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    WhatChanges,
+    EveryLine,
+}
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    /// In the order of their rooms.
+    pub(crate) moves: Vec<Move>,
+    pub(super) first_move: Vec<u32>,
+    /// What happens before the first prompt.
+    pub(crate) opening: Move,
+    /// Objects that some line takes out of play.
+    pub(crate) removable: Vec<bool>,
+}
+
+impl std::ops::Index<MoveId> for Model {
+    type Output = Move;
+
+    fn index(&self, id: MoveId) -> &Move {
+        &self.moves[id.index()]
+    }
+}
+
+/// The objects that a FORCED line of `room` tests.
+pub(super) fn watched_objects(world: &World, room: RoomId) -> impl Iterator<Item = FactId> {
+    let needs = world.forced_lines(room).flat_map(|line| &world[line].needs);
+    needs.map(|need| need.fact).filter(|&fact| world.is_object(fact))
+}
+
+impl Model {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = MoveId> + use<> {
+        (0..self.moves.len()).map(MoveId::new)
+    }
+
+    pub(super) fn moves_from(&self, room: RoomId) -> impl Iterator<Item = MoveId> + use<> {
+        let (first, end) = (self.first_move[room.index()], self.first_move[room.index() + 1]);
+        (first as usize..end as usize).map(MoveId::new)
+    }
+}

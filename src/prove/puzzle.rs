@@ -1,0 +1,307 @@
+//! One question, cut down to what bears on it. Every search runs on this.
+//!
+//! A move matters if it is asked about, leaves its node, or changes a fact that matters; a fact
+//! matters if such a move tests it. Nothing else can change the answer. An object that no
+//! continuing move wants absent never has to be put down early: holding it is never worse.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::model::{Deed, Model, Move, MoveId, Outcome};
+use super::zones::{Node, Zones};
+use crate::game::State;
+use crate::world::{FactId, Literal, Place, World, dense_id};
+
+dense_id!(EdgeId);
+
+/// A place, with rooms seen as their nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Spot {
+    Held,
+    /// Out of play or out of reach; for a flag, clear.
+    Gone,
+    At(Node),
+    /// Put down somewhere. Only the search for the shortest win is that vague.
+    Away,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Position {
+    pub(super) node: Node,
+    /// One for each variable.
+    pub(super) spots: Vec<Spot>,
+}
+
+/// A fact that matters. Elsewhere it is known by its index.
+#[derive(Debug)]
+pub(super) struct Variable {
+    pub(super) fact: FactId,
+    pub(super) is_object: bool,
+    /// Some move that wins or goes on needs it absent.
+    pub(super) hinders: bool,
+    /// Some move needs it held.
+    pub(super) helps: bool,
+    /// Somewhere, taking or dropping it is a move.
+    pub(super) is_watched: bool,
+}
+
+/// A variable and its truth value.
+pub(super) type Term = (usize, bool);
+
+/// The index of a term in a set of terms.
+pub(super) fn bit((variable, holds): Term) -> usize {
+    2 * variable + usize::from(holds)
+}
+
+#[derive(Debug)]
+pub(super) struct Edge {
+    pub(super) source: MoveId,
+    pub(super) from: Node,
+    /// None if play does not go on from here.
+    pub(super) to: Option<Node>,
+    /// It is what the question asks for.
+    pub(super) wanted: bool,
+    /// The object that this move takes (true) or drops (false), before its changes.
+    pub(super) transfer: Option<Term>,
+    pub(super) guard: Box<[Term]>,
+    pub(super) changes: Box<[Term]>,
+}
+
+impl Edge {
+    pub(super) fn is_drop(&self) -> bool {
+        matches!(self.transfer, Some((_, false)))
+    }
+
+    pub(super) fn moves_nothing(&self) -> bool {
+        self.transfer.is_none() && self.changes.is_empty()
+    }
+
+    /// Where it leads, unless play ends or everything stays as it was.
+    pub(super) fn onward(&self) -> Option<Node> {
+        self.to.filter(|&to| to != self.from || !self.moves_nothing())
+    }
+
+    /// Where the transferred object must be, and where it goes.
+    pub(super) fn transfer_spots(&self) -> Option<(usize, Spot, Spot)> {
+        let here = Spot::At(self.from);
+        let spots = |(variable, takes)| {
+            if takes { (variable, here, Spot::Held) } else { (variable, Spot::Held, here) }
+        };
+        self.transfer.map(spots)
+    }
+
+    /// Carries out the move, whose guard the caller has seen to.
+    pub(super) fn apply(&self, spots: &mut [Spot]) {
+        if let Some((variable, _, after)) = self.transfer_spots() {
+            spots[variable] = after;
+        }
+        for &(variable, holds) in &self.changes {
+            spots[variable] = if holds { Spot::Held } else { Spot::Gone };
+        }
+    }
+
+    /// Every variable that it reads or writes.
+    pub(super) fn variables(&self) -> impl Iterator<Item = usize> {
+        self.transfer.iter().chain(&self.guard).chain(&self.changes).map(|&(variable, _)| variable)
+    }
+}
+
+/// Whether play ends at the first wanted move, or goes on in search of the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quest {
+    Any,
+    All,
+}
+
+#[derive(Debug)]
+pub(super) struct Puzzle<'z> {
+    pub(super) zones: &'z Zones,
+    pub(super) variables: Vec<Variable>,
+    /// In the order of their nodes.
+    edges: Vec<Edge>,
+    first_edge: Vec<u32>,
+    watched: FxHashSet<(Node, usize)>,
+}
+
+impl std::ops::Index<EdgeId> for Puzzle<'_> {
+    type Output = Edge;
+
+    fn index(&self, edge: EdgeId) -> &Edge {
+        &self.edges[edge.index()]
+    }
+}
+
+impl<'z> Puzzle<'z> {
+    pub(super) fn new(
+        world: &World,
+        model: &Model,
+        zones: &'z Zones,
+        quest: Quest,
+        is_wanted: impl Fn(&Move) -> bool,
+    ) -> Self {
+        let next = |step: &Move, wanted: bool| match step.outcome {
+            Outcome::Prompt(room) if !(step.redundant || (wanted && quest == Quest::Any)) => {
+                zones.node(room)
+            }
+            _ => None,
+        };
+        let (moves, matters) = relevant(world, model, zones, &is_wanted);
+
+        let mut index = FxHashMap::default();
+        let mut variables = Vec::new();
+        let facts = moves.iter().flat_map(|&id| tested(&model[id]));
+        for fact in facts.filter(|fact| matters[fact.index()]) {
+            index.entry(fact).or_insert_with(|| {
+                let is_object = world.is_object(fact);
+                variables.push(Variable {
+                    fact,
+                    is_object,
+                    hinders: false,
+                    helps: false,
+                    is_watched: false,
+                });
+                variables.len() - 1
+            });
+        }
+        let terms = |literals: &[Literal]| -> Box<[Term]> {
+            literals.iter().filter_map(|each| Some((*index.get(&each.fact)?, each.holds))).collect()
+        };
+
+        let (mut edges, mut shared) = (Vec::new(), FxHashSet::default());
+        for source in moves {
+            let step = &model[source];
+            let Some(from) = zones.node(step.from) else { continue };
+            let (wanted, guard) = (is_wanted(step), terms(&step.guard));
+            let to = next(step, wanted);
+            // A line of room `*` does the same in every room of a zone that does not shadow it.
+            if let Deed::Fire(line) = step.deed
+                && world[line].room != step.from
+                && !shared.insert((from, to, line, &step.guard, &step.chain))
+            {
+                continue;
+            }
+            let transfer = match step.deed {
+                Deed::Take(object) => Some((index[&object], true)),
+                Deed::Drop(object) => Some((index[&object], false)),
+                _ => None,
+            };
+            edges.push(Edge {
+                source,
+                from,
+                to,
+                wanted,
+                transfer,
+                guard,
+                changes: terms(&step.changes),
+            });
+        }
+        edges.sort_by_key(|edge| edge.from);
+
+        let mut watched = FxHashSet::default();
+        for edge in &edges {
+            let goes_on = edge.onward().is_some();
+            for &(variable, holds) in &edge.guard {
+                variables[variable].helps |= holds;
+                variables[variable].hinders |= !holds && (goes_on || quest == Quest::Any);
+            }
+            if let Some((variable, _)) = edge.transfer {
+                watched.insert((edge.from, variable));
+                let variable = &mut variables[variable];
+                (variable.hinders, variable.helps, variable.is_watched) = (true, true, true);
+            }
+        }
+        let first = |node| edges.partition_point(|edge| edge.from.index() < node) as u32;
+        let first_edge = (0..=zones.len()).map(first).collect();
+        Self { zones, variables, edges, first_edge, watched }
+    }
+
+    pub(super) fn nodes(&self) -> usize {
+        self.zones.len()
+    }
+
+    pub(super) fn edges(&self) -> impl Iterator<Item = (EdgeId, &Edge)> {
+        self.edges.iter().enumerate().map(|(id, edge)| (EdgeId::new(id), edge))
+    }
+
+    pub(super) fn edges_from(&self, node: Node) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
+        let ids =
+            self.first_edge[node.index()] as usize..self.first_edge[node.index() + 1] as usize;
+        ids.map(|id| (EdgeId::new(id), &self.edges[id]))
+    }
+
+    /// For each node, the edges that lead to it.
+    pub(super) fn incoming(&self) -> Vec<Vec<EdgeId>> {
+        let mut incoming = vec![Vec::new(); self.nodes()];
+        for (id, edge) in self.edges() {
+            edge.to.inspect(|to| incoming[to.index()].push(id));
+        }
+        incoming
+    }
+
+    /// Whether the object can be taken and dropped at `node` with nothing else happening.
+    pub(super) fn is_loose(&self, variable: usize, node: Node) -> bool {
+        let Variable { is_object, is_watched, .. } = self.variables[variable];
+        is_object && !(is_watched && self.watched.contains(&(node, variable)))
+    }
+
+    /// None if the game is over, or the state is at no prompt.
+    pub(super) fn position(&self, state: &State) -> Option<Position> {
+        let spot = |variable: &Variable| match state.place(variable.fact) {
+            Place::Held => Spot::Held,
+            Place::Nowhere => Spot::Gone,
+            Place::In(room) => self.zones.node(room).map_or(Spot::Gone, Spot::At),
+        };
+        let node = self.zones.node(state.room()).filter(|_| state.ending().is_none())?;
+        Some(Position { node, spots: self.variables.iter().map(spot).collect() })
+    }
+
+    /// What handling one set of terms costs, in units of budget.
+    pub(super) fn set_cost(&self) -> usize {
+        2 + self.variables.len() / 64
+    }
+}
+
+fn tested(step: &Move) -> impl Iterator<Item = FactId> {
+    let handled = match step.deed {
+        Deed::Take(object) | Deed::Drop(object) => Some(object),
+        _ => None,
+    };
+    step.guard.iter().map(|need| need.fact).chain(handled)
+}
+
+/// The moves that matter, in order, and for each fact whether it does.
+fn relevant(
+    world: &World,
+    model: &Model,
+    zones: &Zones,
+    is_wanted: &impl Fn(&Move) -> bool,
+) -> (Vec<MoveId>, Vec<bool>) {
+    let (mut moves, mut changers) = (Vec::new(), FxHashMap::<FactId, Vec<MoveId>>::default());
+    for id in model.ids() {
+        let step = &model[id];
+        let to = match step.outcome {
+            Outcome::Prompt(room) if !step.redundant => zones.node(room),
+            _ => None,
+        };
+        let leaves = to.is_some() && to != zones.node(step.from);
+        if leaves || matches!(step.deed, Deed::Take(_) | Deed::Drop(_)) || is_wanted(step) {
+            moves.push(id);
+        } else if to.is_some() {
+            step.changes
+                .iter()
+                .for_each(|change| changers.entry(change.fact).or_default().push(id));
+        }
+    }
+    let (mut matters, mut added) = (vec![false; world.facts.len()], FxHashSet::default());
+    let mut next = 0;
+    while let Some(&id) = moves.get(next) {
+        next += 1;
+        for fact in tested(&model[id]) {
+            if !std::mem::replace(&mut matters[fact.index()], true) {
+                let changers = changers.remove(&fact).unwrap_or_default();
+                moves.extend(changers.into_iter().filter(|&id| added.insert(id)));
+            }
+        }
+    }
+    (moves.into_iter().sorted().collect(), matters)
+}

@@ -1,0 +1,192 @@
+//! The shortest win, by A*.
+//!
+//! Where to put a thing down is what makes this search explode. So at first a dropped object is
+//! only "away", and can be picked up anywhere: that game is never longer than the real one. If
+//! its best play can be made real at the same length, it is the shortest. If not, the object that
+//! spoilt it is followed exactly, and the search runs again.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::estimate::{Estimate, Key};
+use super::handling::{self, Step};
+use super::puzzle::{Edge, EdgeId, Position, Puzzle, Spot};
+use super::zones::Node;
+use super::{Budget, Exhausted};
+
+/// Puts a win of fewer than `known` commands into `best`, if there is one. On success, no win is
+/// shorter than the shorter of the two. The puzzle's nodes must be single rooms.
+pub(super) fn improve(
+    puzzle: &Puzzle,
+    start: &Position,
+    mut known: usize,
+    best: &mut Option<Vec<Step>>,
+    budget: &mut Budget,
+) -> Result<(), Exhausted> {
+    let estimate = Estimate::new(puzzle, start, budget)?;
+    let mut exact: Vec<bool> =
+        puzzle.variables.iter().map(|variable| variable.is_watched).collect();
+    loop {
+        let mut search = Search {
+            puzzle,
+            estimate: &estimate,
+            exact: &exact,
+            bound: known as u32,
+            placements: IndexSet::default(),
+            keys: Vec::new(),
+            visits: IndexMap::default(),
+            queue: BinaryHeap::new(),
+        };
+        let Some((length, edges)) = search.run(start, budget)? else { return Ok(()) };
+        match handling::fit(puzzle, start, &edges, None, true) {
+            Ok(steps) => {
+                let is_shortest = steps.len() == length as usize;
+                if steps.len() < known {
+                    known = steps.len();
+                    *best = Some(steps);
+                }
+                if is_shortest {
+                    return Ok(());
+                }
+                if !exact.contains(&false) {
+                    return Err(Exhausted);
+                }
+                exact.fill(true);
+            }
+            Err(spoiler) if !exact[spoiler] => exact[spoiler] = true,
+            Err(_) => return Err(Exhausted),
+        }
+    }
+}
+
+struct Visit {
+    length: u32,
+    /// The visit before, and the edge from it, if that was no TAKE or DROP.
+    came_by: Option<(u32, Option<EdgeId>)>,
+}
+
+struct Search<'a> {
+    puzzle: &'a Puzzle<'a>,
+    estimate: &'a Estimate,
+    /// The variables whose place is followed when they are dropped.
+    exact: &'a [bool],
+    bound: u32,
+    placements: IndexSet<Box<[Spot]>, FxBuildHasher>,
+    keys: Vec<Key>,
+    /// By node and placement. The node None is the win.
+    visits: IndexMap<(Option<Node>, u32), Visit, FxBuildHasher>,
+    /// The least total first, and of those the furthest along.
+    queue: BinaryHeap<(Reverse<u32>, u32, u32)>,
+}
+
+impl Search<'_> {
+    fn run(
+        &mut self,
+        start: &Position,
+        budget: &mut Budget,
+    ) -> Result<Option<(u32, Vec<EdgeId>)>, Exhausted> {
+        let puzzle = self.puzzle;
+        let first = self.placement(&start.spots);
+        self.visit(Some(start.node), first, Visit { length: 0, came_by: None });
+        let (mut spots, mut next) = (Vec::new(), Vec::new());
+        while let Some((_, length, at)) = self.queue.pop() {
+            let Some((&(node, placement), visit)) = self.visits.get_index(at as usize) else {
+                break;
+            };
+            if visit.length < length {
+                continue;
+            }
+            let Some(node) = node else { return Ok(Some((length, self.edges_to(at)))) };
+            spots.clear();
+            spots.extend_from_slice(&self.placements[placement as usize]);
+            budget.spend((puzzle.edges_from(node).len() + 2) * (24 + spots.len() / 4))?;
+            for (id, edge) in
+                puzzle.edges_from(node).filter(|(_, edge)| edge.wanted || edge.onward().is_some())
+            {
+                next.clone_from(&spots);
+                if let Some(commands) = self.cross(edge, &mut next) {
+                    let placement = if next == spots { placement } else { self.placement(&next) };
+                    self.visit(
+                        edge.to,
+                        placement,
+                        Visit { length: length + commands, came_by: Some((at, Some(id))) },
+                    );
+                }
+            }
+            for (index, variable) in puzzle.variables.iter().enumerate() {
+                let spot = match spots[index] {
+                    Spot::At(place) if place == node && variable.helps => Spot::Held,
+                    Spot::Held if self.exact[index] && variable.hinders => Spot::At(node),
+                    _ => continue,
+                };
+                if puzzle.is_loose(index, node) {
+                    budget.spend(24 + spots.len())?;
+                    next.clone_from(&spots);
+                    next[index] = spot;
+                    let placement = self.placement(&next);
+                    self.visit(
+                        Some(node),
+                        placement,
+                        Visit { length: length + 1, came_by: Some((at, None)) },
+                    );
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes `edge` if it can be taken, and returns how many commands that is.
+    fn cross(&self, edge: &Edge, spots: &mut [Spot]) -> Option<u32> {
+        let mut commands = 1;
+        for &(variable, holds) in &edge.guard {
+            let is_vague = !self.exact[variable] && self.puzzle.variables[variable].is_object;
+            spots[variable] = match spots[variable] {
+                spot if (spot == Spot::Held) == holds => continue,
+                Spot::Away => Spot::Held,
+                Spot::Held if is_vague => Spot::Away,
+                _ => return None,
+            };
+            commands += 1;
+        }
+        if edge.transfer_spots().is_some_and(|(variable, before, _)| spots[variable] != before) {
+            return None;
+        }
+        edge.apply(spots);
+        Some(commands)
+    }
+
+    fn placement(&mut self, spots: &[Spot]) -> u32 {
+        let index = self.placements.get_index_of(spots).unwrap_or_else(|| {
+            self.keys.push(self.estimate.key(spots));
+            self.placements.insert_full(spots.into()).0
+        });
+        index as u32
+    }
+
+    fn visit(&mut self, node: Option<Node>, placement: u32, visit: Visit) {
+        let length = visit.length;
+        let to_go =
+            node.map_or(Some(0), |node| self.estimate.at(&self.keys[placement as usize], node));
+        let Some(total) = to_go.map(|to_go| length + to_go).filter(|&total| total < self.bound)
+        else {
+            return;
+        };
+        let entry = self.visits.entry((node, placement));
+        if !matches!(&entry, Entry::Occupied(old) if old.get().length <= length) {
+            let at = entry.insert_entry(visit).index();
+            self.queue.push((Reverse(total), length, at as u32));
+        }
+    }
+
+    fn edges_to(&self, last: u32) -> Vec<EdgeId> {
+        let came_by = |at: u32| self.visits[at as usize].came_by;
+        let back = std::iter::successors(came_by(last), |&(at, _)| came_by(at));
+        let mut edges: Vec<EdgeId> = back.filter_map(|(_, edge)| edge).collect();
+        edges.reverse();
+        edges
+    }
+}

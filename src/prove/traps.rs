@@ -1,0 +1,178 @@
+//! Points of no return.
+//!
+//! Taking and dropping a loose object undo each other, so only an edge can cross from a state
+//! that can win to one that cannot. Most edges are shown safe; for the rest a likely victim is
+//! tried; and what is then still open is settled by the exact search.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::exact::{Drops, Exact};
+use super::greedy::{self, Player, Style};
+use super::handling::{self, Step};
+use super::hope::Hope;
+use super::model::Deed;
+use super::puzzle::{EdgeId, Position, Puzzle, Spot};
+use super::witness::Witness;
+use super::{Budget, Exhausted, Prover, safe};
+use crate::game::Action;
+use crate::world::{FactId, RoomId};
+
+/// Names given for what was still needed.
+const MOST_NEEDED: usize = 3;
+
+#[derive(Debug)]
+pub(crate) struct Trap {
+    pub(crate) room: RoomId,
+    /// Its last command crosses over.
+    pub(crate) witness: Witness,
+    /// No win does without these, and they can no longer be had.
+    pub(crate) needed: Vec<FactId>,
+    /// Surely the room cannot be reached again.
+    pub(crate) one_way: bool,
+}
+
+impl Trap {
+    /// Where the last command is typed, and what it does.
+    pub(crate) fn crossing(&self) -> (RoomId, Option<Action>) {
+        (self.room, self.witness.actions.last().copied())
+    }
+}
+
+impl Prover<'_> {
+    /// Adds the traps of a winnable world to `found`. If the budget runs out there may be more.
+    pub(crate) fn traps(
+        &self,
+        drops: bool,
+        found: &mut Vec<Trap>,
+        budget: &mut Budget,
+    ) -> Result<(), Exhausted> {
+        let puzzle = &self.puzzle_for(&self.zones, |step| step.wins);
+        let start = self.start.as_ref().filter(|_| !self.model.opening.wins);
+        let Some(start) = &start.and_then(|state| puzzle.position(state)) else { return Ok(()) };
+        let hope = Hope::new(puzzle, start, None, budget)?;
+        let playable = puzzle.edges().filter(|(_, edge)| {
+            edge.onward().is_some() && hope.allows(edge) && (drops || !edge.is_drop())
+        });
+        let mut suspects: Vec<EdgeId> = playable.map(|(id, _)| id).collect();
+        if self.shortcuts {
+            budget
+                .share(4, |budget| safe::clear(puzzle, start, &hope, drops, &mut suspects, budget));
+        }
+
+        // A line is reported once, however many of its branches cross over.
+        let identity = |edge: EdgeId| {
+            let step = &self.model[puzzle[edge].source];
+            (step.deed, matches!(step.deed, Deed::Take(_) | Deed::Drop(_)).then_some(step.from))
+        };
+        let mut crossings = Vec::new();
+        let mut reported = FxHashSet::default();
+        budget.share(4, |budget| {
+            for &edge in suspects.iter().filter(|_| self.shortcuts) {
+                if !reported.contains(&identity(edge))
+                    && let Ok(Some(steps)) =
+                        budget.share(4, |budget| try_victim(puzzle, start, edge, drops, budget))
+                {
+                    reported.insert(identity(edge));
+                    crossings.push(steps);
+                }
+            }
+        });
+        suspects.retain(|&edge| !reported.contains(&identity(edge)));
+        let settled = budget.leaving(16, |budget| {
+            if suspects.is_empty() {
+                return Ok(());
+            }
+            let mut exact = Exact::new(puzzle, start, budget)?;
+            let played = exact.reach(if drops { Drops::Any } else { Drops::Never }, false)?;
+            let escapes = if drops { None } else { Some(exact.reach(Drops::Useful, false)?) };
+            let winning = exact.winning(escapes.as_ref().unwrap_or(&played))?;
+            for edge in suspects {
+                let crossing = exact.crossing(played.at(puzzle[edge].from), edge, &winning)?;
+                if !reported.contains(&identity(edge))
+                    && let Some((end, edges)) = exact.trace(&played, crossing, edge)?
+                {
+                    reported.insert(identity(edge));
+                    crossings.push(
+                        handling::fit(puzzle, start, &edges, Some(&end), drops)
+                            .or(Err(Exhausted))?,
+                    );
+                }
+            }
+            Ok(())
+        });
+        for steps in crossings {
+            found.push(self.describe(puzzle, start, &steps, budget)?);
+        }
+        settled
+    }
+
+    fn describe(
+        &self,
+        puzzle: &Puzzle,
+        start: &Position,
+        steps: &[Step],
+        budget: &mut Budget,
+    ) -> Result<Trap, Exhausted> {
+        let witness = self.replay_from_start(puzzle, steps)?;
+        let before = handling::outcome(puzzle, start, &steps[..steps.len() - 1]);
+        let after = handling::outcome(puzzle, start, steps);
+        let (mut needed, mut one_way) = (Vec::new(), false);
+        // The trap stands without its explanation, should the budget not stretch to that.
+        if let Ok(hope) = Hope::new(puzzle, &after, None, budget) {
+            one_way = !hope.reaches(before.node);
+            let mut is_vital = |variable: usize| {
+                Hope::new(puzzle, &before, Some(variable), budget)
+                    .is_ok_and(|hope| !hope.allows_wanted(puzzle))
+            };
+            let lost =
+                (0..puzzle.variables.len()).filter(|&variable| !hope.may_ever_hold(variable));
+            let mut lost: Vec<usize> = lost.collect();
+            // An object that was left behind says more than the flag that it would have set.
+            lost.sort_by_key(|&v| (!puzzle.variables[v].is_object, before.spots[v] == Spot::Gone));
+            let vital = lost.into_iter().filter(|&variable| is_vital(variable)).take(MOST_NEEDED);
+            needed = vital.map(|variable| puzzle.variables[variable].fact).collect();
+        }
+        Ok(Trap { room: witness.last_room, witness, needed, one_way })
+    }
+}
+
+/// Walks to `edge` with as little as possible, and sees whether that player is lost by it.
+fn try_victim(
+    puzzle: &Puzzle,
+    start: &Position,
+    edge: EdgeId,
+    drops: bool,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Step>>, Exhausted> {
+    let mut walk = |style| {
+        let player = Player { style, may_drop: drops };
+        budget.share(2, |budget| greedy::play(puzzle, start, player, budget, |id| id == edge))
+    };
+    let Some(edges) = walk(Style::Direct).or_else(|_| walk(Style::Gatherer))? else {
+        return Ok(None);
+    };
+    let Ok(mut steps) = handling::fit(puzzle, start, &edges, None, drops) else { return Ok(None) };
+    for empty_handed in [false, true].into_iter().filter(|&emptied| drops || !emptied) {
+        let crossing = steps.split_off(steps.len() - 1);
+        let mut before = handling::outcome(puzzle, start, &steps);
+        if empty_handed {
+            let spare = |&variable: &usize| {
+                before.spots[variable] == Spot::Held
+                    && puzzle.is_loose(variable, before.node)
+                    && !puzzle[edge].variables().contains(&variable)
+            };
+            steps.extend((0..before.spots.len()).filter(spare).map(Step::Drop));
+            before = handling::outcome(puzzle, start, &steps);
+        }
+        let after = handling::outcome(puzzle, &before, &crossing);
+        steps.extend(crossing);
+        if !Hope::new(puzzle, &after, None, budget)?.allows_wanted(puzzle)
+            && greedy::play(puzzle, &before, Player::GATHERER, budget, |id| puzzle[id].wanted)?
+                .is_some()
+        {
+            return Ok(Some(steps));
+        }
+    }
+    Ok(None)
+}
