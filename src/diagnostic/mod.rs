@@ -4,6 +4,7 @@ mod lint;
 mod render;
 mod source;
 
+use itertools::Itertools;
 pub use lint::Severity;
 pub(crate) use lint::{Example, Lint, Twist};
 pub(crate) use render::render;
@@ -74,6 +75,23 @@ impl Diagnostic {
     pub(crate) fn subject(mut self, subject: &str) -> Self {
         self.subject = Some(crate::text::clip(subject, 1000));
         self
+    }
+
+    /// Adds the commands that lead here. The help shows the start and the end of a long list.
+    pub(crate) fn witness(mut self, commands: Vec<String>) -> Self {
+        const ENDS: usize = 20;
+        let shown = |part: &[String]| part.iter().map(|it| crate::text::brief(it)).join(", ");
+        let help = match commands.len() {
+            0 => "it happens before the first prompt".into(),
+            all if all <= 2 * ENDS => format!("to see it: {}", shown(&commands)),
+            all => format!(
+                "to see it: {}, … {} (`--format json` has all {all} commands)",
+                shown(&commands[..ENDS]),
+                shown(&commands[all - ENDS..])
+            ),
+        };
+        self.commands = Some(commands);
+        self.help(help)
     }
 
     pub(crate) fn fix(mut self, fix: Fix) -> Self {

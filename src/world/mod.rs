@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 use vocabulary::Vocabulary;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::error::Error;
 use crate::syntax::ast::{self, Ast};
 use crate::text::{self, brief, fold};
 
@@ -85,6 +86,19 @@ impl World {
 
     pub(crate) fn room_named(&self, id: &str) -> Option<RoomId> {
         self.room_index.get(id).filter(|&room| self[room].is_place)
+    }
+
+    /// The room that a user names as the goal.
+    pub(crate) fn goal_room(&self, id: &str) -> Result<RoomId, Error> {
+        self.room_named(text::trim(id)).ok_or_else(|| {
+            let by_name = |&room: &RoomId| self.room_name(room).map(fold) == Some(fold(id));
+            let ids = self.places().map(|room| self.room_id(room)).collect();
+            let likely = (self.places().find(by_name).map(|room| self.room_id(room)))
+                .or_else(|| suggest::Suggester::new(ids).closest(id));
+            let hint = likely.map(|likely| format!("; did you mean `{}`?", brief(likely)));
+            let (id, name) = (brief(id), brief(self.name()));
+            Error(format!("the goal `{id}` is no room of {name}{}", hint.unwrap_or_default()))
+        })
     }
 
     pub(crate) fn room_syntax(&self, room: RoomId) -> &ast::Room {

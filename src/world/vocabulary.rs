@@ -11,6 +11,27 @@ use crate::text::{self, fold};
 /// These come before any line of a world.
 pub(crate) const VERBS: [&str; 6] = ["QUIT", "HELP", "LOOK", "INVENTORY", "TAKE", "DROP"];
 
+/// The words of motion that are no secret, each with its short form.
+pub(crate) const DIRECTIONS: [(&str, &str); 12] = [
+    ("NORTH", "N"),
+    ("NORTHEAST", "NE"),
+    ("EAST", "E"),
+    ("SOUTHEAST", "SE"),
+    ("SOUTH", "S"),
+    ("SOUTHWEST", "SW"),
+    ("WEST", "W"),
+    ("NORTHWEST", "NW"),
+    ("UP", "U"),
+    ("DOWN", "D"),
+    ("IN", "IN"),
+    ("OUT", "OUT"),
+];
+
+/// The index in [`DIRECTIONS`] of a folded word.
+pub(crate) fn direction(word: &str) -> Option<usize> {
+    DIRECTIONS.iter().position(|&(long, short)| word == long || word == short)
+}
+
 /// Every word here is folded.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vocabulary {

@@ -1,0 +1,91 @@
+//! `# advc: allow(code)` and `--allow`.
+
+use rustc_hash::FxHashMap;
+
+use super::registry;
+use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
+use crate::text::{self, brief};
+use crate::world::World;
+
+pub(super) static UNKNOWN_ALLOW: Lint = Lint {
+    code: "unknown-allow",
+    severity: Severity::Warning,
+    about: "`# advc: allow(...)` takes the codes of warnings, with commas between them. It \
+        silences them on its own line or, alone on a line, on the next; on or above an id or an \
+        object's name it covers that whole room or object. Errors cannot be allowed.",
+    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-kye)\n"),
+    good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-key)\n"),
+};
+
+pub(super) fn apply(world: &World, everywhere: &[String], found: &mut Vec<Diagnostic>) {
+    let mut scopes: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
+    let mut last_scope: Option<Span> = None;
+    for &comment in &world.ast.comments {
+        let file = world.sources.file_at(comment.start);
+        for code in codes(file.slice(comment)) {
+            let lint = match registry::warning(code) {
+                Ok(lint) => lint,
+                Err(why) => {
+                    let message = format!("`{}` cannot be allowed", brief(code));
+                    let unknown = Diagnostic::new(&UNKNOWN_ALLOW, file.span_of(code), message);
+                    found.push(unknown.help(why.to_string()));
+                    continue;
+                }
+            };
+            // A run of comments shares the line below it, and is walked once.
+            let shared = last_scope.filter(|scope| comment.end < scope.start);
+            let scope = *last_scope.insert(shared.unwrap_or_else(|| scope(world, comment)));
+            scopes.entry(lint.code).or_default().push(scope);
+        }
+    }
+    for spans in scopes.values_mut() {
+        spans.sort_unstable_by_key(|span| (span.start, u32::MAX - span.end));
+        spans.dedup_by(|inner, outer| inner.end <= outer.end);
+    }
+    let is_allowed = |found: &Diagnostic| {
+        let (code, at) = (found.lint.code, found.span().start);
+        let spans = scopes.get(code).map_or(&[][..], Vec::as_slice);
+        let before = &spans[..spans.partition_point(|span| span.start <= at)];
+        before.last().is_some_and(|span| span.touches(at))
+            || everywhere.iter().any(|allowed| allowed == code)
+    };
+    // The findings that one speaks for follow it, and are silenced with it.
+    let mut lead: Option<(&str, bool)> = None;
+    found.retain(|each| {
+        if each.folded && lead == Some((each.lint.code, true)) {
+            return false;
+        }
+        let allowed = !each.is_error() && is_allowed(each);
+        if !each.folded {
+            lead = Some((each.lint.code, allowed));
+        }
+        !allowed
+    });
+}
+
+fn codes(comment: &str) -> impl Iterator<Item = &str> {
+    fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+        let (head, rest) = text::trim(text).split_at_checked(word.len())?;
+        head.eq_ignore_ascii_case(word).then_some(rest)
+    }
+    let opening = ["advc", ":", "allow", "("];
+    let inside = opening.into_iter().try_fold(comment.trim_start_matches('#'), after);
+    let list = inside.and_then(|inside| inside.split(')').next());
+    list.into_iter().flat_map(|list| list.split(',')).map(text::trim).filter(|it| !it.is_empty())
+}
+
+fn scope(world: &World, comment: Span) -> Span {
+    let file = world.sources.file_at(comment.start);
+    let (first, _) = file.position(comment.start);
+    let lines = (first..).map(|number| file.line(number));
+    let mut lines = lines.take_while(|line| file.span_of(line).start < file.whole().end);
+    let is_written = |line: &&str| !matches!(text::trim(line).chars().next(), None | Some('#'));
+    let line = lines.find(is_written).map_or(Span::at(file.whole().end), |it| file.span_of(it));
+
+    let (rooms, objects) = (&world.ast.rooms, &world.ast.objects);
+    let room = rooms.get(rooms.partition_point(|room| room.id.start < line.start));
+    let object = objects.get(objects.partition_point(|object| object.name.start < line.start));
+    let blocks = room.map(|room| room.span()).into_iter().chain(object.map(|object| object.span()));
+    let mut blocks = blocks.filter(|block| line.touches(block.start));
+    blocks.next().map_or(line, |block| Span { start: line.start, end: block.end.max(line.end) })
+}

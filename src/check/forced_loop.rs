@@ -1,0 +1,29 @@
+//! FORCED moves that never end.
+
+use super::consequences::OwnFindings;
+use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::world::World;
+
+pub(super) static FORCED_LOOP: Lint = Lint {
+    code: "forced-loop",
+    severity: Severity::Error,
+    about: "Some play sets off FORCED lines that lead back to each other for ever, or for more \
+        than a million moves. advc takes such a command back; course interpreters hang.",
+    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nUP 2\n\n2\n-\nYou slip.\n-----\nFORCED 2\n"),
+    good: Example::rooms(
+        "1\nHall\nA bare hall.\n-----\nUP 2\n\n2\n-\nYou slip.\n-----\nFORCED 1\n",
+    ),
+};
+
+pub(super) fn report(world: &World, own: &OwnFindings) -> Vec<Diagnostic> {
+    let finding = |(line, commands): &(_, Option<Vec<String>>)| {
+        let (span, room) = (world.motion(*line).span, world[*line].room);
+        let message = format!("the FORCED moves through {} never end", world.room_title(room));
+        let found = Diagnostic::new(&FORCED_LOOP, span, message)
+            .label("play comes back to this line with nothing changed")
+            .subject(world.room_id(room))
+            .help("lead one of these lines to a room with a prompt, or give it a need");
+        commands.clone().into_iter().fold(found, Diagnostic::witness)
+    };
+    own.loops.iter().copied().map(finding).collect()
+}

@@ -1,0 +1,108 @@
+//! Everything that can be said about a world, in its author's terms.
+
+mod allow;
+mod consequences;
+mod forced_loop;
+mod obstacle;
+mod proof;
+pub(crate) mod registry;
+mod report;
+mod solve;
+mod trap;
+mod unobtainable;
+mod unreachable;
+mod unwinnable;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub(crate) use proof::Proof;
+pub use report::{Finding, Report, Verdict};
+pub use solve::{Solution, solve};
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::prove::{Budget, Goal};
+use crate::world::{RoomId, World};
+
+/// What to ask of [`check`], [`solve`] or a [`Game`](crate::Game). Each reads the fields that
+/// bear on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The id of a room. Entering it wins, as a `WIN` line does.
+    pub goal: Option<String>,
+    /// Count the traps that a player walks into by dropping things.
+    pub drops: bool,
+    /// The work that the prover may do. The same budget gives the same answers everywhere.
+    pub budget: u64,
+    /// Codes of warnings to leave out.
+    pub allow: Vec<String>,
+    /// Decides the computer's throws in RPSLS.
+    pub seed: u64,
+    /// In RPSLS, an invalid choice loses the round.
+    pub forfeit: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let budget = Budget::DEFAULT;
+        Self { goal: None, drops: false, budget, allow: Vec::new(), seed: 0, forfeit: false }
+    }
+}
+
+impl Options {
+    pub(crate) fn goal_in(&self, world: &World) -> Result<Option<Goal>, Error> {
+        let named = self.goal.as_deref().filter(|_| world.start.is_some());
+        let room: Option<RoomId> = named.map(|id| world.goal_room(id)).transpose()?;
+        Ok(Goal::of(world, room))
+    }
+}
+
+/// Finds every fault of `world`, and proves whether it can be won. Fails only if the goal is no room.
+pub fn check<'w>(world: &'w World, options: &Options) -> Result<Report<'w>, Error> {
+    check_until(world, options, &Arc::default())
+}
+
+/// Like [`check`], but gives up as undecided once `cancelled` is set.
+pub(crate) fn check_until<'w>(
+    world: &'w World,
+    options: &Options,
+    cancelled: &Arc<AtomicBool>,
+) -> Result<Report<'w>, Error> {
+    let goal = options.goal_in(world)?;
+    let prove = |world| {
+        let budget = &mut Budget::cancellable(options.budget, Arc::clone(cancelled));
+        Proof::new(world, goal, options.drops, budget)
+    };
+    let proof = prove(world);
+    let mut found = world.diagnostics.clone();
+    if world.start.is_some() && !consequences::is_misread(world) {
+        let repaired = (!world.repairs.is_empty()).then(|| world.repaired());
+        let meant = repaired.as_ref().map(|repaired| (repaired, prove(repaired)));
+        let own = consequences::own_findings(world, &proof, meant, &mut found);
+        let obstacles = obstacle::Obstacles::new(world, &proof);
+        let mut regions = unreachable::report(world, &own, &obstacles, &mut found);
+        found.extend(unobtainable::report(world, &own, &regions));
+        found.extend(forced_loop::report(world, &own));
+        found.extend(trap::report(world, &own));
+        if let Some(goal) = goal.filter(|_| own.unwinnable) {
+            found.push(unwinnable::report(world, goal, &obstacles, &mut regions));
+        }
+        found.extend(regions.into_findings());
+        found.extend(proof.undecided(world, options.budget));
+    }
+    let diagnostics = shown(world, found, &options.allow);
+    Ok(Report { world, diagnostics, proof })
+}
+
+/// What is known without the prover, as [`check`] would show it.
+pub(crate) fn without_proof(world: &World) -> Vec<Diagnostic> {
+    shown(world, world.diagnostics.clone(), &[])
+}
+
+fn shown(world: &World, mut found: Vec<Diagnostic>, allowed: &[String]) -> Vec<Diagnostic> {
+    allow::apply(world, allowed, &mut found);
+    found.sort_by_key(|each| each.span().start);
+    found
+}

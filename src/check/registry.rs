@@ -1,0 +1,109 @@
+//! Every lint, in the order of the manual.
+
+use super::{allow, forced_loop, proof, trap, unobtainable, unreachable, unwinnable};
+use crate::diagnostic::{Lint, Severity};
+use crate::error::Error;
+use crate::syntax::{self, file, motion, objects, repair, table};
+use crate::text::brief;
+use crate::world::lints::{case_mismatch, dead_line, synonyms};
+use crate::world::suggest::Suggester;
+use crate::world::{destinations, facts, rooms};
+
+pub(crate) static LINTS: [&Lint; 31] = [
+    &file::TOO_LARGE,
+    &file::NOT_TEXT,
+    &file::NOT_UTF8,
+    &file::MERGE_CONFLICT,
+    &syntax::NO_ROOMS,
+    &repair::INCOMPLETE_ROOM,
+    &repair::BAD_SEPARATOR,
+    &repair::STRAY_TEXT,
+    &syntax::rooms::BLANK_LINE,
+    &motion::BAD_LINE,
+    &objects::BAD_OBJECT,
+    &syntax::synonyms::BAD_SYNONYM,
+    &table::BAD_ROW,
+    &destinations::UNKNOWN_ROOM,
+    &rooms::DUPLICATE_ROOM,
+    &case_mismatch::CASE_MISMATCH,
+    &facts::UNKNOWN_KEY,
+    &facts::NO_OBJECTS_FILE,
+    &facts::DUPLICATE_OBJECT,
+    &facts::MISSPELT_EFFECT,
+    &dead_line::DEAD_LINE,
+    &synonyms::DUPLICATE_SYNONYM,
+    &synonyms::HIDDEN_BY_SYNONYM,
+    &synonyms::DEAD_SYNONYM,
+    &allow::UNKNOWN_ALLOW,
+    &unreachable::UNREACHABLE_ROOM,
+    &unobtainable::UNOBTAINABLE_OBJECT,
+    &forced_loop::FORCED_LOOP,
+    &unwinnable::UNWINNABLE,
+    &trap::TRAP,
+    &proof::UNDECIDED,
+];
+
+pub(crate) fn lint(code: &str) -> Result<&'static Lint, Error> {
+    LINTS.into_iter().find(|lint| lint.code.eq_ignore_ascii_case(code)).ok_or_else(|| {
+        let way_out = match Suggester::new(LINTS.map(|lint| lint.code).into()).closest(code) {
+            Some(likely) => format!("did you mean `{likely}`?"),
+            None => "`advc explain` lists them".into(),
+        };
+        Error(format!("`{}` is no diagnostic code; {way_out}", brief(code)))
+    })
+}
+
+/// A lint that can be allowed.
+pub(crate) fn warning(code: &str) -> Result<&'static Lint, Error> {
+    let lint = lint(code)?;
+    match lint.severity {
+        Severity::Warning => Ok(lint),
+        Severity::Error => Err(Error(format!("`{}` is an error, not a warning", lint.code))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::LINTS;
+    use crate::diagnostic::{Example, Role, SourceFile, Sources, Twist};
+    use crate::{Options, World};
+
+    fn codes(example: &Example) -> Vec<&'static str> {
+        let file = |(name, text): (&str, &str)| {
+            let role = match name {
+                "CaveAdv.dat" => Role::Table,
+                "CaveObjects.txt" => Role::Objects,
+                "CaveSynonyms.txt" => Role::Synonyms,
+                _ => Role::Rooms,
+            };
+            let bytes: Vec<u8> = match example.twist {
+                Some(Twist::SavedAsWindows1252) => encoding_rs::WINDOWS_1252.encode(text).0.into(),
+                Some(Twist::SavedAsUnmarkedUtf16) => {
+                    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+                }
+                Some(Twist::PaddedPastTheLimit) => vec![0; SourceFile::LIMIT as usize + 1],
+                _ => text.into(),
+            };
+            SourceFile::decode(name, role, &bytes)
+        };
+        let mut files: Vec<SourceFile> = example.files().map(file).collect();
+        let misnamed = files.pop_if(|_| example.twist == Some(Twist::RoomsFileMisnamed));
+        let nearby_objects = misnamed.map(|file| file.name);
+        let world = World::from_sources(Sources { nearby_objects, ..Sources::new("Cave", files) });
+        let mut options = Options::default();
+        if example.twist == Some(Twist::NoBudget) {
+            options.budget = 0;
+        }
+        let report = crate::check(&world, &options).unwrap();
+        report.diagnostics.iter().map(|found| found.lint.code).collect()
+    }
+
+    #[test]
+    fn each_bad_example_is_reported_and_each_good_one_is_clean() {
+        for lint in LINTS {
+            let bad = codes(&lint.bad);
+            assert!(bad.contains(&lint.code), "{} gave {bad:?}", lint.code);
+            assert_eq!(codes(&lint.good), [""; 0], "the good example of {}", lint.code);
+        }
+    }
+}

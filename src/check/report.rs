@@ -1,0 +1,192 @@
+//! The result of a check, as data and as text.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Proof;
+use crate::diagnostic::{Diagnostic, Severity, render};
+use crate::text::{self, count, printable};
+use crate::world::World;
+
+/// Findings of one code that a person is shown.
+const MOST_SHOWN: usize = 20;
+
+/// Whether a world can be won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// A winning list of commands was found, and replayed.
+    Winnable,
+    /// It is proved that no list of commands wins.
+    Unwinnable,
+    /// The budget ran out first.
+    Undecided,
+    /// The world has no `WIN` line, and no goal was named.
+    NoGoal,
+}
+
+/// One fault of a world. It serializes as in `advc check --format json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The kind of fault, as `advc explain` knows it.
+    pub code: &'static str,
+    /// How serious it is.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// Why, and the way out.
+    pub help: Option<String>,
+    /// The file that it is in.
+    pub file: String,
+    /// Counts from 1.
+    pub line: usize,
+    /// Counts characters, from 1.
+    pub column: usize,
+    /// The room id or object name concerned, as it is written.
+    pub subject: Option<String>,
+    /// Commands that lead from the start to the fault, with seed 0.
+    pub commands: Option<Vec<String>>,
+}
+
+impl Finding {
+    fn new(world: &World, found: &Diagnostic) -> Self {
+        let file = world.sources.file_at(found.span().start);
+        let (line, column) = file.position(found.span().start);
+        Self {
+            code: found.lint.code,
+            severity: found.lint.severity,
+            message: found.message.clone(),
+            help: found.help.clone(),
+            file: file.name.clone(),
+            line: line + 1,
+            column: column + 1,
+            subject: found.subject.clone(),
+            commands: found.commands.clone(),
+        }
+    }
+}
+
+/// The `short` format: `file:line:column: severity[code]: message`.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, column, severity, code, message, .. } = self;
+        write!(f, "{}:{line}:{column}: {severity}[{code}]: {}", printable(file), printable(message))
+    }
+}
+
+/// What [`check`](crate::check()) found. It displays as `advc check` prints it.
+#[derive(Debug)]
+pub struct Report<'w> {
+    pub(crate) world: &'w World,
+    /// In the order of the files.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) proof: Proof,
+}
+
+impl Report<'_> {
+    /// Whether the world can be won.
+    pub fn verdict(&self) -> Verdict {
+        self.proof.verdict
+    }
+
+    /// Every finding, in the order of the files.
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+        self.diagnostics.iter().map(|found| Finding::new(self.world, found))
+    }
+
+    /// How many findings of this severity a person is told about.
+    pub(crate) fn count(&self, severity: Severity) -> usize {
+        let counts = |found: &&Diagnostic| found.lint.severity == severity && !found.folded;
+        self.diagnostics.iter().filter(counts).count()
+    }
+
+    pub(crate) fn human(&self, title: &str, colour: bool) -> String {
+        Self::frames(self.world, &self.diagnostics, colour) + &self.summary(title) + "\n"
+    }
+
+    /// Each finding with its source, and a blank line after it.
+    pub(crate) fn frames(world: &World, diagnostics: &[Diagnostic], colour: bool) -> String {
+        let (mut out, mut seen) = (String::new(), IndexMap::<&str, usize>::new());
+        for found in diagnostics.iter().filter(|found| !found.folded) {
+            let seen = seen.entry(found.lint.code).or_default();
+            *seen += 1;
+            if *seen <= MOST_SHOWN {
+                out += &render(found, &world.sources, colour);
+                out.push('\n');
+            }
+        }
+        for (code, seen) in seen.into_iter().filter(|&(_, seen)| seen > MOST_SHOWN) {
+            let more = seen - MOST_SHOWN;
+            out += &format!("… and {more} more of `{code}`; `--format short` lists them all\n\n");
+        }
+        out
+    }
+
+    fn summary(&self, title: &str) -> String {
+        let (world, proof) = (self.world, &self.proof);
+        let size = [
+            count(world.places().count(), "room"),
+            count(world.objects, "object"),
+            count(world.vocabulary.synonyms(), "synonym"),
+        ];
+        let faults = [Severity::Error, Severity::Warning]
+            .map(|severity| (self.count(severity), severity.to_string()))
+            .into_iter()
+            .filter(|&(number, _)| number > 0)
+            .map(|(number, noun)| count(number, &noun));
+        let is_safe = proof.traps.is_empty() && proof.open_questions().is_empty();
+        let endings = proof.endings(world).map(|line| world[line].room).dedup().collect_vec();
+        let verdict = match proof.verdict {
+            Verdict::Winnable if is_safe => "winnable, and nobody can get stuck".into(),
+            Verdict::Winnable => "winnable".into(),
+            Verdict::Unwinnable => "unwinnable".into(),
+            Verdict::Undecided => "undecided".into(),
+            Verdict::NoGoal if endings.is_empty() => "no goal".into(),
+            Verdict::NoGoal => format!(
+                "no goal, but it can end in {}: name the winning room with `--goal ROOM`",
+                text::and_list(endings.iter().map(|&room| world.room_title(room)))
+            ),
+        };
+        let parts = [size.join(", "), { faults }.join(", "), verdict];
+        format!("{}: {}", printable(title), parts.iter().filter(|it| !it.is_empty()).join("; "))
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.human(self.world.name(), false))
+    }
+}
+
+/// One entry of `worlds` in `advc check --format json`.
+impl Serialize for Report<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Entry<'a> {
+            name: &'a str,
+            rooms: usize,
+            objects: usize,
+            synonyms: usize,
+            verdict: Verdict,
+            endings: Vec<&'a str>,
+            diagnostics: Vec<Finding>,
+        }
+        let world = self.world;
+        let endings = self.proof.endings(world).map(|line| world.room_id(world[line].room));
+        let entry = Entry {
+            name: world.name(),
+            rooms: world.places().count(),
+            objects: world.objects,
+            synonyms: world.vocabulary.synonyms(),
+            verdict: self.verdict(),
+            endings: endings.dedup().collect(),
+            diagnostics: self.findings().collect(),
+        };
+        entry.serialize(serializer)
+    }
+}

@@ -1,0 +1,58 @@
+//! Objects that no play gets into the hand.
+
+use super::consequences::OwnFindings;
+use super::unreachable::Regions;
+use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::text::brief;
+use crate::world::{FactId, LineId, Literal, Place, RoomId, World};
+
+const LOCKED_LOFT: Example = Example::rooms(
+    "1\nHall\nA bare hall.\n-----\nUP 2/KEY\n\n2\nLoft\nA low loft.\n-----\nDOWN 1\n",
+);
+
+pub(super) static UNOBTAINABLE_OBJECT: Lint = Lint {
+    code: "unobtainable-object",
+    severity: Severity::Warning,
+    about: "An object is placed in a room, and no play gets it into the hand. It lies behind a \
+        door that needs it, in a room that nothing leads to, or in a room where a FORCED line \
+        moves the player on before there is a prompt.",
+    bad: LOCKED_LOFT.objects("KEY\na key\n2\n"),
+    good: LOCKED_LOFT.objects("KEY\na key\n1\n"),
+};
+
+pub(super) fn report(world: &World, own: &OwnFindings, regions: &Regions) -> Vec<Diagnostic> {
+    let placed = own.objects.iter().filter_map(|&object| match world[object].start {
+        Place::In(room) => Some((object, room)),
+        _ => None,
+    });
+    placed.map(|(object, room)| explain(world, regions, object, room)).collect()
+}
+
+fn explain(world: &World, regions: &Regions, object: FactId, room: RoomId) -> Diagnostic {
+    let (name, place) = (brief(world.fact_name(object)), world.room_title(room));
+    let message = format!("no play gets {name} into the hand");
+    let found = Diagnostic::new(&UNOBTAINABLE_OBJECT, world[object].name, message)
+        .subject(world.fact_name(object));
+    let Some(region) = regions.around(room) else {
+        return match world.forced_lines(room).next() {
+            Some(forced) => found
+                .label(format!("it lies in {place}, where nobody can stop to take it"))
+                .related(world.motion(forced).span, "this moves the player on")
+                .help(format!("place it in a room with a prompt, or hand it over with `+{name}`")),
+            None => found
+                .label(format!("it lies in {place}"))
+                .help(format!("a `-{name}` takes it out of play before anyone can pick it up")),
+        };
+    };
+    let key = Literal { fact: object, holds: true };
+    let needs_it = |line: &&LineId| world[**line].needs.contains(&key);
+    match region.entrances.iter().take(64).find(needs_it) {
+        Some(&door) => found
+            .label(format!("it lies in {place}, behind its own door"))
+            .related(world.motion(door).span, format!("the way there needs {name}"))
+            .help(format!("move {name} to this side of the door, or add another way in")),
+        None => found
+            .label(format!("it lies in {place}, which no play enters"))
+            .help("move it, or open a way to that room"),
+    }
+}
