@@ -70,6 +70,17 @@ impl Command {
 }
 
 impl Directions {
+    /// None unless `input` is a command for the world's lines.
+    pub(crate) fn parse(world: &World, input: &str) -> Option<Self> {
+        if let Command::Other(words) = Command::parse(world, input)? { Some(words) } else { None }
+    }
+
+    /// The command without its verb: `UP LAMP`, of `PICK UP LAMP`. There must be a second word.
+    pub(crate) fn rest(&self) -> Self {
+        let typed = self.typed.iter().skip(1).cloned().collect();
+        Self { meant: self.meant[1..].to_vec(), typed, go: false }
+    }
+
     pub(crate) fn verb(&self) -> &str {
         &self.meant[0]
     }

@@ -9,6 +9,7 @@ mod state;
 
 pub(crate) use command::{Command, Directions};
 pub(crate) use rules::{
-    Action, Event, FORCED_LIMIT, Refusal, Turn, View, apply, begin, look, matching_line, round_line,
+    Action, Event, FORCED_LIMIT, Refusal, Turn, View, apply, begin, look, matching_line, resume,
+    round_line,
 };
 pub(crate) use state::{Change, State};

@@ -25,6 +25,12 @@ pub(crate) enum Event {
     Ended(Ending),
 }
 
+impl Event {
+    pub(crate) fn line(&self) -> Option<LineId> {
+        if let Self::Fired(line) = *self { Some(line) } else { None }
+    }
+}
+
 /// A room as the player sees it at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct View {
@@ -88,6 +94,12 @@ pub(crate) fn begin(world: &World, state: &mut State) -> Result<Turn, Refusal> {
     let mut rules = Rules { world, state, turn: Turn::default(), entry: None };
     rules.enter(rules.state.room());
     rules.finish(Ok(()))
+}
+
+/// Shows the room of a restored state in full, and follows any FORCED line that holds there.
+pub(crate) fn resume(world: &World, state: &mut State) -> Result<Turn, Refusal> {
+    state.change(Change::Visited(state.room(), false));
+    begin(world, state)
 }
 
 /// Does `action` and the FORCED moves that follow it. A refused action changes nothing.

@@ -1,0 +1,102 @@
+//! Finds, reads and writes files.
+
+mod atomic;
+mod find;
+mod saves;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub(crate) use atomic::write_atomically;
+pub(crate) use find::{find, find_below, find_one, has_transcript_name, has_world_name};
+pub(crate) use saves::SaveFolder;
+
+use crate::diagnostic::{Condition, Role, SourceFile, Sources};
+use crate::error::Error;
+use crate::world::World;
+
+/// Reads the world at `path`: a folder that holds one, a rooms file, or a prefix such as
+/// `worlds/Cave`.
+pub fn load(path: impl AsRef<Path>) -> Result<World, Error> {
+    find_one(path.as_ref())?.read()
+}
+
+/// The files that make up one world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct WorldFiles {
+    pub(crate) name: String,
+    /// The first holds the rooms.
+    pub(crate) files: Vec<(Role, PathBuf)>,
+    nearby_objects: Option<String>,
+    help: Option<PathBuf>,
+    /// Its folder holds other worlds too.
+    pub(crate) has_neighbours: bool,
+}
+
+impl WorldFiles {
+    pub(crate) fn rooms(&self) -> &Path {
+        &self.files[0].1
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        folder_of(self.rooms())
+    }
+
+    pub(crate) fn read(&self) -> Result<World, Error> {
+        self.read_with(|_| None)
+    }
+
+    /// Reads the world, taking the text of a file from `unsaved` where that has it.
+    pub(crate) fn read_with<'a>(
+        &self,
+        unsaved: impl Fn(&Path) -> Option<&'a str>,
+    ) -> Result<World, Error> {
+        let read = |(role, path): &(Role, PathBuf)| match unsaved(path) {
+            Some(text) => Ok(SourceFile::decode(shown(path), *role, text.as_bytes())),
+            None => read_source(path, *role),
+        };
+        let files = self.files.iter().map(read).collect::<Result<_, _>>()?;
+        let nearby_objects = self.nearby_objects.clone();
+        Ok(World::from_sources(Sources { nearby_objects, ..Sources::new(&self.name, files) }))
+    }
+
+    /// The text of `help.txt`, if the world has one.
+    pub(crate) fn help(&self) -> Result<Option<String>, Error> {
+        self.help.as_deref().map(read_text).transpose()
+    }
+}
+
+fn read_source(path: &Path, role: Role) -> Result<SourceFile, Error> {
+    let metadata = fs::metadata(path).map_err(|error| cannot("read", path, error))?;
+    if !metadata.is_file() {
+        return Err(cannot("read", path, "it is not a regular file"));
+    }
+    if metadata.len() > SourceFile::LIMIT {
+        return Ok(SourceFile::too_large(shown(path), role));
+    }
+    let bytes = fs::read(path).map_err(|error| cannot("read", path, error))?;
+    Ok(SourceFile::decode(shown(path), role, &bytes))
+}
+
+/// Any text file, under the same limit and decoding as a world's.
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let file = read_source(path, Role::Rooms)?;
+    match file.condition {
+        Condition::TooLarge => Err(cannot("read", path, "it is over 128 MiB (too-large)")),
+        Condition::Sound | Condition::Undecodable => Ok(file.text),
+    }
+}
+
+pub(crate) fn cannot(verb: &str, path: &Path, why: impl std::fmt::Display) -> Error {
+    Error(format!("cannot {verb} `{}`: {why}", shown(path)))
+}
+
+/// A path as messages give it.
+pub(crate) fn shown(path: &Path) -> String {
+    let short = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
+    short.unwrap_or(path).display().to_string()
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

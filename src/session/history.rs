@@ -1,0 +1,78 @@
+//! UNDO and RESTART. A step holds only what changed, so history costs what the moves did.
+
+use super::{Game, Mode};
+use crate::game::rpsls::Opponent;
+use crate::game::{Change, Command, State};
+use crate::text::{self, brief};
+use crate::world::RoomId;
+
+pub(super) struct Step {
+    command: Box<str>,
+    pub(super) undo: Box<[Change]>,
+    /// RESTART or RESTORE: the state after it does not follow from the state before.
+    pub(super) is_leap: bool,
+    opponent: Opponent,
+    came_from: Option<RoomId>,
+}
+
+impl Game<'_> {
+    /// Whatever `work` changes, one UNDO takes back.
+    pub(super) fn as_one_step(&mut self, command: &str, work: impl FnOnce(&mut Self)) {
+        let (opponent, came_from) = (self.opponent.clone(), self.came_from);
+        work(self);
+        if !self.undo.is_empty() {
+            let undo = std::mem::take(&mut self.undo).into();
+            let is_leap = std::mem::take(&mut self.is_leaping);
+            let command = brief(&text::fold(command)).into();
+            self.history.push(Step { command, undo, is_leap, opponent, came_from });
+            self.adviser.start_over();
+        }
+    }
+
+    pub(super) fn undo(&mut self) {
+        let Some(step) = self.history.pop() else {
+            return self.page.note("There is nothing to undo.");
+        };
+        self.state.revert(&step.undo);
+        (self.opponent, self.came_from) = (step.opponent, step.came_from);
+        self.adviser.start_over();
+        self.page.note(format!("Undone: {}.", step.command));
+        self.glance();
+    }
+
+    /// The room's name and what lies there.
+    fn glance(&mut self) {
+        let mut view = crate::game::look(self.world, &self.state);
+        view.in_full = self.world.room_name(view.room).is_none();
+        self.page.show(self.world, &view);
+    }
+
+    pub(super) fn restart(&mut self) {
+        if let Ok((state, opening)) = Self::opening(self.world) {
+            self.leap_to(state, Opponent::new(self.opponent.progress().0));
+            self.tell(opening.events);
+        }
+    }
+
+    pub(super) fn leap_to(&mut self, state: State, opponent: Opponent) {
+        self.undo.extend(self.state.replace(state));
+        (self.opponent, self.came_from, self.is_leaping) = (opponent, None, true);
+    }
+
+    /// No line of the world applies any more, so ours are the only words.
+    pub(super) fn after_the_end(&mut self, typed: &str) {
+        let mut words = text::words(typed);
+        let first = text::fold(words.next().unwrap_or_default());
+        let meant = match Command::parse(self.world, typed) {
+            Some(Command::Other(words)) => words.verb().to_string(),
+            _ => String::new(),
+        };
+        let name = words.collect::<Vec<_>>().join(" ");
+        match ["UNDO", "RESTART", "RESTORE"].map(|verb| first == verb || meant == verb) {
+            [true, ..] => self.undo(),
+            [_, true, _] => self.as_one_step(typed, Self::restart),
+            [.., true] => self.as_one_step(typed, |game| game.restore(&name)),
+            _ => self.mode = Mode::Over,
+        }
+    }
+}

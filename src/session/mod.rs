@@ -1,0 +1,227 @@
+//! One sitting: takes typed lines, and answers in text. It knows no terminal and no file.
+
+mod added;
+mod classic;
+mod hint;
+mod history;
+mod narration;
+mod round;
+mod shelf;
+mod travel;
+
+use history::Step;
+pub(crate) use narration::{Page, Passage, Tone};
+pub(crate) use round::{Match, Rounds};
+pub(crate) use shelf::Shelf;
+
+use crate::check::Options;
+use crate::error::Error;
+use crate::game::rpsls::Opponent;
+use crate::game::save::Memory;
+use crate::game::{self, Action, Change, Event, Refusal, State, Turn, command};
+use crate::world::{Ending, RoomId, World};
+
+pub(crate) const COMMAND_PROMPT: &str = "> ";
+const QUIT_PROMPT: &str = "Are you sure you want to quit (yes/no)? ";
+
+/// Every prompt that a transcript can hold.
+pub(crate) const PROMPTS: [&str; 4] =
+    [COMMAND_PROMPT, QUIT_PROMPT, round::CHOICE_PROMPT, round::AGAIN_PROMPT];
+
+/// A typed line as a transcript shows it. One past the limit stays past it.
+pub(crate) fn echo(line: &str) -> String {
+    crate::text::clip(line.trim_start_matches('\u{feff}'), command::LIMIT)
+}
+
+/// Anything that asks for lines and answers them.
+pub(crate) trait Dialogue {
+    /// None once it is over.
+    fn prompt(&self) -> Option<&'static str>;
+    fn answer(&mut self, line: &str);
+    /// What has been said since the last call.
+    fn passages(&mut self) -> Vec<Passage>;
+    /// The words that tab completion may offer.
+    fn offered(&self) -> Vec<String>;
+}
+
+enum Mode {
+    Commands,
+    AskingToQuit,
+    Rounds(Rounds),
+    Over,
+}
+
+/// A game in progress.
+///
+/// Show what [`read`](Self::read) returns, and pass each line that the player types to
+/// [`enter`](Self::enter), for as long as there is a [`prompt`](Self::prompt). `SAVE` keeps
+/// games in memory.
+pub struct Game<'w> {
+    world: &'w World,
+    state: State,
+    opponent: Opponent,
+    memory: Memory,
+    forfeit: bool,
+    mode: Mode,
+    page: Page,
+    history: Vec<Step>,
+    /// What undoes the command that is being carried out.
+    undo: Vec<Change>,
+    /// That command is a RESTART or a RESTORE.
+    is_leaping: bool,
+    /// The room where the player stood before this one.
+    came_from: Option<RoomId>,
+    last_command: Option<String>,
+    adviser: hint::Adviser<'w>,
+    pub(crate) shelf: Box<dyn Shelf>,
+    /// The world's own `help.txt`.
+    pub(crate) help: Option<String>,
+    /// What happened since the last line was entered.
+    pub(crate) events: Vec<Event>,
+}
+
+impl<'w> Game<'w> {
+    /// Starts a game. In a world with errors, a broken line is a refused move.
+    ///
+    /// Fails if the world has no room, if its opening moves never end, or if the goal is no room.
+    pub fn new(world: &'w World, options: &Options) -> Result<Self, Error> {
+        let (state, opening) = Self::opening(world)?;
+        let mut game = Self {
+            world,
+            state,
+            opponent: Opponent::new(options.seed),
+            memory: Memory::default(),
+            forfeit: options.forfeit,
+            mode: Mode::Commands,
+            page: Page::default(),
+            history: Vec::new(),
+            undo: Vec::new(),
+            is_leaping: false,
+            came_from: None,
+            last_command: None,
+            adviser: hint::Adviser::new(world, options.goal_in(world)?),
+            shelf: Box::new(std::collections::BTreeMap::new()),
+            help: None,
+            events: Vec::new(),
+        };
+        game.tell(opening.events);
+        Ok(game)
+    }
+
+    pub(crate) fn opening(world: &World) -> Result<(State, Turn), Error> {
+        let start = world.start.ok_or_else(|| Error("this world has no room".into()))?;
+        let mut state = State::new(world, start);
+        let turn = game::begin(world, &mut state).map_err(|refusal| {
+            let why = if refusal == Refusal::BrokenLine { "lead to no room" } else { "never end" };
+            Error(format!("the game cannot start: its first FORCED moves {why}"))
+        })?;
+        Ok((state, turn))
+    }
+
+    /// The text that the game has produced since the last call.
+    pub fn read(&mut self) -> String {
+        self.page.take().into_iter().map(|passage| passage.text + "\n").collect()
+    }
+
+    /// What to show before the player types. None once the player has left.
+    pub fn prompt(&self) -> Option<&'static str> {
+        match &self.mode {
+            Mode::Commands => Some(COMMAND_PROMPT),
+            Mode::AskingToQuit => Some(QUIT_PROMPT),
+            Mode::Rounds(rounds) => rounds.prompt(),
+            Mode::Over => None,
+        }
+    }
+
+    /// Answers the prompt.
+    pub fn enter(&mut self, line: &str) {
+        self.events.clear();
+        if self.page.refuses_as_too_large(line) {
+            return;
+        }
+        match self.mode {
+            Mode::Commands => self.commands(line),
+            Mode::AskingToQuit => {
+                let is_yes = matches!(&*crate::text::fold(crate::text::trim(line)), "Y" | "YES");
+                self.mode = if is_yes { Mode::Over } else { Mode::Commands };
+            }
+            Mode::Rounds(_) => self.as_one_step("RPSLS", |game| game.answer_round(line)),
+            Mode::Over => {}
+        }
+    }
+
+    /// How the game ended, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        self.state.ending()
+    }
+
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    fn commands(&mut self, line: &str) {
+        let whole = self.names_a_room_to_go_to(line).then(|| vec![line.to_string()]);
+        let commands = whole.unwrap_or_else(|| command::split(self.world, line));
+        if commands.is_empty() && self.ending().is_some() {
+            self.mode = Mode::Over;
+        }
+        for typed in commands {
+            if self.ending().is_some() {
+                self.after_the_end(&typed);
+            } else {
+                self.as_one_step(&typed, |game| game.command(&typed));
+            }
+            if self.ending().is_some() || !matches!(self.mode, Mode::Commands) {
+                break;
+            }
+        }
+    }
+
+    /// Applies the rules, and tells what happened. Returns whether the action was carried out.
+    fn act(&mut self, action: Action) -> bool {
+        let before = self.state.room();
+        match game::apply(self.world, &mut self.state, action) {
+            Ok(turn) => {
+                self.undo.extend(turn.undo);
+                self.came_from =
+                    Some(before).filter(|&it| it != self.state.room()).or(self.came_from);
+                self.tell(turn.events);
+                true
+            }
+            Err(refusal) => {
+                self.page.note(narration::refusal(refusal));
+                false
+            }
+        }
+    }
+
+    fn tell(&mut self, events: Vec<Event>) {
+        events.iter().for_each(|event| self.page.narrate(self.world, event));
+        self.events.extend(events);
+    }
+}
+
+impl Dialogue for Game<'_> {
+    fn prompt(&self) -> Option<&'static str> {
+        Game::prompt(self)
+    }
+
+    fn answer(&mut self, line: &str) {
+        self.enter(line);
+    }
+
+    fn passages(&mut self) -> Vec<Passage> {
+        self.page.take()
+    }
+
+    fn offered(&self) -> Vec<String> {
+        match &self.mode {
+            Mode::Commands => {
+                self.offered_words().into_iter().chain(self.names_in_sight()).collect()
+            }
+            Mode::Rounds(rounds) => rounds.offered(),
+            Mode::AskingToQuit | Mode::Over => vec!["yes".into(), "no".into()],
+        }
+    }
+}

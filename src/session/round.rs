@@ -1,0 +1,137 @@
+//! The dialogue of Rock Paper Scissors Lizard Spock.
+
+use itertools::Itertools;
+
+use super::{Dialogue, Game, Mode, Page, Passage};
+use crate::game::rpsls::{self, Opponent, THROWS, Throw};
+use crate::game::{self, Action};
+use crate::text::{self, brief};
+
+pub(super) const CHOICE_PROMPT: &str =
+    "Player 1, enter your choice ( rock, paper, scissors, lizard, Spock ): ";
+pub(super) const AGAIN_PROMPT: &str = "Play again (yes/no)? ";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rounds {
+    Choosing,
+    AskingAgain,
+    Over,
+}
+
+impl Rounds {
+    fn open(page: &mut Page) -> Self {
+        page.note("Welcome to the game of Rock Paper Scissors Lizard Spock");
+        page.note("Here are the rules:");
+        for (position, rule) in rpsls::sentences().with_position() {
+            let is_last = position == itertools::Position::Last;
+            page.note(format!("{}{rule}", if is_last { "(and as it always has) " } else { "" }));
+        }
+        page.note("Ready? Then let's begin!");
+        Self::Choosing
+    }
+
+    pub(super) fn prompt(self) -> Option<&'static str> {
+        match self {
+            Self::Choosing => Some(CHOICE_PROMPT),
+            Self::AskingAgain => Some(AGAIN_PROMPT),
+            Self::Over => None,
+        }
+    }
+
+    pub(super) fn offered(self) -> Vec<String> {
+        match self {
+            Self::Choosing => THROWS.iter().map(Throw::to_string).collect(),
+            Self::AskingAgain | Self::Over => vec!["yes".into(), "no".into()],
+        }
+    }
+
+    /// Returns whether the player won, if this answer decided a round.
+    fn answer(
+        &mut self,
+        line: &str,
+        opponent: &mut Opponent,
+        forfeit: bool,
+        page: &mut Page,
+    ) -> Option<bool> {
+        let line = text::trim(line);
+        if *self != Self::Choosing {
+            *self = if line.eq_ignore_ascii_case("yes") { Self::Choosing } else { Self::Over };
+            return None;
+        }
+        let Some(ours) = Throw::parse(line) else {
+            let consequence = if forfeit { "Player 2 wins" } else { "try again." };
+            page.note(format!("Invalid choice \"{}\"; {consequence}", brief(line)));
+            *self = if forfeit { Self::AskingAgain } else { Self::Choosing };
+            return forfeit.then_some(false);
+        };
+        let theirs = opponent.throw();
+        page.note(format!("OK, you chose {ours}"));
+        page.note(format!("Player 2 (computer) chooses {theirs}"));
+        *self = Self::AskingAgain;
+        let result = ours.against(theirs);
+        page.note(match result {
+            Some((won, rule)) => format!("{rule}; Player {} wins", if won { 1 } else { 2 }),
+            None => "It's a draw".into(),
+        });
+        result.map(|(won, _)| won)
+    }
+}
+
+impl Game<'_> {
+    pub(super) fn rpsls(&mut self, throw: &str) {
+        if throw.is_empty() {
+            self.mode = Mode::Rounds(Rounds::open(&mut self.page));
+        } else {
+            self.mode = Mode::Rounds(Rounds::Choosing);
+            self.answer_round(throw);
+            self.mode = Mode::Commands;
+        }
+    }
+
+    pub(super) fn answer_round(&mut self, line: &str) {
+        let Mode::Rounds(rounds) = &mut self.mode else { return };
+        let won = rounds.answer(line, &mut self.opponent, self.forfeit, &mut self.page);
+        let hook = won.and_then(|won| game::round_line(self.world, &self.state, won));
+        if *rounds == Rounds::Over || hook.is_some() {
+            self.mode = Mode::Commands;
+        }
+        if let Some(line) = hook {
+            self.act(Action::Fire(line));
+        }
+    }
+}
+
+/// The minigame alone.
+pub(crate) struct Match {
+    rounds: Rounds,
+    opponent: Opponent,
+    forfeit: bool,
+    page: Page,
+}
+
+impl Match {
+    pub(crate) fn new(seed: u64, forfeit: bool) -> Self {
+        let mut page = Page::default();
+        Self { rounds: Rounds::open(&mut page), opponent: Opponent::new(seed), forfeit, page }
+    }
+}
+
+impl Dialogue for Match {
+    fn prompt(&self) -> Option<&'static str> {
+        self.rounds.prompt()
+    }
+
+    fn answer(&mut self, line: &str) {
+        if !self.page.refuses_as_too_large(line) {
+            self.rounds.answer(line, &mut self.opponent, self.forfeit, &mut self.page);
+        }
+    }
+
+    fn passages(&mut self) -> Vec<Passage> {
+        self.page.take()
+    }
+
+    fn offered(&self) -> Vec<String> {
+        self.rounds.offered()
+    }
+}
