@@ -1,7 +1,52 @@
-//! A toolchain for text adventures that are plain data files.
+//! Check, prove and play text adventures that are plain data files.
+//!
+//! [`load`] reads a world from disk, and [`World::parse`] from text. [`check()`] finds its faults
+//! and proves whether it can be won, [`solve`] writes a walkthrough, and a [`Game`] plays it.
+//!
+//! ```
+//! use advc::{Ending, Game, Options, Verdict};
+//!
+//! let world = advc::load("worlds/lighthouse")?;
+//! let options = Options::default();
+//!
+//! let report = advc::check(&world, &options)?;
+//! assert_eq!(report.verdict(), Verdict::Winnable);
+//! assert_eq!(report.findings().count(), 0);
+//!
+//! let mut game = Game::new(&world, &options)?;
+//! for command in advc::solve(&world, &options)?.commands {
+//!     game.enter(&command);
+//! }
+//! assert_eq!(game.ending(), Some(Ending::Won));
+//! assert!(game.read().contains("You have won"));
+//! # Ok::<(), advc::Error>(())
+//! ```
 
+mod check;
+mod cli;
 mod diagnostic;
+mod error;
+mod format;
 mod game;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod invariants;
+mod load;
+mod lsp;
+mod map;
+mod prove;
+mod session;
 mod syntax;
 mod text;
+mod transcript;
 mod world;
+
+pub use check::{Finding, Options, Report, Solution, Verdict, check, solve};
+/// The `advc` binary. Not part of the stable API.
+#[doc(hidden)]
+pub use cli::main;
+pub use diagnostic::Severity;
+pub use error::Error;
+pub use load::load;
+pub use session::Game;
+pub use world::{Ending, World};

@@ -1,3 +1,5 @@
 //! The `advc` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    advc::main()
+}

@@ -7,6 +7,8 @@ pub(crate) struct Ast {
     pub(crate) rooms: Vec<Room>,
     pub(crate) objects: Vec<Object>,
     pub(crate) synonyms: Vec<Synonym>,
+    /// In the one-file form, the ids that open the rows of exits.
+    pub(crate) row_ids: Vec<Span>,
     pub(crate) comments: Vec<Span>,
     /// Text that a syntax error made us pass over. A name in it is not reported as unknown.
     pub(crate) skipped: Vec<Span>,

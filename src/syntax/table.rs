@@ -113,6 +113,7 @@ impl<'a> Table<'_, 'a> {
             self.reader.found.push(found.help("declare the room in the first section"));
             return None;
         };
+        self.reader.ast.row_ids.push(self.reader.file.span_of(id));
         while let Some(word) = cells.next() {
             let (command, cell) = (self.reader.span(word), cells.next());
             let motion = match cell.and_then(|cell| Some((cell, grammar::target(cell)?))) {

@@ -1,0 +1,146 @@
+//! Holds a dialogue with a person at a terminal, or with a pipe.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{CompletionType, Config, Context, Editor};
+
+use super::output::{self, Outcome, Status};
+use crate::game::command::LIMIT;
+use crate::session::{self, Dialogue, Passage, Tone};
+use crate::text::fold;
+
+pub(super) struct Console {
+    /// Only when a person is at both ends.
+    editor: Option<Editor<Words, MemHistory>>,
+    colour: bool,
+}
+
+impl Console {
+    pub(super) fn new() -> Self {
+        let open = || {
+            let config =
+                Config::builder().auto_add_history(true).completion_type(CompletionType::List);
+            Editor::with_history(config.build(), MemHistory::new()).ok()
+        };
+        let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
+        Self { editor: is_interactive.then(open).flatten(), colour: output::has_colour() }
+    }
+
+    pub(super) fn hold(&mut self, dialogue: &mut impl Dialogue) -> Outcome {
+        loop {
+            let width =
+                terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+            let passages = dialogue.passages();
+            output::print(&passages.iter().map(|it| self.typeset(it, width)).collect::<String>())?;
+            let Some(prompt) = dialogue.prompt() else { return Ok(Status::Fine) };
+            match self.ask(prompt, || dialogue.offered())? {
+                Some(line) => dialogue.answer(&line),
+                None => return Ok(Status::Fine),
+            }
+        }
+    }
+
+    fn typeset(&self, passage: &Passage, width: Option<usize>) -> String {
+        let text = width.map_or_else(|| passage.text.clone(), |width| wrap(passage, width));
+        let style = match passage.tone {
+            Tone::Prose | Tone::Note => Style::new(),
+            Tone::RoomName => Style::new().bold(),
+            Tone::Object => AnsiColor::Cyan.on_default(),
+            Tone::Ending => AnsiColor::Yellow.on_default().bold(),
+        };
+        output::paint(style, &text, self.colour) + "\n"
+    }
+
+    /// None at the end of input.
+    pub(super) fn ask(
+        &mut self,
+        prompt: &str,
+        offered: impl FnOnce() -> Vec<String>,
+    ) -> io::Result<Option<String>> {
+        let Some(editor) = &mut self.editor else { return ask_plainly(prompt) };
+        editor.set_helper(Some(Words(offered())));
+        if prompt == session::COMMAND_PROMPT {
+            output::print("\n")?;
+        }
+        loop {
+            match editor.readline(prompt) {
+                Ok(line) => return Ok(Some(line)),
+                Err(ReadlineError::Interrupted) => {}
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {}
+                Err(ReadlineError::Eof) => return Ok(None),
+                Err(error) => return Err(io::Error::other(error)),
+            }
+        }
+    }
+}
+
+/// Echoes what a pipe sends, so that the output is a transcript.
+fn ask_plainly(prompt: &str) -> io::Result<Option<String>> {
+    output::print(prompt)?;
+    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+    // Enough to see that a line is past the limit, without holding all of it.
+    input.by_ref().take(LIMIT as u64 + 3).read_until(b'\n', &mut bytes)?;
+    if bytes.len() > LIMIT && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    let line = String::from_utf8_lossy(&bytes);
+    let line = line.trim_end_matches(['\n', '\r']);
+    if bytes.is_empty() || !input.is_terminal() {
+        output::print(&(session::echo(line) + "\n"))?;
+    }
+    Ok((!bytes.is_empty()).then(|| line.into()))
+}
+
+/// Prose is filled anew, paragraph by paragraph. Anything else keeps its lines.
+fn wrap(passage: &Passage, width: usize) -> String {
+    let fill = |line: &str| {
+        let indent = &line[..line.len() - line.trim_start().len()];
+        textwrap::fill(line, textwrap::Options::new(width.max(2) - 1).subsequent_indent(indent))
+    };
+    match passage.tone {
+        Tone::Prose => {
+            passage.text.split("\n\n").map(|it| fill(it.replace('\n', " ").trim())).join("\n\n")
+        }
+        _ => passage.text.split('\n').map(fill).join("\n"),
+    }
+}
+
+struct Words(Vec<String>);
+
+impl Completer for Words {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        // The longest run of words that starts an offer, since a name may hold spaces.
+        let typed = &line[..cursor];
+        let starts = typed.match_indices([' ', ',', '.']).map(|(at, _)| at + 1);
+        let fitting = |start: usize| {
+            let stem = &typed[start..];
+            let folded = fold(stem).into_owned() + if stem.ends_with(' ') { " " } else { "" };
+            let is_shouted = stem.chars().any(char::is_uppercase);
+            let offers = self.0.iter().filter(|offer| fold(offer).starts_with(&folded));
+            let cased =
+                offers.map(|it| if is_shouted { it.to_uppercase() } else { it.to_lowercase() });
+            (start, cased.sorted().dedup().collect_vec())
+        };
+        let mut runs = std::iter::once(0).chain(starts).map(fitting);
+        Ok(runs.find(|(_, offers)| !offers.is_empty()).unwrap_or_default())
+    }
+}
+
+impl rustyline::Helper for Words {}
+impl rustyline::highlight::Highlighter for Words {}
+impl rustyline::validate::Validator for Words {}
+impl rustyline::hint::Hinter for Words {
+    type Hint = String;
+}

@@ -1,0 +1,96 @@
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use super::output::{self, Outcome, Status, Stop};
+use super::rpsls;
+use crate::check::Options;
+use crate::load::{self, SaveFolder, WorldFiles};
+use crate::session::Game;
+use crate::text::{self, fold};
+use crate::world::World;
+
+/// Play a world
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  advc play\n  advc play worlds/cottage --seed 7 < commands.txt"
+)]
+pub(super) struct Args {
+    /// A folder, a rooms file or a prefix [default: the built-in world]
+    world: Option<PathBuf>,
+    #[command(flatten)]
+    rounds: rpsls::Args,
+    /// Play a world that has errors; a broken line is a refused move
+    #[arg(long)]
+    keep_going: bool,
+    /// The room that HINT leads to, in a world without a WIN line
+    #[arg(long, value_name = "ROOM")]
+    goal: Option<String>,
+}
+
+fn built_in() -> World {
+    World::parse(
+        "lighthouse",
+        include_str!("../../worlds/lighthouse/rooms.txt"),
+        include_str!("../../worlds/lighthouse/objects.txt"),
+        include_str!("../../worlds/lighthouse/synonyms.txt"),
+    )
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let mut console = Console::new();
+    let (world, help, saves) = match &args.world {
+        None => {
+            let help = include_str!("../../worlds/lighthouse/help.txt");
+            (built_in(), Some(help.into()), SaveFolder::named("lighthouse"))
+        }
+        Some(path) => match choose(path, &mut console)? {
+            Some(files) => (files.read()?, files.help()?, SaveFolder::of(&files)),
+            None => return Ok(Status::Fine),
+        },
+    };
+    let can_go_on = args.keep_going && world.start.is_some();
+    if let Some(errors) =
+        (!can_go_on).then(|| output::errors_of(&world, output::has_colour())).flatten()
+    {
+        output::print(&errors)?;
+        let way_out = if world.start.is_some() { "; `--keep-going` plays it anyway" } else { "" };
+        output::say(format!("{} has errors{way_out}", world.name()))?;
+        return Ok(Status::Faulty);
+    }
+    let (goal, seed, forfeit) = (args.goal.clone(), args.rounds.seed(), args.rounds.forfeit);
+    let options = Options { goal, seed, forfeit, ..Options::default() };
+    options.goal_in(&world)?;
+    match Game::new(&world, &options) {
+        Ok(mut game) => {
+            (game.help, game.shelf) = (help, Box::new(saves));
+            console.hold(&mut game)
+        }
+        Err(broken) => {
+            output::say(format!("{broken}; `advc check` shows where"))?;
+            Ok(Status::Faulty)
+        }
+    }
+}
+
+/// None if input ends before the player has chosen.
+fn choose(path: &Path, console: &mut Console) -> Result<Option<WorldFiles>, Stop> {
+    let mut worlds = load::find(path, &[])?;
+    if worlds.len() == 1 {
+        return Ok(worlds.pop());
+    }
+    output::say("There are several worlds here:")?;
+    for (world, number) in worlds.iter().zip(1..) {
+        output::say(format!("  {number}. {}", world.name))?;
+    }
+    let names = || worlds.iter().map(|world| text::printable(&world.name)).collect();
+    while let Some(answer) = console.ask("Which one? ", names)? {
+        let answer = fold(text::trim(&answer));
+        let by_name = worlds.iter().find(|world| fold(&world.name) == answer);
+        let by_number = || worlds.get(answer.parse::<usize>().ok()?.checked_sub(1)?);
+        match by_name.or_else(by_number) {
+            Some(world) => return Ok(Some(world.clone())),
+            None => output::say("Type one of those names, or its number.")?,
+        }
+    }
+    Ok(None)
+}

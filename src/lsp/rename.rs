@@ -1,0 +1,44 @@
+//! Renaming, which is refused unless the world means the same afterwards.
+
+use super::names::Name;
+use crate::diagnostic::{SourceFile, Sources, Span};
+use crate::syntax;
+use crate::text::brief;
+use crate::world::{Line, World};
+
+/// The places to write `new`, or why not.
+pub(super) fn rename(world: &World, name: Name, new: &str) -> Result<Vec<Span>, String> {
+    if !syntax::is_name(new) {
+        return Err(format!("`{}` cannot be written as a name", brief(new)));
+    }
+    let existing = match name {
+        Name::Room(_) => world.room_named(new).map(Name::Room),
+        Name::Fact(_) => world.fact_named(new).map(Name::Fact),
+    };
+    if existing.is_some_and(|existing| existing != name) {
+        return Err(format!("`{}` is already in use", brief(new)));
+    }
+    let uses = name.uses(world);
+    let edited = |file: &SourceFile| {
+        let (mut text, mut rest) = (String::new(), file.whole());
+        for span in uses.iter().filter(|span| file.whole().touches(span.start)) {
+            text.extend([file.slice(Span { end: span.start, ..rest }), new]);
+            rest.start = span.end;
+        }
+        SourceFile::new(&file.name, file.role, text + file.slice(rest))
+    };
+    let files = world.sources.files.iter().map(edited).collect();
+    let renamed = World::from_sources(Sources::new(world.name(), files));
+    let effect =
+        |line: &Line| (line.room, line.destination, line.needs.clone(), line.effects.clone());
+    let starts = |world: &World| world.facts.iter().map(|fact| fact.start).collect::<Vec<_>>();
+    if renamed.start != world.start {
+        Err("play would start in another room: room `1` comes before the first of the file".into())
+    } else if starts(&renamed) != starts(world)
+        || !renamed.lines.iter().map(effect).eq(world.lines.iter().map(effect))
+    {
+        Err(format!("`{}` would change what a line means", brief(new)))
+    } else {
+        Ok(uses)
+    }
+}

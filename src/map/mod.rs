@@ -1,0 +1,50 @@
+//! The map that a player would draw.
+
+mod axis;
+mod chart;
+mod graph_text;
+mod label;
+mod place;
+mod route;
+mod svg;
+
+use chart::Chart;
+
+use crate::check::Proof;
+use crate::error::Error;
+use crate::prove::Goal;
+use crate::world::World;
+
+/// Past this, a page is no use to anyone, and placing it is slow.
+const MOST_ROOMS: usize = 2_000;
+const MOST_PASSAGES: usize = 8_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Notation {
+    Svg,
+    Dot,
+    Mermaid,
+}
+
+/// `prove` is called only if the world is small enough to draw.
+pub(crate) fn draw(
+    world: &World,
+    goal: Option<Goal>,
+    notation: Notation,
+    prove: impl FnOnce() -> Proof,
+) -> Result<String, Error> {
+    let mut chart = Chart::new(world, goal.and_then(|goal| goal.room));
+    let (rooms, passages) = (chart.rooms.len(), chart.links.len());
+    if notation == Notation::Svg && (rooms > MOST_ROOMS || passages > MOST_PASSAGES) {
+        return Err(Error(format!(
+            "this map has {rooms} rooms and {passages} passages, and the limit for SVG is \
+            {MOST_ROOMS} and {MOST_PASSAGES} (too-large); use `--format dot`, and Graphviz"
+        )));
+    }
+    chart.mark(&prove());
+    Ok(match notation {
+        Notation::Svg => svg::draw(&chart),
+        Notation::Dot => graph_text::dot(&chart),
+        Notation::Mermaid => graph_text::mermaid(&chart),
+    })
+}
