@@ -22,7 +22,7 @@ impl Set {
 /// What a move can do to each variable.
 pub(super) trait Relation {
     /// Equal keys mean equal relations, whose results are remembered.
-    fn key(&self) -> u32;
+    fn key(&self) -> u64;
     /// The variables from this one on are left alone.
     fn depth(&self) -> usize;
     fn successors(&self, variable: usize, spot: Spot) -> [Option<Spot>; 2];
@@ -33,8 +33,8 @@ enum Operation {
     Union,
     Intersection,
     Difference,
-    Image(u32),
-    Preimage(u32),
+    Image(u64),
+    Preimage(u64),
 }
 
 type Branches = Box<[(Spot, Set)]>;

@@ -2,98 +2,27 @@
 //!
 //! It holds, for each node, the set of all placements with which the player can be there, and
 //! grows these sets until nothing is new. Nothing is approximated.
+//!
+//! Finished sets are small, but "wherever ten objects can be after so many moves" is huge. So the
+//! objects are set free one at a time, and the sets are finished after each.
 
 use super::agenda::Agenda;
-use super::diagram::{Diagrams, Relation, Set};
-use super::puzzle::{EdgeId, Position, Puzzle, Spot};
+use super::diagram::{Diagrams, Set};
+use super::puzzle::{EdgeId, Position, Puzzle, Spot, Variable};
+use super::transition::{Drops, Motion, Transition};
 use super::zones::Node;
 use super::{Budget, Exhausted};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Drops {
-    Never,
-    /// Only what can hinder, or what a move demands: enough for all that can be achieved.
-    Useful,
-    Any,
-}
-
-#[derive(Clone, Copy)]
-enum Motion {
-    Along(EdgeId),
-    /// Any number of TAKEs and DROPs.
-    Rummage(Node),
-}
-
-struct Transition<'a> {
-    puzzle: &'a Puzzle<'a>,
-    motion: Motion,
-    drops: Drops,
-    depth: usize,
-}
-
-impl<'a> Transition<'a> {
-    fn new(puzzle: &'a Puzzle<'a>, motion: Motion, drops: Drops) -> Self {
-        let last = match motion {
-            Motion::Along(edge) => puzzle[edge].variables().max(),
-            Motion::Rummage(_) => puzzle.variables.iter().rposition(|variable| variable.is_object),
-        };
-        Self { puzzle, motion, drops, depth: last.map_or(0, |last| last + 1) }
-    }
-}
-
-impl Relation for Transition<'_> {
-    fn key(&self) -> u32 {
-        let motion = match self.motion {
-            Motion::Along(edge) => 2 * edge.index(),
-            Motion::Rummage(node) => 2 * node.index() + 1,
-        };
-        3 * motion as u32 + self.drops as u32
-    }
-
-    fn depth(&self) -> usize {
-        self.depth
-    }
-
-    fn successors(&self, variable: usize, spot: Spot) -> [Option<Spot>; 2] {
-        let puzzle = self.puzzle;
-        let edge = match self.motion {
-            Motion::Along(edge) => &puzzle[edge],
-            Motion::Rummage(node) => {
-                let droppable = match self.drops {
-                    Drops::Never => false,
-                    Drops::Useful => puzzle.variables[variable].hinders,
-                    Drops::Any => true,
-                };
-                let other = match spot {
-                    Spot::Held if droppable => Some(Spot::At(node)),
-                    Spot::At(at) if at == node => Some(Spot::Held),
-                    _ => None,
-                };
-                return [Some(spot), other.filter(|_| puzzle.is_loose(variable, node))];
-            }
-        };
-        let value = |terms: &[(usize, bool)]| {
-            terms.iter().find(|term| term.0 == variable).map(|term| term.1)
-        };
-        let can_drop = || self.drops != Drops::Never && puzzle.is_loose(variable, edge.from);
-        let next = match (edge.transfer_spots(), value(&edge.guard)) {
-            (Some((handled, before, after)), _) if handled == variable => {
-                (spot == before).then_some(after)
-            }
-            (_, Some(false)) if spot == Spot::Held => can_drop().then_some(Spot::At(edge.from)),
-            (_, Some(true)) if spot != Spot::Held => None,
-            _ => Some(spot),
-        };
-        let changed = value(&edge.changes).map(|holds| if holds { Spot::Held } else { Spot::Gone });
-        [next.map(|next| changed.unwrap_or(next)), None]
-    }
-}
+/// With more objects than this, several are set free at once.
+const MOST_STAGES: usize = 24;
 
 /// One growth of a node's set, kept so that a member can be traced back to the start.
 struct Growth {
     grown: Set,
-    /// The edge, the set that it was taken from, and the set that came out of it.
-    by: Option<(EdgeId, Set, Set)>,
+    /// The set that was rummaged through to make it.
+    arrived: Set,
+    /// The edge that `arrived` came by, and the set that it was taken from.
+    by: Option<(EdgeId, Set)>,
 }
 
 pub(super) struct Reach {
@@ -153,44 +82,69 @@ impl<'a> Exact<'a> {
         self.preimage(set, Motion::Along(edge), drops, after)
     }
 
+    /// Rising limits on the variables that are handled; the last is no limit.
+    fn stages(&self, drops: Drops, is_staged: impl Fn(&Variable) -> bool) -> Vec<usize> {
+        let variables = self.puzzle.variables.iter().enumerate();
+        let staged = variables.filter(|(_, it)| it.is_object && is_staged(it)).map(|(index, _)| index);
+        let staged: Vec<usize> = staged.filter(|_| matches!(drops, Drops::Useful | Drops::Any)).collect();
+        let stride = staged.len().div_ceil(MOST_STAGES).max(1);
+        staged.into_iter().step_by(stride).chain([usize::MAX]).collect()
+    }
+
     /// Everything that play can come to. With `until_wanted`, stops once a wanted edge is open.
     pub(super) fn reach(&mut self, drops: Drops, until_wanted: bool) -> Result<Reach, Exhausted> {
         let puzzle = self.puzzle;
         let mut reach = Reach { drops, history: (0..puzzle.nodes()).map(|_| Vec::new()).collect() };
         let first = self.sets.single(&self.start.spots);
-        let grown = self.image(first, Motion::Rummage(self.start.node), drops)?;
-        reach.history[self.start.node.index()].push(Growth { grown, by: None });
-        let mut agenda = Agenda::new(puzzle.nodes());
-        agenda.add(self.start.node);
-        while let Some(node) = agenda.next() {
-            for (id, edge) in puzzle.edges_from(node) {
-                let goes_on = edge.onward();
-                let is_asked = until_wanted && edge.wanted;
-                if (goes_on.is_none() && !is_asked) || (edge.is_drop() && drops == Drops::Never) {
-                    continue;
+        reach.history[self.start.node.index()].push(Growth { grown: first, arrived: first, by: None });
+        for limit in self.stages(drops, |variable| variable.hinders || drops == Drops::Any) {
+            self.budget.spend(puzzle.nodes())?;
+            let mut agenda = Agenda::new(puzzle.nodes());
+            for node in (0..puzzle.nodes()).map(Node::new) {
+                let arrived = reach.at(node);
+                if arrived != Set::EMPTY {
+                    self.grow(&mut reach, node, arrived, None, limit)?;
+                    agenda.add(node);
                 }
-                let source = reach.at(node);
-                let arrived = self.image(source, Motion::Along(id), drops)?;
-                if is_asked && arrived != Set::EMPTY {
-                    return Ok(reach);
-                }
-                let Some(to) = goes_on else { continue };
-                let settled = self.image(arrived, Motion::Rummage(to), drops)?;
-                let grown = self.sets.union(reach.at(to), settled, self.budget)?;
-                if grown != reach.at(to) {
-                    reach.history[to.index()]
-                        .push(Growth { grown, by: Some((id, source, arrived)) });
-                    agenda.add(to);
+            }
+            while let Some(node) = agenda.next() {
+                for (id, edge) in puzzle.edges_from(node) {
+                    let (goes_on, is_asked) = (edge.onward(), until_wanted && edge.wanted);
+                    if (goes_on.is_none() && !is_asked) || (edge.is_drop() && drops == Drops::Never) {
+                        continue;
+                    }
+                    let source = reach.at(node);
+                    let arrived = self.image(source, Motion::Along(id), drops)?;
+                    if is_asked && arrived != Set::EMPTY {
+                        return Ok(reach);
+                    }
+                    if let Some(to) = goes_on
+                        && self.grow(&mut reach, to, arrived, Some((id, source)), limit)?
+                    {
+                        agenda.add(to);
+                    }
                 }
             }
         }
         Ok(reach)
     }
 
-    /// For each node, the members of `reach` from which a wanted edge can be reached.
-    /// `reach` must allow the useful drops.
+    /// Returns whether anything was new at `node`.
+    fn grow(&mut self, reach: &mut Reach, node: Node, arrived: Set, by: Option<(EdgeId, Set)>, limit: usize) -> Result<bool, Exhausted> {
+        let rummage = Motion::Rummage { node, takes: usize::MAX, drops: limit };
+        let settled = self.image(arrived, rummage, reach.drops)?;
+        let grown = self.sets.union(reach.at(node), settled, self.budget)?;
+        let is_news = grown != reach.at(node);
+        if is_news {
+            reach.history[node.index()].push(Growth { grown, arrived, by });
+        }
+        Ok(is_news)
+    }
+
+    /// For each node, the members of `reach` from which a wanted edge can be reached without
+    /// leaving `reach`. If that allows the useful drops, these are all its members that can win.
     pub(super) fn winning(&mut self, reach: &Reach) -> Result<Vec<Set>, Exhausted> {
-        let (puzzle, drops) = (self.puzzle, Drops::Useful);
+        let (puzzle, drops) = (self.puzzle, reach.drops);
         let incoming = puzzle.incoming();
         let mut winning = vec![Set::EMPTY; puzzle.nodes()];
         let mut agenda = Agenda::new(puzzle.nodes());
@@ -198,23 +152,32 @@ impl<'a> Exact<'a> {
         for (id, edge) in puzzle.edges().filter(|(_, edge)| edge.wanted) {
             gains.push((edge.from, self.enabling(reach.at(edge.from), id, drops)?));
         }
-        loop {
-            for (node, gain) in gains.drain(..) {
-                let gain = self.preimage(reach.at(node), Motion::Rummage(node), drops, gain)?;
-                let grown = self.sets.union(winning[node.index()], gain, self.budget)?;
-                if std::mem::replace(&mut winning[node.index()], grown) != grown {
-                    agenda.add(node);
+        for limit in self.stages(drops, |_| true) {
+            gains.extend(winning.iter().enumerate().map(|(node, &set)| (Node::new(node), set)));
+            loop {
+                for (node, gain) in gains.drain(..) {
+                    let rummage = Motion::Rummage { node, takes: limit, drops: limit };
+                    let gain = self.preimage(reach.at(node), rummage, drops, gain)?;
+                    let grown = self.sets.union(winning[node.index()], gain, self.budget)?;
+                    if std::mem::replace(&mut winning[node.index()], grown) != grown {
+                        agenda.add(node);
+                    }
+                }
+                let Some(node) = agenda.next() else { break };
+                for &edge in &incoming[node.index()] {
+                    let (from, target) = (puzzle[edge].from, winning[node.index()]);
+                    gains.push((from, self.preimage(reach.at(from), Motion::Along(edge), drops, target)?));
                 }
             }
-            let Some(node) = agenda.next() else { return Ok(winning) };
-            for &edge in &incoming[node.index()] {
-                let (from, target) = (puzzle[edge].from, winning[node.index()]);
-                gains.push((
-                    from,
-                    self.preimage(reach.at(from), Motion::Along(edge), drops, target)?,
-                ));
-            }
         }
+        Ok(winning)
+    }
+
+    /// Whether every member of `set` that takes `edge` lands in `winning`.
+    pub(super) fn lands_safely(&mut self, set: Set, edge: EdgeId, winning: &[Set]) -> Result<bool, Exhausted> {
+        let Some(to) = self.puzzle[edge].to else { return Ok(true) };
+        let after = self.image(set, Motion::Along(edge), Drops::Never)?;
+        Ok(self.sets.difference(after, winning[to.index()], self.budget)? == Set::EMPTY)
     }
 
     /// The members of `set` that can still win, and no longer can after `edge`.
@@ -255,13 +218,18 @@ impl<'a> Exact<'a> {
         loop {
             let history = &reach.history[node.index()];
             let first = history.partition_point(|growth| !self.sets.contains(growth.grown, &spots));
-            let Some((edge, source, arrived)) = history[first].by else { break };
+            if first == 0 && node == self.start.node {
+                break;
+            }
+            let Growth { arrived, by, .. } = history[first];
             let this = self.sets.single(&spots);
-            let arrived = self.preimage(arrived, Motion::Rummage(node), reach.drops, this)?;
-            let source = self.preimage(source, Motion::Along(edge), reach.drops, arrived)?;
-            spots = self.sets.pick(source, &self.start.spots).ok_or(Exhausted)?;
-            node = self.puzzle[edge].from;
-            edges.push(edge);
+            let mut before = self.preimage(arrived, Motion::rummage(node), reach.drops, this)?;
+            if let Some((edge, source)) = by {
+                before = self.preimage(source, Motion::Along(edge), reach.drops, before)?;
+                node = self.puzzle[edge].from;
+                edges.push(edge);
+            }
+            spots = self.sets.pick(before, &self.start.spots).ok_or(Exhausted)?;
         }
         edges.reverse();
         Ok(Some((end, edges)))

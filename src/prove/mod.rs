@@ -17,6 +17,7 @@ mod puzzle;
 mod safe;
 mod shortest;
 mod survey;
+mod transition;
 mod traps;
 mod witness;
 mod zones;
@@ -24,7 +25,8 @@ mod zones;
 use std::cell::OnceCell;
 
 pub(crate) use budget::{Budget, Exhausted};
-use exact::{Drops, Exact};
+use exact::Exact;
+use transition::Drops;
 use greedy::{Player, Style};
 use handling::Step;
 use hope::Hope;

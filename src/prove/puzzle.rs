@@ -149,7 +149,9 @@ impl<'z> Puzzle<'z> {
 
         let mut index = FxHashMap::default();
         let mut variables = Vec::new();
-        let facts = moves.iter().flat_map(|&id| tested(&model[id]));
+        // What opens doors comes before what only the goal asks for: diagrams stay smaller.
+        let by_kind = moves.iter().sorted_by_key(|&&id| is_wanted(&model[id]));
+        let facts = by_kind.flat_map(|&id| tested(&model[id]));
         for fact in facts.filter(|fact| matters[fact.index()]) {
             index.entry(fact).or_insert_with(|| {
                 let is_object = world.is_object(fact);

@@ -7,7 +7,8 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::diagram::Set;
-use super::exact::{Drops, Exact};
+use super::exact::Exact;
+use super::transition::Drops;
 use super::greedy::{self, Player};
 use super::hope::Hope;
 use super::model::{Deed, Detail, Move, Outcome, watched_objects};

@@ -7,7 +7,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::exact::{Drops, Exact};
+use super::exact::Exact;
+use super::transition::Drops;
 use super::greedy::{self, Player, Style};
 use super::handling::{self, Step};
 use super::hope::Hope;
@@ -85,6 +86,16 @@ impl Prover<'_> {
             }
             let mut exact = Exact::new(puzzle, start, budget)?;
             let played = exact.reach(if drops { Drops::Any } else { Drops::Never }, false)?;
+            if self.shortcuts && !drops {
+                // Dropping things only where a move demands it is nearly always way out enough.
+                let escapes = exact.reach(Drops::Demanded, false)?;
+                let winning = exact.winning(&escapes)?;
+                let mut is_safe = |edge| exact.lands_safely(played.at(puzzle[edge].from), edge, &winning);
+                suspects.retain(|&edge| is_safe(edge) != Ok(true));
+                if suspects.is_empty() {
+                    return Ok(());
+                }
+            }
             let escapes = if drops { None } else { Some(exact.reach(Drops::Useful, false)?) };
             let winning = exact.winning(escapes.as_ref().unwrap_or(&played))?;
             for edge in suspects {

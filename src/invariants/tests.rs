@@ -1,0 +1,87 @@
+use proptest::prelude::{Strategy, any, prop, prop_oneof};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::small_world::small_world;
+
+/// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
+#[test]
+fn the_prover_agrees_with_an_exhaustive_search() {
+    let worlds = std::env::var("ADVC_WORLDS").map_or(4000, |count| count.parse().unwrap());
+    let (mut winnable, mut trapped) = (0, 0);
+    for seed in 0..worlds {
+        let mut bytes = [0; 512];
+        Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
+        let (can_win, has_trap) = super::agreement::compare(&bytes);
+        winnable += u64::from(can_win);
+        trapped += u64::from(has_trap);
+    }
+    println!("{worlds} worlds: {winnable} winnable, {trapped} with a trap");
+    // Agreeing on dull worlds would show little.
+    assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);
+}
+
+const SCRAPS: [&str; 34] = [
+    "\n", "\n\n", "\r\n", "\r", " ", "\t", "\u{a0}", "-----\n", "----", "—–", "/", "!", "+", "-",
+    ":", "\"", "“", "#", " # note", "=", "*", "1", "HERE", "KEY", "é", "\u{1b}[2J", "😀", "\u{feff}",
+    "<<<<<<< a\n", "=======\n", ">>>>>>> b\n", "# advc: allow(trap)\n", " \"<a> & b\"", "\n> UP",
+];
+
+const TYPED: [&str; 26] = [
+    "up", "d", "e", "w", "in", "rub wall", "pray", "take all", "drop all", "get key", "drop lamp",
+    "undo", "g", "back", "go to room 1", "save", "restore", "restart", "hint", "rpsls", "rock",
+    "rpsls spock", "quit", "", "x key. exits, i", "\u{1b}[2J",
+];
+
+/// A sound world with a few scraps typed into it or cut out of it, and some commands.
+fn damaged_world() -> impl Strategy<Value = Vec<u8>> {
+    let scrap = prop::sample::select(&SCRAPS[..]);
+    let edit = (any::<prop::sample::Index>(), prop_oneof![0..1usize, 0..8usize], scrap);
+    let commands = prop::collection::vec(prop::sample::select(&TYPED[..]), 0..40);
+    let parts = (prop::collection::vec(any::<u8>(), 300), prop::collection::vec(edit, 0..5), commands);
+    parts.prop_map(|(bytes, edits, commands)| {
+        let small = small_world(&bytes);
+        let mut text = format!("{}\x0c{}\x0cU=UP\nGRAB = TAKE\n", small.rooms, small.objects);
+        for (at, cut, scrap) in edits {
+            let start = text.floor_char_boundary(at.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + cut), scrap);
+        }
+        format!("{text}\x0c{}", commands.join("\n")).into_bytes()
+    })
+}
+
+fn holds_for_damaged_worlds(cases: u32, invariant: fn(&[u8])) {
+    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let result = TestRunner::new(config).run(&damaged_world(), |bytes| {
+        invariant(&bytes);
+        Ok(())
+    });
+    if let Err(proptest::test_runner::TestError::Fail(why, bytes)) = result {
+        panic!("{why}\n{:?}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn spans_are_sound_in_every_grammar() {
+    holds_for_damaged_worlds(1000, |bytes| {
+        let tabbed = String::from_utf8_lossy(bytes).replace(": ", "\t").replace("\nRoom", "\tRoom");
+        [super::rooms, super::objects, super::synonyms].iter().for_each(|invariant| invariant(bytes));
+        super::table(tabbed.as_bytes());
+    });
+}
+
+#[test]
+fn any_world_can_be_reported_and_drawn() {
+    holds_for_damaged_worlds(600, super::report);
+}
+
+#[test]
+fn any_commands_can_be_played_and_replayed() {
+    holds_for_damaged_worlds(1000, super::play);
+}
+
+#[test]
+fn formatting_is_idempotent_and_keeps_the_meaning() {
+    holds_for_damaged_worlds(3000, super::format);
+}
