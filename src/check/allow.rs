@@ -49,18 +49,16 @@ pub(super) fn apply(world: &World, everywhere: &[String], found: &mut Vec<Diagno
         before.last().is_some_and(|span| span.touches(at))
             || everywhere.iter().any(|allowed| allowed == code)
     };
-    // The findings that one speaks for follow it, and are silenced with it.
-    let mut lead: Option<(&str, bool)> = None;
+    let mut lead_is_allowed = false;
     found.retain(|each| {
-        if each.folded && lead == Some((each.lint.code, true)) {
-            return false;
-        }
         let allowed = !each.is_error() && is_allowed(each);
-        if !each.folded {
-            lead = Some((each.lint.code, allowed));
-        }
-        !allowed
+        lead_is_allowed = if each.follows { lead_is_allowed } else { allowed };
+        !allowed && !lead_is_allowed
     });
+    // The findings that spoke for these are gone, and they must not fail a check in silence.
+    if found.iter().all(|each| each.folded) {
+        found.iter_mut().for_each(|each| each.folded = each.follows);
+    }
 }
 
 fn codes(comment: &str) -> impl Iterator<Item = &str> {

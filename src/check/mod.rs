@@ -83,7 +83,7 @@ pub(crate) fn check_until<'w>(
         let own = consequences::own_findings(world, &proof, meant, &mut found);
         let obstacles = obstacle::Obstacles::new(world, &proof);
         let mut regions = unreachable::report(world, &own, &obstacles, &mut found);
-        found.extend(unobtainable::report(world, &own, &regions));
+        found.extend(unobtainable::report(world, &own, &mut regions));
         found.extend(forced_loop::report(world, &own));
         found.extend(trap::report(world, &own));
         if let Some(goal) = goal.filter(|_| own.unwinnable) {

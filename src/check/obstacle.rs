@@ -45,7 +45,7 @@ impl<'a> Obstacles<'a> {
         }
         let describe = |need: &Literal| match (need.holds, world[need.fact].start) {
             (true, Place::In(room)) => {
-                format!("{} (from {})", self.name(need.fact), world.room_title(room))
+                format!("{} (from {})", self.name(need.fact), world.room_aside(room))
             }
             (true, _) => self.name(need.fact),
             (false, _) => format!("no {}", self.name(need.fact)),

@@ -85,7 +85,7 @@ fn whereabouts(world: &World, trap: &Trap, fact: FactId) -> String {
     let mut lines = trap.witness.last_events.iter().filter_map(Event::line);
     let is_removed = lines.any(|line| world[line].effects.iter().any(|it| it.fact == fact));
     match trap.witness.state.place(fact) {
-        Place::In(room) => format!("{name} (in {})", world.room_title(room)),
+        Place::In(room) => format!("{name} (in {})", world.room_aside(room)),
         _ if is_removed => format!("{name} (which this takes away)"),
         _ => name,
     }

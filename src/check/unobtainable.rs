@@ -3,7 +3,7 @@
 use super::consequences::OwnFindings;
 use super::unreachable::Regions;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
-use crate::text::brief;
+use crate::text::{self, brief};
 use crate::world::{FactId, LineId, Literal, Place, RoomId, World};
 
 const LOCKED_LOFT: Example = Example::rooms(
@@ -20,7 +20,7 @@ pub(super) static UNOBTAINABLE_OBJECT: Lint = Lint {
     good: LOCKED_LOFT.objects("KEY\na key\n1\n"),
 };
 
-pub(super) fn report(world: &World, own: &OwnFindings, regions: &Regions) -> Vec<Diagnostic> {
+pub(super) fn report(world: &World, own: &OwnFindings, regions: &mut Regions) -> Vec<Diagnostic> {
     let placed = own.objects.iter().filter_map(|&object| match world[object].start {
         Place::In(room) => Some((object, room)),
         _ => None,
@@ -28,7 +28,7 @@ pub(super) fn report(world: &World, own: &OwnFindings, regions: &Regions) -> Vec
     placed.map(|(object, room)| explain(world, regions, object, room)).collect()
 }
 
-fn explain(world: &World, regions: &Regions, object: FactId, room: RoomId) -> Diagnostic {
+fn explain(world: &World, regions: &mut Regions, object: FactId, room: RoomId) -> Diagnostic {
     let (name, place) = (brief(world.fact_name(object)), world.room_title(room));
     let message = format!("no play gets {name} into the hand");
     let found = Diagnostic::new(&UNOBTAINABLE_OBJECT, world[object].name, message)
@@ -46,13 +46,15 @@ fn explain(world: &World, regions: &Regions, object: FactId, room: RoomId) -> Di
     };
     let key = Literal { fact: object, holds: true };
     let needs_it = |line: &&LineId| world[**line].needs.contains(&key);
-    match region.entrances.iter().take(64).find(needs_it) {
-        Some(&door) => found
-            .label(format!("it lies in {place}, behind its own door"))
-            .related(world.motion(door).span, format!("the way there needs {name}"))
-            .help(format!("move {name} to this side of the door, or add another way in")),
-        None => found
-            .label(format!("it lies in {place}, which no play enters"))
-            .help("move it, or open a way to that room"),
-    }
+    let Some(&door) = region.entrances.iter().take(64).find(needs_it) else {
+        let found = found.label(format!("it lies in {place}, which no play enters"));
+        return found.help("move it, or open a way to that room");
+    };
+    let message =
+        format!("{}; this cuts off {}", found.message, text::count(region.rooms.len(), "room"));
+    regions.fold(room);
+    Diagnostic { message, ..found }
+        .label(format!("it lies in {place}, behind its own door"))
+        .related(world.motion(door).span, format!("the way there needs {name}"))
+        .help(format!("move {name} to this side of the door, or add another way in"))
 }

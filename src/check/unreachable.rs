@@ -109,9 +109,11 @@ pub(super) fn report(
             first.folded = true;
         }
         let help = format!("it is cut off together with {}", world.room_title(region.rooms[0]));
-        let others = region.rooms[1..]
-            .iter()
-            .map(|&room| Diagnostic { folded: true, ..never_entered(world, room).help(&help) });
+        let others = region.rooms[1..].iter().map(|&room| Diagnostic {
+            folded: true,
+            follows: true,
+            ..never_entered(world, room).help(&help)
+        });
         region.findings = std::iter::once(first).chain(others).collect();
     }
     regions

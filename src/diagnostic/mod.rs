@@ -39,6 +39,8 @@ pub(crate) struct Diagnostic {
     pub(crate) fixes: Vec<Fix>,
     /// Another finding counts this one, so a person need not read both.
     pub(crate) folded: bool,
+    /// The finding before it is about the same region, and allowing that one allows this.
+    pub(crate) follows: bool,
 }
 
 impl Diagnostic {
@@ -53,6 +55,7 @@ impl Diagnostic {
             commands: None,
             fixes: Vec::new(),
             folded: false,
+            follows: false,
         }
     }
 

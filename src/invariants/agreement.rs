@@ -38,7 +38,12 @@ pub(super) fn compare(bytes: &[u8]) -> (bool, bool) {
     }
 
     // Starved of budget, it may give up but never errs.
-    let starved = Proof::new(world, Some(goal), false, &mut Budget::new(8 * bytes.iter().take(4).map(|&it| u64::from(it)).sum::<u64>()));
+    let starved = Proof::new(
+        world,
+        Some(goal),
+        false,
+        &mut Budget::new(8 * bytes.iter().take(4).map(|&it| u64::from(it)).sum::<u64>()),
+    );
     assert!([verdict, Verdict::Undecided].contains(&starved.verdict), "{shown}");
     assert!(oracle.entered.iter().all(|&room| !starved.rules_out(Mark::Entered(room))), "{shown}");
     let is_silent = starved.traps.is_empty() && starved.open_questions().is_empty();
@@ -67,18 +72,31 @@ fn assert_same_findings(world: &World, proof: &Proof, oracle: &Oracle, drops: bo
     let loops = world.line_ids().map(|it| (Mark::Looped(it), oracle.loops.contains(&it)));
     let endings = proof.endings(world).map(|it| (Mark::Fired(it), oracle.fired.contains(&it)));
     for (mark, is_made) in rooms.chain(objects).chain(loops).chain(endings) {
-        assert_eq!((proof.reaches(mark), proof.rules_out(mark)), (is_made, !is_made), "{mark:?}, {shown}");
+        assert_eq!(
+            (proof.reaches(mark), proof.rules_out(mark)),
+            (is_made, !is_made),
+            "{mark:?}, {shown}"
+        );
     }
     for (_, commands) in &proof.loops {
         let commands = commands.as_ref().expect(shown);
-        assert!(commands.is_empty() || played(world, commands).read().contains("never ends"), "{shown}");
+        assert!(
+            commands.is_empty() || played(world, commands).read().contains("never ends"),
+            "{shown}"
+        );
     }
     let mut crossings = BTreeSet::new();
     for trap in &proof.traps {
         let commands = &trap.witness.commands;
         let [before, after] = [1, 0].map(|less| prompt(world, &commands[..commands.len() - less]));
-        assert!(oracle.can_win_from(&before) && !oracle.can_win_from(&after), "{commands:?}, {shown}");
-        assert!(drops || !commands.iter().any(|it| it.starts_with("DROP")), "{commands:?}, {shown}");
+        assert!(
+            oracle.can_win_from(&before) && !oracle.can_win_from(&after),
+            "{commands:?}, {shown}"
+        );
+        assert!(
+            drops || !commands.iter().any(|it| it.starts_with("DROP")),
+            "{commands:?}, {shown}"
+        );
         crossings.extend(trap.crossing().1.map(|action| Crossing::new(world, before.0, action)));
     }
     assert_eq!(crossings, oracle.traps(drops), "{shown}");

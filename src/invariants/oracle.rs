@@ -67,7 +67,8 @@ impl<'w> Oracle<'w> {
         oracle.distances = vec![None; oracle.moves.len()];
         for distance in 1.. {
             let is_next = |&at: &usize| {
-                let is_closer = |it: &Outcome| it.wins || it.next.is_some_and(|to| oracle.can_win(to));
+                let is_closer =
+                    |it: &Outcome| it.wins || it.next.is_some_and(|to| oracle.can_win(to));
                 !oracle.can_win(at) && oracle.moves[at].iter().any(|(_, it)| is_closer(it))
             };
             let layer = (0..oracle.moves.len()).filter(is_next).collect_vec();
@@ -94,10 +95,11 @@ impl<'w> Oracle<'w> {
 
     fn actions(&self, prompt: &Prompt) -> Vec<Action> {
         let lines = self.holding(prompt).unique_by(|&line| self.world[line].trigger);
-        let handling = self.world.object_ids().filter_map(|object| match prompt.1[object.index()] {
-            Place::Held => Some(Action::Drop(object)),
-            place => (place == Place::In(prompt.0)).then_some(Action::Take(object)),
-        });
+        let handling =
+            self.world.object_ids().filter_map(|object| match prompt.1[object.index()] {
+                Place::Held => Some(Action::Drop(object)),
+                place => (place == Place::In(prompt.0)).then_some(Action::Take(object)),
+            });
         lines.map(Action::Fire).chain(handling).collect()
     }
 
@@ -116,7 +118,8 @@ impl<'w> Oracle<'w> {
         }
         let mut seen: Vec<(Prompt, LineId)> = Vec::new();
         let next = loop {
-            let forced = || self.holding(&now).find(|&it| self.world[it].trigger == Trigger::Forced);
+            let forced =
+                || self.holding(&now).find(|&it| self.world[it].trigger == Trigger::Forced);
             let is_typed = typed.is_some();
             let Some(line) = typed.take().or_else(forced) else {
                 break Some(self.prompts.insert_full(now).0);
@@ -128,7 +131,8 @@ impl<'w> Oracle<'w> {
             seen.extend((!is_typed).then(|| (now.clone(), line)));
             lines.push(line);
             for effect in &self.world[line].effects {
-                now.1[effect.fact.index()] = if effect.holds { Place::Held } else { Place::Nowhere };
+                now.1[effect.fact.index()] =
+                    if effect.holds { Place::Held } else { Place::Nowhere };
                 gained.extend(effect.holds.then_some(effect.fact));
             }
             match self.world[line].destination {
@@ -168,7 +172,9 @@ impl<'w> Oracle<'w> {
                 match outcome.next {
                     _ if outcome.wins || (!drops && matches!(action, Action::Drop(_))) => {}
                     Some(to) if self.can_win(to) => _ = reached.insert(to),
-                    Some(_) => _ = traps.insert(Crossing::new(self.world, self.prompts[at].0, action)),
+                    Some(_) => {
+                        _ = traps.insert(Crossing::new(self.world, self.prompts[at].0, action))
+                    }
                     None => {}
                 }
             }

@@ -4,7 +4,17 @@
 const NAMES: [&str; 6] = ["KEY", "LAMP", "OPEN", "GEM", "LIT", "ROD"];
 const FLAGS: [&str; 2] = ["OPEN", "LIT"];
 const COMMANDS: [&str; 12] = [
-    "UP", "UP", "UP", "DOWN", "DOWN", "IN", "RUB", "RUB WALL", "*", "FORCED", "RPSLS_WON",
+    "UP",
+    "UP",
+    "UP",
+    "DOWN",
+    "DOWN",
+    "IN",
+    "RUB",
+    "RUB WALL",
+    "*",
+    "FORCED",
+    "RPSLS_WON",
     "RPSLS_LOST",
 ];
 

@@ -23,15 +23,69 @@ fn the_prover_agrees_with_an_exhaustive_search() {
 }
 
 const SCRAPS: [&str; 34] = [
-    "\n", "\n\n", "\r\n", "\r", " ", "\t", "\u{a0}", "-----\n", "----", "—–", "/", "!", "+", "-",
-    ":", "\"", "“", "#", " # note", "=", "*", "1", "HERE", "KEY", "é", "\u{1b}[2J", "😀", "\u{feff}",
-    "<<<<<<< a\n", "=======\n", ">>>>>>> b\n", "# advc: allow(trap)\n", " \"<a> & b\"", "\n> UP",
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\r",
+    " ",
+    "\t",
+    "\u{a0}",
+    "-----\n",
+    "----",
+    "—–",
+    "/",
+    "!",
+    "+",
+    "-",
+    ":",
+    "\"",
+    "“",
+    "#",
+    " # note",
+    "=",
+    "*",
+    "1",
+    "HERE",
+    "KEY",
+    "é",
+    "\u{1b}[2J",
+    "😀",
+    "\u{feff}",
+    "<<<<<<< a\n",
+    "=======\n",
+    ">>>>>>> b\n",
+    "# advc: allow(trap)\n",
+    " \"<a> & b\"",
+    "\n> UP",
 ];
 
 const TYPED: [&str; 26] = [
-    "up", "d", "e", "w", "in", "rub wall", "pray", "take all", "drop all", "get key", "drop lamp",
-    "undo", "g", "back", "go to room 1", "save", "restore", "restart", "hint", "rpsls", "rock",
-    "rpsls spock", "quit", "", "x key. exits, i", "\u{1b}[2J",
+    "up",
+    "d",
+    "e",
+    "w",
+    "in",
+    "rub wall",
+    "pray",
+    "take all",
+    "drop all",
+    "get key",
+    "drop lamp",
+    "undo",
+    "g",
+    "back",
+    "go to room 1",
+    "save",
+    "restore",
+    "restart",
+    "hint",
+    "rpsls",
+    "rock",
+    "rpsls spock",
+    "quit",
+    "",
+    "x key. exits, i",
+    "\u{1b}[2J",
 ];
 
 /// A sound world with a few scraps typed into it or cut out of it, and some commands.
@@ -39,7 +93,8 @@ fn damaged_world() -> impl Strategy<Value = Vec<u8>> {
     let scrap = prop::sample::select(&SCRAPS[..]);
     let edit = (any::<prop::sample::Index>(), prop_oneof![0..1usize, 0..8usize], scrap);
     let commands = prop::collection::vec(prop::sample::select(&TYPED[..]), 0..40);
-    let parts = (prop::collection::vec(any::<u8>(), 300), prop::collection::vec(edit, 0..5), commands);
+    let parts =
+        (prop::collection::vec(any::<u8>(), 300), prop::collection::vec(edit, 0..5), commands);
     parts.prop_map(|(bytes, edits, commands)| {
         let small = small_world(&bytes);
         let mut text = format!("{}\x0c{}\x0cU=UP\nGRAB = TAKE\n", small.rooms, small.objects);
@@ -52,7 +107,12 @@ fn damaged_world() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn holds_for_damaged_worlds(cases: u32, invariant: fn(&[u8])) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let result = TestRunner::new(config).run(&damaged_world(), |bytes| {
         invariant(&bytes);
         Ok(())
@@ -66,7 +126,9 @@ fn holds_for_damaged_worlds(cases: u32, invariant: fn(&[u8])) {
 fn spans_are_sound_in_every_grammar() {
     holds_for_damaged_worlds(1000, |bytes| {
         let tabbed = String::from_utf8_lossy(bytes).replace(": ", "\t").replace("\nRoom", "\tRoom");
-        [super::rooms, super::objects, super::synonyms].iter().for_each(|invariant| invariant(bytes));
+        [super::rooms, super::objects, super::synonyms]
+            .iter()
+            .for_each(|invariant| invariant(bytes));
         super::table(tabbed.as_bytes());
     });
 }

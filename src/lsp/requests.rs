@@ -50,7 +50,10 @@ pub(super) fn answer(workspace: &Workspace, request: Request) -> Response {
         Some("formatting") => formatting,
         Some("codeAction") => quick_fixes,
         _ => {
-            return refuse(ErrorCode::MethodNotFound, format!("`{}` is not served", request.method));
+            return refuse(
+                ErrorCode::MethodNotFound,
+                format!("`{}` is not served", request.method),
+            );
         }
     };
     let params = match Params::deserialize(&request.params) {

@@ -102,6 +102,11 @@ impl Link {
         self.ways[end].as_ref()?.compass
     }
 
+    /// Its two ends name points of the compass that are not opposite.
+    pub(super) fn is_twisty(&self) -> bool {
+        self.compass(0).zip(self.compass(1)).is_some_and(|(out, back)| out != back.opposite())
+    }
+
     pub(super) fn is_trap(&self) -> bool {
         self.ways.iter().flatten().any(|way| way.is_trap)
     }

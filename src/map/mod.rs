@@ -4,6 +4,7 @@ mod axis;
 mod chart;
 mod graph_text;
 mod label;
+mod page;
 mod place;
 mod route;
 mod svg;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::{Chart, Compass, Link};
-use super::place::Cell;
+use super::page::Cell;
 
 /// A point of the lattice.
 pub(super) type Point = [i32; 2];
@@ -25,7 +25,7 @@ const BESIDE_BOX: u32 = 10;
 const SHARED_PORT: u32 = 600;
 /// Search steps for one careful line, and for all of them. After that, haste is preferred.
 const PATIENCE: usize = 60_000;
-const ALL_PATIENCE: usize = 1_000_000;
+const ALL_PATIENCE: usize = 400_000;
 
 pub(super) fn centre(cell: Cell) -> Point {
     [cell[0] * PITCH[0], cell[1] * PITCH[1]]
@@ -85,7 +85,7 @@ impl Lattice {
     fn line(&mut self, link: &Link, cells: &[Cell]) -> Line {
         let [from, to] = [0, 1].map(|end| self.ports(cells[link.ends[end]], link.compass(end)));
         let target = centre(cells[link.ends[1]]);
-        let careful = self.search(&from, &to, target, 1, self.patience.min(PATIENCE));
+        let careful = self.search(&from, &to, target, 1, self.patience.clamp(200, PATIENCE));
         let line = careful.or_else(|| self.search(&from, &to, target, 12, usize::MAX));
         let line = line.expect("the gaps between boxes are all joined");
         self.used.extend(&line.points);
@@ -108,7 +108,7 @@ impl Lattice {
                 Some(_) => 130,
                 // Middles and corners mean a point of the compass.
                 None if off_middle == 0 => 30,
-                None => 0,
+                None => off_middle.abs_diff(2),
             };
             Some((point, compass, cost + if self.used.contains(&point) { SHARED_PORT } else { 0 }))
         };

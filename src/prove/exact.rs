@@ -85,8 +85,10 @@ impl<'a> Exact<'a> {
     /// Rising limits on the variables that are handled; the last is no limit.
     fn stages(&self, drops: Drops, is_staged: impl Fn(&Variable) -> bool) -> Vec<usize> {
         let variables = self.puzzle.variables.iter().enumerate();
-        let staged = variables.filter(|(_, it)| it.is_object && is_staged(it)).map(|(index, _)| index);
-        let staged: Vec<usize> = staged.filter(|_| matches!(drops, Drops::Useful | Drops::Any)).collect();
+        let staged =
+            variables.filter(|(_, it)| it.is_object && is_staged(it)).map(|(index, _)| index);
+        let staged: Vec<usize> =
+            staged.filter(|_| matches!(drops, Drops::Useful | Drops::Any)).collect();
         let stride = staged.len().div_ceil(MOST_STAGES).max(1);
         staged.into_iter().step_by(stride).chain([usize::MAX]).collect()
     }
@@ -96,7 +98,11 @@ impl<'a> Exact<'a> {
         let puzzle = self.puzzle;
         let mut reach = Reach { drops, history: (0..puzzle.nodes()).map(|_| Vec::new()).collect() };
         let first = self.sets.single(&self.start.spots);
-        reach.history[self.start.node.index()].push(Growth { grown: first, arrived: first, by: None });
+        reach.history[self.start.node.index()].push(Growth {
+            grown: first,
+            arrived: first,
+            by: None,
+        });
         for limit in self.stages(drops, |variable| variable.hinders || drops == Drops::Any) {
             self.budget.spend(puzzle.nodes())?;
             let mut agenda = Agenda::new(puzzle.nodes());
@@ -110,7 +116,8 @@ impl<'a> Exact<'a> {
             while let Some(node) = agenda.next() {
                 for (id, edge) in puzzle.edges_from(node) {
                     let (goes_on, is_asked) = (edge.onward(), until_wanted && edge.wanted);
-                    if (goes_on.is_none() && !is_asked) || (edge.is_drop() && drops == Drops::Never) {
+                    if (goes_on.is_none() && !is_asked) || (edge.is_drop() && drops == Drops::Never)
+                    {
                         continue;
                     }
                     let source = reach.at(node);
@@ -130,7 +137,14 @@ impl<'a> Exact<'a> {
     }
 
     /// Returns whether anything was new at `node`.
-    fn grow(&mut self, reach: &mut Reach, node: Node, arrived: Set, by: Option<(EdgeId, Set)>, limit: usize) -> Result<bool, Exhausted> {
+    fn grow(
+        &mut self,
+        reach: &mut Reach,
+        node: Node,
+        arrived: Set,
+        by: Option<(EdgeId, Set)>,
+        limit: usize,
+    ) -> Result<bool, Exhausted> {
         let rummage = Motion::Rummage { node, takes: usize::MAX, drops: limit };
         let settled = self.image(arrived, rummage, reach.drops)?;
         let grown = self.sets.union(reach.at(node), settled, self.budget)?;
@@ -166,7 +180,10 @@ impl<'a> Exact<'a> {
                 let Some(node) = agenda.next() else { break };
                 for &edge in &incoming[node.index()] {
                     let (from, target) = (puzzle[edge].from, winning[node.index()]);
-                    gains.push((from, self.preimage(reach.at(from), Motion::Along(edge), drops, target)?));
+                    gains.push((
+                        from,
+                        self.preimage(reach.at(from), Motion::Along(edge), drops, target)?,
+                    ));
                 }
             }
         }
@@ -174,7 +191,12 @@ impl<'a> Exact<'a> {
     }
 
     /// Whether every member of `set` that takes `edge` lands in `winning`.
-    pub(super) fn lands_safely(&mut self, set: Set, edge: EdgeId, winning: &[Set]) -> Result<bool, Exhausted> {
+    pub(super) fn lands_safely(
+        &mut self,
+        set: Set,
+        edge: EdgeId,
+        winning: &[Set],
+    ) -> Result<bool, Exhausted> {
         let Some(to) = self.puzzle[edge].to else { return Ok(true) };
         let after = self.image(set, Motion::Along(edge), Drops::Never)?;
         Ok(self.sets.difference(after, winning[to.index()], self.budget)? == Set::EMPTY)

@@ -26,7 +26,6 @@ use std::cell::OnceCell;
 
 pub(crate) use budget::{Budget, Exhausted};
 use exact::Exact;
-use transition::Drops;
 use greedy::{Player, Style};
 use handling::Step;
 use hope::Hope;
@@ -34,6 +33,7 @@ pub(crate) use model::Detail;
 use model::{Model, Move, Outcome};
 use puzzle::{EdgeId, Position, Puzzle, Quest};
 pub(crate) use survey::{Mark, Survey};
+use transition::Drops;
 pub(crate) use traps::Trap;
 pub(crate) use witness::Witness;
 use zones::Zones;

@@ -8,11 +8,11 @@ use itertools::Itertools;
 
 use super::diagram::Set;
 use super::exact::Exact;
-use super::transition::Drops;
 use super::greedy::{self, Player};
 use super::hope::Hope;
 use super::model::{Deed, Detail, Move, Outcome, watched_objects};
 use super::puzzle::{Edge, Puzzle, Quest};
+use super::transition::Drops;
 use super::zones::Node;
 use super::{Budget, Exhausted, Prover};
 use crate::world::{Destination, FactId, LineId, Place, RoomId, World};

@@ -18,7 +18,11 @@ pub(super) enum Drops {
 pub(super) enum Motion {
     Along(EdgeId),
     /// Any number of TAKEs and DROPs, of the variables below each limit.
-    Rummage { node: Node, takes: usize, drops: usize },
+    Rummage {
+        node: Node,
+        takes: usize,
+        drops: usize,
+    },
 }
 
 impl Motion {
@@ -98,4 +102,3 @@ impl Relation for Transition<'_> {
         [next.map(|next| changed.unwrap_or(next)), None]
     }
 }
-

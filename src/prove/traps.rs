@@ -8,12 +8,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::exact::Exact;
-use super::transition::Drops;
 use super::greedy::{self, Player, Style};
 use super::handling::{self, Step};
 use super::hope::Hope;
 use super::model::Deed;
 use super::puzzle::{EdgeId, Position, Puzzle, Spot};
+use super::transition::Drops;
 use super::witness::Witness;
 use super::{Budget, Exhausted, Prover, safe};
 use crate::game::Action;
@@ -90,7 +90,8 @@ impl Prover<'_> {
                 // Dropping things only where a move demands it is nearly always way out enough.
                 let escapes = exact.reach(Drops::Demanded, false)?;
                 let winning = exact.winning(&escapes)?;
-                let mut is_safe = |edge| exact.lands_safely(played.at(puzzle[edge].from), edge, &winning);
+                let mut is_safe =
+                    |edge| exact.lands_safely(played.at(puzzle[edge].from), edge, &winning);
                 suspects.retain(|&edge| is_safe(edge) != Ok(true));
                 if suspects.is_empty() {
                     return Ok(());

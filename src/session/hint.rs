@@ -12,7 +12,7 @@ use crate::world::vocabulary::direction;
 use crate::world::{LineId, RoomId, Trigger, World};
 
 /// Spent on making a hint's route short: a few hundredths of a second.
-const POLISH: u64 = 5_000_000;
+const POLISH: u64 = 3_000_000;
 
 /// A win, and the moment of play where it starts. It is kept while the player follows it, since
 /// the first steps of ever new plans need not lead anywhere.

@@ -122,6 +122,12 @@ impl World {
         }
     }
 
+    /// The same, for use inside brackets: "`12`, Cistern".
+    pub(crate) fn room_aside(&self, room: RoomId) -> String {
+        let title = self.room_title(room);
+        title.strip_suffix(')').map_or_else(|| title.clone(), |open| open.replacen("` (", "`, ", 1))
+    }
+
     pub(crate) fn description(&self, room: RoomId) -> String {
         text::prose(self.slice(self.room_syntax(room).description))
     }
