@@ -1,0 +1,78 @@
+//! What the manual shows is what the program does.
+
+use std::fs;
+
+use crate::harness::{Folder, PROJECT, assert_says};
+
+fn read(name: &str) -> String {
+    fs::read_to_string(format!("{PROJECT}/{name}")).unwrap()
+}
+
+/// Each fenced block, with the words after its opening fence.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+#[test]
+fn the_page_of_diagnostics_is_the_lints_own_text() {
+    assert_eq!(read("docs/diagnostics.md"), Folder::new().run("explain --all").ok());
+}
+
+#[test]
+fn the_readme_shows_the_real_report_and_the_real_map() {
+    let run =
+        |arguments| Folder::new().command(arguments).current_dir(PROJECT).output().unwrap().stdout;
+    assert_says(read("README.md"), &String::from_utf8(run("check worlds/broken")).unwrap());
+    assert!(
+        read("docs/lighthouse.svg").as_bytes() == run("map worlds/lighthouse"),
+        "draw it again"
+    );
+}
+
+#[test]
+fn the_examples_of_the_grammar_are_clean_worlds() {
+    let (page, mut worlds) = (read("grammar.md"), Vec::<Folder>::new());
+    for (name, text) in
+        blocks(&page).filter_map(|(info, text)| Some((info.strip_prefix("text ")?, text)))
+    {
+        if name.ends_with("Rooms.txt") || name.ends_with("Adv.dat") {
+            worlds.push(Folder::new());
+        }
+        worlds.last().unwrap().write(name, text);
+    }
+    assert_eq!(worlds.len(), 4);
+    worlds.iter().for_each(|world| _ = world.run("check . --deny warnings").ok());
+}
+
+/// A `text FILE` block is saved, a `diff FILE` block is applied, and a `console` block is run.
+#[test]
+fn the_tutorial_does_what_it_says() {
+    let (page, folder, mut commands) = (read("docs/writing.md"), Folder::new(), 0);
+    for (info, text) in blocks(&page) {
+        let side = |other: char| {
+            text.lines()
+                .filter(|it| !it.starts_with(other))
+                .map(|it| format!("{}\n", it.get(1..).unwrap_or("")))
+                .collect::<String>()
+        };
+        match info.split_once(' ') {
+            Some(("text", name)) => folder.write(name, text),
+            Some(("diff", name)) => folder.edit(name, &side('+'), &side('-')),
+            _ if info == "console" => {
+                for step in text.split("$ advc ").skip(1) {
+                    let (arguments, expected) = step.split_once('\n').unwrap();
+                    let typed: String = expected
+                        .lines()
+                        .filter_map(|it| Some(format!("{}\n", it.strip_prefix("> ")?)))
+                        .collect();
+                    let output = folder.run_with(arguments, typed);
+                    let printed = (output.stdout + &output.stderr).replace("> \n", "");
+                    assert_eq!(printed, expected, "advc {arguments}");
+                    commands += 1;
+                }
+            }
+            _ => {}
+        }
+    }
+    assert!(commands >= 8);
+}

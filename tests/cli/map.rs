@@ -1,0 +1,138 @@
+//! `advc map`.
+
+use std::collections::BTreeMap;
+
+use crate::harness::{Folder, assert_says, world};
+
+struct Picture {
+    /// By room id: left, top, right, bottom, and the classes.
+    boxes: BTreeMap<String, ([i32; 4], String)>,
+    /// The corners, the classes, and whether it has an arrow.
+    lines: Vec<(Vec<[i32; 2]>, String, bool)>,
+    texts: Vec<String>,
+}
+
+/// Draws the world, and asserts that no box overlaps another and no line runs through one.
+fn draw(folder: &Folder) -> Picture {
+    let svg = folder.run("map .").ok();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let tagged = |tag| document.descendants().filter(move |node| node.has_tag_name(tag));
+    let room = |rect: roxmltree::Node| {
+        let [x, y, width, height] = ["x", "y", "width", "height"]
+            .map(|it| rect.attribute(it).unwrap().parse::<i32>().unwrap());
+        let (id, _) = rect.prev_sibling().unwrap().text().unwrap().split_once(':').unwrap();
+        (
+            id.into(),
+            (
+                [x, y, x + width, y + height],
+                rect.parent().unwrap().attribute("class").unwrap().into(),
+            ),
+        )
+    };
+    let line = |line: roxmltree::Node| {
+        let numbers: Vec<i32> = line
+            .attribute("points")
+            .unwrap()
+            .split([' ', ','])
+            .map(|it| it.parse().unwrap())
+            .collect();
+        (
+            numbers.as_chunks().0.to_vec(),
+            line.attribute("class").unwrap().into(),
+            line.has_attribute("marker-end"),
+        )
+    };
+    let picture = Picture {
+        boxes: tagged("rect").map(room).collect(),
+        lines: tagged("polyline").map(line).collect(),
+        texts: tagged("text").map(|node| node.text().unwrap().into()).collect(),
+    };
+    for (id, ([left, top, right, bottom], _)) in &picture.boxes {
+        let overlaps = |[l, t, r, b]: [i32; 4]| l < *right && *left < r && t < *bottom && *top < b;
+        assert_eq!(
+            picture.boxes.values().filter(|other| overlaps(other.0)).count(),
+            1,
+            "room {id}"
+        );
+        for pair in picture.lines.iter().flat_map(|line| line.0.windows(2)) {
+            let ([x, y], [dx, dy]) = (pair[0], [pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]]);
+            let mut points = (0..dx.abs().max(dy.abs()))
+                .step_by(4)
+                .map(|n| (x + n * dx.signum(), y + n * dy.signum()));
+            assert!(!points.any(|(x, y)| overlaps([x, y, x, y])), "a line runs through room {id}");
+        }
+    }
+    picture
+}
+
+#[test]
+fn north_is_up_and_east_is_right_even_round_an_uneven_loop() {
+    let rooms = [
+        "1: EAST 2; SOUTH 4",
+        "2: WEST 1; EAST 3",
+        "3: WEST 2; SOUTH 5",
+        "4: NORTH 1; EAST 5",
+        "5: WEST 4; NORTH 3",
+    ];
+    let picture = draw(&world(&rooms, &[]));
+    let [a, b, c, d, e] = ["1", "2", "3", "4", "5"].map(|id| picture.boxes[id].0);
+    assert!(a[0] < b[0] && b[0] < c[0] && a[1] < d[1]);
+    assert_eq!((a[1], a[1], a[0], c[0], d[1]), (b[1], c[1], d[0], e[0], e[1]));
+    assert_eq!(picture.lines.iter().filter(|line| line.0.len() == 2 && !line.2).count(), 5);
+}
+
+#[test]
+fn locks_arrows_traps_and_cut_off_rooms_are_marked_and_refusals_folded() {
+    let rooms = [
+        "1: NORTH 2/KEY; NORTH 3; DOWN 4",
+        "2: SOUTH 1; OUT WIN",
+        "3: FORCED 1",
+        "4: UP 4",
+        "5: OUT 0",
+    ];
+    let picture = draw(&world(&rooms, &[("KEY", "1")]));
+    let boxes: Vec<_> = picture.boxes.iter().map(|(id, it)| format!("{id} {}", it.1)).collect();
+    assert_eq!(boxes, ["1 room start", "2 room win", "4 room", "5 room unreachable end"]);
+    let lines: Vec<_> = picture.lines.iter().map(|line| (&*line.1, line.2)).collect();
+    assert_eq!(lines, [("passage locked", false), ("passage vertical trap", true)]);
+    assert_eq!(picture.texts.iter().filter(|text| *text == "KEY").count(), 2);
+}
+
+#[test]
+fn a_tangle_and_our_own_worlds_keep_their_boxes_clear() {
+    let words = ["NORTH", "EAST", "SW", "UP", "WEST"];
+    let exits = |room: usize| {
+        (0..5)
+            .map(|n| format!("{} {}", words[n], 1 + (room * (n + 2) + n * n) % 40))
+            .collect::<Vec<_>>()
+    };
+    let rooms: Vec<String> =
+        (1..=40).map(|room| format!("{room}: {}", exits(room).join(";"))).collect();
+    assert_eq!(
+        draw(&world(&rooms.iter().map(String::as_str).collect::<Vec<_>>(), &[])).boxes.len(),
+        40
+    );
+    assert_eq!(draw(&Folder::of("lighthouse")).boxes.len(), 36);
+}
+
+#[test]
+fn a_name_stays_text_in_every_format() {
+    let cave = Folder::new().with("rooms.txt", "1\n<b>\"A\" & [B]\\\nText.\n-----\nOUT 0\n");
+    assert!(draw(&cave).texts.contains(&r#"<b>"A" & [B]\"#.into()));
+    assert_says(cave.run("map . --format dot").ok(), r#"label="<b>\"A\" &amp; [B]\\\n"#);
+    assert_says(
+        cave.run("map . --format mermaid").ok(),
+        "[\"#60;b#62;#34;A#34; #38; #91;B#93;#92;<br>",
+    );
+}
+
+#[test]
+fn past_the_limit_it_points_to_dot() {
+    let rooms: Vec<String> =
+        (1..=2001).map(|room| format!("{room}: EAST {}", room % 2001 + 1)).collect();
+    let cave = world(&rooms.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+    assert_says(cave.run("map .").complains(2), "--format dot");
+    cave.run("map . -o big.dot").ok();
+    assert_eq!(cave.read("big.dot").matches("->").count(), 2001);
+    assert_says(cave.run("map . -o CaveRooms.txt").complains(2), "a world's file");
+}
