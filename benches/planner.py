@@ -58,7 +58,8 @@ PROBLEM = """(define (problem win) (:domain world) (:init {facts} (= (total-cost
 
 
 def translate(rooms: Rooms, homes: dict[str, str], goal: str) -> tuple[str, str]:
-    moves, hindering = set(), set()
+    moves = set()
+    hindering: set[str] = set()
     for room, exits in rooms.items():
         for index, line in enumerate(exits):
             earlier = tuple(it.key for it in exits[:index] if it.word == line.word)

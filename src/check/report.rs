@@ -139,7 +139,8 @@ impl Report<'_> {
             .into_iter()
             .filter(|&(number, _)| number > 0)
             .map(|(number, noun)| count(number, &noun));
-        let is_safe = proof.traps.is_empty() && proof.open_questions().is_empty();
+        let is_safe =
+            proof.traps.is_empty() && proof.open_questions().is_empty() && !world.has_errors();
         let endings = proof.endings(world).map(|line| world[line].room).dedup().collect_vec();
         let verdict = match proof.verdict {
             Verdict::Winnable if is_safe => "winnable, and nobody can get stuck".into(),

@@ -129,7 +129,7 @@ fn lead(world: &World, region: &Region, obstacles: &Obstacles) -> Diagnostic {
     let mut found = never_entered(world, region.rooms[0]);
     let others = &region.rooms[1..];
     if !others.is_empty() {
-        found.message += &format!(", or the {} joined to it", text::count(others.len(), "room"));
+        found.message += &format!(", nor {} joined to it", text::count(others.len(), "more room"));
     }
     found = match region.entrances[..] {
         [] => found

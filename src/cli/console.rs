@@ -1,6 +1,6 @@
 //! Holds a dialogue with a person at a terminal, or with a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read};
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
@@ -18,6 +18,8 @@ pub(super) struct Console {
     /// Only when a person is at both ends.
     editor: Option<Editor<Words, MemHistory>>,
     colour: bool,
+    /// The last byte of piped input was a CR.
+    after_cr: bool,
 }
 
 impl Console {
@@ -28,15 +30,24 @@ impl Console {
             Editor::with_history(config.build(), MemHistory::new()).ok()
         };
         let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Self { editor: is_interactive.then(open).flatten(), colour: output::has_colour() }
+        Self {
+            editor: is_interactive.then(open).flatten(),
+            colour: output::has_colour(),
+            after_cr: false,
+        }
     }
 
     pub(super) fn hold(&mut self, dialogue: &mut impl Dialogue) -> Outcome {
         loop {
             let width =
                 terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-            let passages = dialogue.passages();
-            output::print(&passages.iter().map(|it| self.typeset(it, width)).collect::<String>())?;
+            let mut page = String::new();
+            for passage in dialogue.passages() {
+                let is_set_apart =
+                    width.is_some() && passage.tone == Tone::Description && !page.is_empty();
+                page.extend([if is_set_apart { "\n" } else { "" }, &self.typeset(&passage, width)]);
+            }
+            output::print(&page)?;
             let Some(prompt) = dialogue.prompt() else { return Ok(Status::Fine) };
             match self.ask(prompt, || dialogue.offered())? {
                 Some(line) => dialogue.answer(&line),
@@ -48,7 +59,7 @@ impl Console {
     fn typeset(&self, passage: &Passage, width: Option<usize>) -> String {
         let text = width.map_or_else(|| passage.text.clone(), |width| wrap(passage, width));
         let style = match passage.tone {
-            Tone::Prose | Tone::Note => Style::new(),
+            Tone::Description | Tone::Prose | Tone::Note => Style::new(),
             Tone::RoomName => Style::new().bold(),
             Tone::Object => AnsiColor::Cyan.on_default(),
             Tone::Ending => AnsiColor::Yellow.on_default().bold(),
@@ -62,7 +73,15 @@ impl Console {
         prompt: &str,
         offered: impl FnOnce() -> Vec<String>,
     ) -> io::Result<Option<String>> {
-        let Some(editor) = &mut self.editor else { return ask_plainly(prompt) };
+        let Some(editor) = &mut self.editor else {
+            output::print(prompt)?;
+            let line = read_line(&mut self.after_cr)?;
+            // What a pipe sends is echoed, so that the output is a transcript.
+            if line.is_none() || !io::stdin().is_terminal() {
+                output::print(&(session::echo(line.as_deref().unwrap_or_default()) + "\n"))?;
+            }
+            return Ok(line);
+        };
         editor.set_helper(Some(Words(offered())));
         if prompt == session::COMMAND_PROMPT {
             output::print("\n")?;
@@ -79,21 +98,20 @@ impl Console {
     }
 }
 
-/// Echoes what a pipe sends, so that the output is a transcript.
-fn ask_plainly(prompt: &str) -> io::Result<Option<String>> {
-    output::print(prompt)?;
-    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-    // Enough to see that a line is past the limit, without holding all of it.
-    input.by_ref().take(LIMIT as u64 + 3).read_until(b'\n', &mut bytes)?;
-    if bytes.len() > LIMIT && !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
+/// Reads up to an LF, a CR or both; None at the end of input. Of a line past the limit, it keeps
+/// only enough to show that.
+fn read_line(after_cr: &mut bool) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    for byte in io::stdin().lock().bytes() {
+        let byte = byte?;
+        match (byte, std::mem::replace(after_cr, byte == b'\r')) {
+            (b'\n', true) => {}
+            (b'\n' | b'\r', _) => return Ok(Some(String::from_utf8_lossy(&line).into())),
+            _ if line.len() <= LIMIT => line.push(byte),
+            _ => {}
+        }
     }
-    let line = String::from_utf8_lossy(&bytes);
-    let line = line.trim_end_matches(['\n', '\r']);
-    if bytes.is_empty() || !input.is_terminal() {
-        output::print(&(session::echo(line) + "\n"))?;
-    }
-    Ok((!bytes.is_empty()).then(|| line.into()))
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into()))
 }
 
 /// Prose is filled anew, paragraph by paragraph. Anything else keeps its lines.
@@ -103,7 +121,7 @@ fn wrap(passage: &Passage, width: usize) -> String {
         textwrap::fill(line, textwrap::Options::new(width.max(2) - 1).subsequent_indent(indent))
     };
     match passage.tone {
-        Tone::Prose => {
+        Tone::Description | Tone::Prose => {
             passage.text.split("\n\n").map(|it| fill(it.replace('\n', " ").trim())).join("\n\n")
         }
         _ => passage.text.split('\n').map(fill).join("\n"),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::against;
 use super::output::{self, Outcome, Status, Stop};
 use crate::load::{self, WorldFiles, shown};
-use crate::text::count;
+use crate::text::{brief, count, words};
 use crate::transcript::{self, Coverage, Recording};
 use crate::world::World;
 
@@ -160,7 +160,7 @@ fn list_gaps(world: &World, coverage: &Coverage) -> Result<(), Stop> {
         .map(|&room| (world.room_syntax(room).id, format!("room {}", world.room_title(room))))
         .chain(lines.iter().map(|&line| {
             let span = world.motion(line).span;
-            (span, format!("line `{}`", crate::text::words(&world.sources.quote(span)).join(" ")))
+            (span, format!("line `{}`", brief(&words(world.slice(span)).join(" "))))
         }));
     for (span, gap) in gaps.sorted() {
         output::say(format!(

@@ -21,7 +21,7 @@ fn cross([a, b]: [Cell; 2], [c, d]: [Cell; 2]) -> bool {
     side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0
 }
 
-fn shifted(cell: Cell, by: Cell) -> Cell {
+pub(super) fn shifted(cell: Cell, by: Cell) -> Cell {
     [cell[0] + by[0], cell[1] + by[1]]
 }
 
@@ -139,13 +139,15 @@ impl<'a> Page<'a> {
     pub(super) fn set_down(&mut self, districts: &[usize], shape: &[Cell], first: usize) {
         let members = (0..districts.len()).into_group_map_by(|&room| districts[room]);
         let (mut waiting, mut rest) = (VecDeque::from([first]), 0..districts.len());
+        let mut last = [0, 0];
         while let Some(first) = waiting.pop_front().or_else(|| rest.next()) {
             if self.cells[first].is_some() {
                 continue;
             }
             let rooms = &members[&districts[first]];
-            let anchor = self.anchors(first).next().map_or([0, 0], |(.., cell)| cell);
+            let anchor = self.anchors(first).next().map_or(last, |(.., cell)| cell);
             let shift = self.best_shift(rooms, shape, from_to(shape[first], anchor));
+            last = shifted(shape[first], shift).map(|far| far * 7 / 8);
             for &room in rooms {
                 let wanted = shifted(shape[room], shift);
                 let free = (0..).flat_map(ring).map(|by| shifted(wanted, by));

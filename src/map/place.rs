@@ -7,11 +7,11 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::axis::Axis;
 use super::chart::{Chart, Compass, Link};
-use super::page::{Cell, Page};
+use super::page::{Cell, Page, shifted};
 
 /// Rounds of pulling apart rooms that fell on one cell.
 const MOST_ROUNDS: usize = 30;
@@ -73,13 +73,45 @@ fn lay_out<'a>(chart: &'a Chart, wishes: &[Bearing], first: usize) -> Page<'a> {
         }
     }
     let districts = districts.into_labeling();
+    let (paced, spoilt) = pace_out(&districts, wishes);
+    let spread =
+        if spoilt.is_empty() { Vec::new() } else { spread(&mut axes, &districts, &granted) };
+    let shape =
+        |room: usize| if spoilt.contains(&districts[room]) { spread[room] } else { paced[room] };
     let mut page = Page::new(chart);
-    page.set_down(&districts, &spread(&mut axes, &districts, &granted), first);
+    page.set_down(&districts, &(0..count).map(shape).collect_vec(), first);
     (0..POLISHES).for_each(|_| page.polish());
     page
 }
 
-/// Positions within each district. A few rooms may still share one.
+/// Positions within each district if every passage is one step long, and the districts where
+/// that cannot be.
+fn pace_out(districts: &[usize], wishes: &[Bearing]) -> (Vec<Cell>, FxHashSet<usize>) {
+    let both_ways = |&Bearing { ends: [a, b], step, .. }: &Bearing| {
+        [(a, (b, step)), (b, (a, step.map(|it| -it)))]
+    };
+    let steps = wishes.iter().flat_map(both_ways).into_group_map();
+    let (mut cells, mut taken, mut spoilt) =
+        (vec![None; districts.len()], FxHashSet::default(), FxHashSet::default());
+    for first in 0..districts.len() {
+        let mut waiting = Vec::from_iter(cells[first].is_none().then_some((first, [0, 0])));
+        while let Some((room, cell)) = waiting.pop() {
+            let fits = match cells[room] {
+                Some(known) => known == cell,
+                None => {
+                    cells[room] = Some(cell);
+                    let onward = steps.get(&room).into_iter().flatten();
+                    waiting.extend(onward.map(|&(to, step)| (to, shifted(cell, step))));
+                    taken.insert((districts[room], cell))
+                }
+            };
+            spoilt.extend((!fits).then_some(districts[room]));
+        }
+    }
+    (cells.into_iter().flatten().collect(), spoilt)
+}
+
+/// Positions within each district, with passages as long as they need to be. A few rooms may still share one.
 fn spread(axes: &mut [Axis; 2], districts: &[usize], neighbours: &[[usize; 2]]) -> Vec<Cell> {
     let mut cells = Vec::new();
     for _ in 0..MOST_ROUNDS {

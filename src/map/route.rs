@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,7 +24,7 @@ const TURN: u32 = 14;
 const CROSSING: u32 = 50;
 const BESIDE_BOX: u32 = 10;
 const SHARED_PORT: u32 = 600;
-/// Search steps for one careful line, and for all of them. After that, haste is preferred.
+/// Search steps for one careful line, and for all of them. After that, a long line follows the gutters.
 const PATIENCE: usize = 60_000;
 const ALL_PATIENCE: usize = 400_000;
 
@@ -36,7 +37,7 @@ fn stepped(point: Point, compass: Compass) -> Point {
 }
 
 pub(super) struct Line {
-    /// Every point, from the border of the first end to the border of the second.
+    /// From the border of the first end to that of the second: each corner, and points between.
     pub(super) points: Vec<Point>,
     /// The direction in which it leaves each end.
     pub(super) leaves: [Compass; 2],
@@ -46,6 +47,8 @@ pub(super) struct Lattice {
     boxes: FxHashSet<Cell>,
     pub(super) used: FxHashSet<Point>,
     patience: usize,
+    /// The lane of the gutters that was last used.
+    lane: i32,
 }
 
 /// A point on the border of a box, the way out of it, and what it costs to use.
@@ -57,6 +60,7 @@ impl Lattice {
             boxes: cells.iter().copied().collect(),
             used: FxHashSet::default(),
             patience: ALL_PATIENCE,
+            lane: 0,
         }
     }
 
@@ -85,9 +89,10 @@ impl Lattice {
     fn line(&mut self, link: &Link, cells: &[Cell]) -> Line {
         let [from, to] = [0, 1].map(|end| self.ports(cells[link.ends[end]], link.compass(end)));
         let target = centre(cells[link.ends[1]]);
-        let careful = self.search(&from, &to, target, 1, self.patience.clamp(200, PATIENCE));
-        let line = careful.or_else(|| self.search(&from, &to, target, 12, usize::MAX));
-        let line = line.expect("the gaps between boxes are all joined");
+        let line = self.search(&from, &to, target).unwrap_or_else(|| {
+            self.lane = self.lane % (PITCH[1] - 2 * HALF_BOX[1] - 1) + 1;
+            along_gutters(centre(cells[link.ends[0]]), target, self.lane)
+        });
         self.used.extend(&line.points);
         line
     }
@@ -115,40 +120,29 @@ impl Lattice {
         border.filter_map(port).collect()
     }
 
-    /// A*, which `haste` makes greedy. Gives up after `limit` steps.
-    fn search(
-        &mut self,
-        from: &[Port],
-        to: &[Port],
-        target: Point,
-        haste: u32,
-        limit: usize,
-    ) -> Option<Line> {
+    /// A*, for as long as patience lasts.
+    fn search(&mut self, from: &[Port], to: &[Port], target: Point) -> Option<Line> {
         let distance = |point: Point| {
             let [x, y] = [0, 1]
                 .map(|axis| ((point[axis] - target[axis]).abs() - HALF_BOX[axis]).max(0) as u32);
-            haste * (STRAIGHT * x.max(y) + (DIAGONAL - STRAIGHT) * x.min(y))
+            STRAIGHT * x.max(y) + (DIAGONAL - STRAIGHT) * x.min(y)
         };
-        // In haste, a point is visited once, whatever the heading.
-        let key = |point: Point, heading: usize| (point, if haste > 1 { 0 } else { heading });
+        let limit = self.patience.clamp(100, PATIENCE);
+        // By point and heading.
         let mut came_from: FxHashMap<(Point, usize), Option<(Point, usize)>> = FxHashMap::default();
         let first = |&(point, compass, cost): &Port| {
             Reverse((cost + distance(point), Reverse(cost), point, compass.0, None))
         };
         let mut queue: BinaryHeap<_> = from.iter().map(first).collect();
-        while let Some(Reverse((_, Reverse(cost), point, heading, before))) = queue.pop() {
-            if came_from.contains_key(&key(point, heading)) {
-                continue;
-            }
-            came_from.insert(key(point, heading), before);
+        while let Some(Reverse((_, Reverse(cost), point, heading, before))) =
+            queue.pop().filter(|_| came_from.len() < limit)
+        {
+            let Entry::Vacant(unseen) = came_from.entry((point, heading)) else { continue };
+            unseen.insert(before);
             self.patience = self.patience.saturating_sub(1);
-            if came_from.len() > limit {
-                return None;
-            }
             if before.is_some() && self.clearance(point) == 0 {
                 let trail =
-                    std::iter::successors(Some((point, heading)), |&(p, h)| came_from[&key(p, h)])
-                        .collect_vec();
+                    std::iter::successors(Some((point, heading)), |at| came_from[at]).collect_vec();
                 let leaves = [Compass(trail[trail.len() - 1].1), Compass(heading).opposite()];
                 return Some(Line {
                     points: trail.into_iter().rev().map(|it| it.0).collect(),
@@ -170,18 +164,30 @@ impl Lattice {
                     1 => BESIDE_BOX,
                     _ => 0,
                 };
-                if came_from.contains_key(&key(next, compass.0)) {
-                    continue;
-                }
                 let length = if compass.0.is_multiple_of(2) { STRAIGHT } else { DIAGONAL };
                 let bend = TURN * turn.min(8 - turn).pow(2) as u32;
                 let cost =
                     cost + length + bend + toll + CROSSING * u32::from(self.used.contains(&next));
-                // In haste, the first port that is reached will do.
-                let rank = if haste > 1 && distance(next) == 0 { 0 } else { cost + distance(next) };
-                queue.push(Reverse((rank, Reverse(cost), next, compass.0, Some((point, heading)))));
+                queue.push(Reverse((
+                    cost + distance(next),
+                    Reverse(cost),
+                    next,
+                    compass.0,
+                    Some((point, heading)),
+                )));
             }
         }
         None
     }
+}
+
+/// Between the rows of boxes and then between the columns, where there is never one in the way.
+fn along_gutters(from: Point, to: Point, lane: i32) -> Line {
+    let [east, south] = [0, 1].map(|axis| if to[axis] < from[axis] { -1 } else { 1 });
+    let (x, y) = (from[0] + east * lane, to[1] + lane - HALF_BOX[1]);
+    let (top, side) = (from[1] + south * HALF_BOX[1], to[0] - east * HALF_BOX[0]);
+    let (row, column) = (top + south * lane, side - east * lane);
+    let corners = [[x, top], [x, row], [column, row], [column, y], [side, y]];
+    let leaves = [Compass(if south > 0 { 4 } else { 0 }), Compass(if east > 0 { 6 } else { 2 })];
+    Line { points: corners.into_iter().dedup().collect(), leaves }
 }

@@ -108,7 +108,7 @@ fn passage(link: &Link, line: &Line, pixel: impl Fn(Point) -> Point) -> String {
         .points
         .iter()
         .tuple_windows()
-        .filter(|(a, b, c)| [b[0] - a[0], b[1] - a[1]] != [c[0] - b[0], c[1] - b[1]]);
+        .filter(|(a, b, c)| (b[0] - a[0]) * (c[1] - b[1]) != (b[1] - a[1]) * (c[0] - b[0]));
     let corners =
         line.points.first().into_iter().chain(bends.map(|(_, b, _)| b)).chain(line.points.last());
     let points = corners.map(|&point| pixel(point).iter().join(",")).join(" ");

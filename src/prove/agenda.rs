@@ -1,29 +1,41 @@
 //! The work list of a fixpoint.
 
-use std::collections::VecDeque;
-
-use fixedbitset::FixedBitSet;
+use std::collections::BTreeSet;
 
 use super::zones::Node;
 
 /// Nodes waiting for their turn, each at most once.
+///
+/// It sweeps outwards, in the order in which nodes were first added, and then back. So along a
+/// corridor news travels each way once, where a queue would send it back from every door.
 pub(super) struct Agenda {
-    queue: VecDeque<Node>,
-    queued: FixedBitSet,
+    ranks: Vec<Option<u32>>,
+    by_rank: Vec<Node>,
+    waiting: BTreeSet<u32>,
+    at: u32,
+    is_outward: bool,
 }
 
 impl Agenda {
     pub(super) fn new(nodes: usize) -> Self {
-        Self { queue: VecDeque::new(), queued: FixedBitSet::with_capacity(nodes) }
+        let (by_rank, waiting) = Default::default();
+        Self { ranks: vec![None; nodes], by_rank, waiting, at: 0, is_outward: true }
     }
 
     pub(super) fn add(&mut self, node: Node) {
-        if !self.queued.put(node.index()) {
-            self.queue.push_back(node);
-        }
+        let rank = self.ranks[node.index()].get_or_insert_with(|| {
+            self.by_rank.push(node);
+            self.by_rank.len() as u32 - 1
+        });
+        self.waiting.insert(*rank);
     }
 
     pub(super) fn next(&mut self) -> Option<Node> {
-        self.queue.pop_front().inspect(|node| self.queued.remove(node.index()))
+        let ahead = self.waiting.range(self.at + 1..).next();
+        let behind = self.waiting.range(..=self.at).next_back();
+        self.is_outward = behind.is_none() || (self.is_outward && ahead.is_some());
+        self.at = *if self.is_outward { ahead } else { behind }?;
+        self.waiting.remove(&self.at);
+        Some(self.by_rank[self.at as usize])
     }
 }

@@ -25,6 +25,9 @@ struct Growth {
     by: Option<(EdgeId, Set)>,
 }
 
+/// Where everything is before the last edge, and all the edges.
+type Trace = (Vec<Spot>, Vec<EdgeId>);
+
 pub(super) struct Reach {
     drops: Drops,
     history: Vec<Vec<Growth>>,
@@ -224,7 +227,7 @@ impl<'a> Exact<'a> {
         reach: &Reach,
         set: Set,
         last: EdgeId,
-    ) -> Result<Option<(Vec<Spot>, Vec<EdgeId>)>, Exhausted> {
+    ) -> Result<Option<Trace>, Exhausted> {
         let mut node = self.puzzle[last].from;
         let mut end = None;
         // The earliest member has the shortest history.
@@ -243,6 +246,7 @@ impl<'a> Exact<'a> {
             if first == 0 && node == self.start.node {
                 break;
             }
+            self.budget.spend(Budget::STORED_STEP + spots.len())?;
             let Growth { arrived, by, .. } = history[first];
             let this = self.sets.single(&spots);
             let mut before = self.preimage(arrived, Motion::rummage(node), reach.drops, this)?;

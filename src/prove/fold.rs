@@ -62,6 +62,8 @@ impl Model {
                 }
             }
             folder.handling(room, homes.get(&Place::In(room)).map_or(&[], Vec::as_slice))?;
+            let added = folder.moves.len() - first_move[room.index()] as usize;
+            folder.budget.spend(Budget::STORED_STEP * added)?;
         }
         first_move.push(folder.moves.len() as u32);
         Ok(Self { moves: folder.moves, first_move, opening, removable })

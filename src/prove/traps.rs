@@ -80,7 +80,7 @@ impl Prover<'_> {
             }
         });
         suspects.retain(|&edge| !reported.contains(&identity(edge)));
-        let settled = budget.leaving(16, |budget| {
+        let settled = budget.leaving(8, |budget| {
             if suspects.is_empty() {
                 return Ok(());
             }
@@ -127,11 +127,13 @@ impl Prover<'_> {
         budget: &mut Budget,
     ) -> Result<Trap, Exhausted> {
         let witness = self.replay_from_start(puzzle, steps)?;
+        budget.spend(Budget::STORED_STEP * witness.commands.len() + 2 * witness.searched)?;
         let before = handling::outcome(puzzle, start, &steps[..steps.len() - 1]);
         let after = handling::outcome(puzzle, start, steps);
         let (mut needed, mut one_way) = (Vec::new(), false);
         // The trap stands without its explanation, should the budget not stretch to that.
-        if let Ok(hope) = Hope::new(puzzle, &after, None, budget) {
+        budget.share(16, |budget| {
+            let Ok(hope) = Hope::new(puzzle, &after, None, budget) else { return };
             one_way = !hope.reaches(before.node);
             let mut is_vital = |variable: usize| {
                 Hope::new(puzzle, &before, Some(variable), budget)
@@ -144,7 +146,7 @@ impl Prover<'_> {
             lost.sort_by_key(|&v| (!puzzle.variables[v].is_object, before.spots[v] == Spot::Gone));
             let vital = lost.into_iter().filter(|&variable| is_vital(variable)).take(MOST_NEEDED);
             needed = vital.map(|variable| puzzle.variables[variable].fact).collect();
-        }
+        });
         Ok(Trap { room: witness.last_room, witness, needed, one_way })
     }
 }

@@ -29,12 +29,22 @@ pub(crate) struct Witness {
     /// Where the last command was typed.
     pub(crate) last_room: RoomId,
     pub(crate) last_events: Vec<Event>,
+    /// Rooms that were searched to find the way.
+    pub(super) searched: usize,
 }
 
 impl Witness {
     pub(crate) fn new(state: State, opponent: Opponent) -> Self {
         let (commands, actions, last_events) = Default::default();
-        Self { commands, actions, last_room: state.room(), state, opponent, last_events }
+        Self {
+            commands,
+            actions,
+            last_room: state.room(),
+            state,
+            opponent,
+            last_events,
+            searched: 0,
+        }
     }
 
     pub(super) fn has_won(&self, world: &World, goal: super::Goal) -> bool {
@@ -243,6 +253,7 @@ impl<'a> Walker<'a> {
                 }
             }
         }
+        self.witness.searched += self.came_by.len();
         let back = |room: RoomId| self.came_by.get(&room).copied();
         let path: Vec<MoveId> =
             std::iter::successors(back(target), |&id| back(self.model[id].from)).collect();

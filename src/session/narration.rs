@@ -6,7 +6,9 @@ use crate::world::{Ending, LineId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
-    /// The world's own paragraphs, which a terminal may wrap anew.
+    /// A room's paragraphs, which a terminal may wrap anew and set apart.
+    Description,
+    /// A quoted text of the world.
     Prose,
     RoomName,
     Object,
@@ -89,7 +91,7 @@ impl Page {
 
     pub(super) fn show(&mut self, world: &World, view: &View) {
         if view.in_full {
-            self.say(Tone::Prose, world.description(view.room));
+            self.say(Tone::Description, world.description(view.room));
             view.remarks.iter().for_each(|&remark| self.say_text_of(world, remark));
         } else {
             self.say(Tone::RoomName, printable(world.room_name(view.room).unwrap_or_default()));

@@ -73,7 +73,7 @@ impl Game<'_> {
 
     /// Whether the line is one GO TO, though the room's name holds a comma or a full stop.
     pub(super) fn names_a_room_to_go_to(&self, line: &str) -> bool {
-        let typed = line.contains([',', '.']).then(|| plain(line)).unwrap_or_default();
+        let typed = if line.contains([',', '.']) { plain(line) } else { String::new() };
         let Some(name) = typed.strip_prefix("GO TO ") else { return false };
         self.state
             .visited()

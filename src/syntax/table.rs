@@ -32,10 +32,12 @@ struct Table<'r, 'a> {
     reader: &'r mut Reader<'a>,
     rooms: FxHashMap<Cow<'a, str>, usize>,
     untabbed: Vec<Diagnostic>,
+    unpaired: Vec<Diagnostic>,
 }
 
 pub(super) fn parse(reader: &mut Reader) {
-    let mut table = Table { reader, rooms: FxHashMap::default(), untabbed: Vec::new() };
+    let (rooms, untabbed, unpaired) = Default::default();
+    let mut table = Table { reader, rooms, untabbed, unpaired };
     let (mut section, mut after_blank) = (Section::Rooms, false);
     let mut has_exits = Vec::new();
     while let Some(line) = table.reader.lines.next() {
@@ -72,6 +74,7 @@ pub(super) fn parse(reader: &mut Reader) {
         }
     }
     table.reader.found.extend(diagnostic::once(table.untabbed));
+    table.reader.found.extend(diagnostic::once_if_habit(table.unpaired));
 }
 
 impl<'a> Table<'_, 'a> {
@@ -132,7 +135,7 @@ impl<'a> Table<'_, 'a> {
                 _ => {
                     let found = self.fault(word, format!("`{}` has no destination", brief(word)));
                     let help = "exits come in pairs of cells: `WORD`, tab, `ROOM` or `ROOM/KEY`";
-                    self.reader.found.push(found.help(help));
+                    self.unpaired.push(found.help(help));
                     // The pairs after it may be shifted.
                     let rest = Span { start: command.start, end: self.reader.span(line).end };
                     self.reader.ast.skipped.push(rest);

@@ -13,17 +13,17 @@ pub(crate) const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub(crate) struct Folder(TempDir);
 
 /// `"1: EAST 2/KEY; UP 3"` is room 1, named "Room 1", described as "This is room 1."
-pub(crate) fn rooms(rooms: &[&str]) -> String {
-    let block = |room: &&str| {
+pub(crate) fn rooms(rooms: &[impl AsRef<str>]) -> String {
+    let block = |room: &str| {
         let (id, lines) = room.split_once(':').unwrap();
         let lines: String = lines.split(';').map(|line| format!("{}\n", line.trim())).collect();
         format!("{id}\nRoom {id}\nThis is room {id}.\n-----\n{}", lines.trim_start())
     };
-    rooms.iter().map(block).collect::<Vec<_>>().join("\n")
+    rooms.iter().map(|room| block(room.as_ref())).collect::<Vec<_>>().join("\n")
 }
 
 /// Each object is a name and a place; KEY is described as "a key".
-pub(crate) fn world(blocks: &[&str], objects: &[(&str, &str)]) -> Folder {
+pub(crate) fn world(blocks: &[impl AsRef<str>], objects: &[(&str, &str)]) -> Folder {
     let object =
         |(name, place): &(&str, &str)| format!("{name}\na {}\n{place}\n\n", name.to_lowercase());
     let folder = Folder::new().with("CaveRooms.txt", rooms(blocks));
@@ -34,7 +34,7 @@ pub(crate) fn world(blocks: &[&str], objects: &[(&str, &str)]) -> Folder {
     }
 }
 
-pub(crate) fn check(blocks: &[&str], objects: &[(&str, &str)]) -> Report {
+pub(crate) fn check(blocks: &[impl AsRef<str>], objects: &[(&str, &str)]) -> Report {
     world(blocks, objects).check("")
 }
 

@@ -82,6 +82,21 @@ fn north_is_up_and_east_is_right_even_round_an_uneven_loop() {
 }
 
 #[test]
+fn a_maze_that_fits_a_grid_is_drawn_on_it() {
+    let rooms = [
+        "1: EAST 2; SOUTH 4",
+        "2: WEST 1; EAST 3",
+        "3: WEST 2; SOUTH 6",
+        "4: NORTH 1; EAST 5",
+        "5: WEST 4",
+        "6: NORTH 3",
+    ];
+    let picture = draw(&world(&rooms, &[]));
+    let lefts = |ids: [&str; 3]| ids.map(|id| picture.boxes[id].0[0]);
+    assert_eq!(lefts(["1", "2", "3"]), lefts(["4", "5", "6"]));
+}
+
+#[test]
 fn locks_arrows_traps_and_cut_off_rooms_are_marked_and_refusals_folded() {
     let rooms = [
         "1: NORTH 2/KEY; NORTH 3; DOWN 4",
@@ -103,15 +118,12 @@ fn a_tangle_and_our_own_worlds_keep_their_boxes_clear() {
     let words = ["NORTH", "EAST", "SW", "UP", "WEST"];
     let exits = |room: usize| {
         (0..5)
-            .map(|n| format!("{} {}", words[n], 1 + (room * (n + 2) + n * n) % 40))
+            .map(|n| format!("{} {}", words[n], 1 + (room * (n + 2) + n * n) % 150))
             .collect::<Vec<_>>()
     };
     let rooms: Vec<String> =
-        (1..=40).map(|room| format!("{room}: {}", exits(room).join(";"))).collect();
-    assert_eq!(
-        draw(&world(&rooms.iter().map(String::as_str).collect::<Vec<_>>(), &[])).boxes.len(),
-        40
-    );
+        (1..=150).map(|room| format!("{room}: {}", exits(room).join(";"))).collect();
+    assert_eq!(draw(&world(&rooms, &[])).boxes.len(), 150);
     assert_eq!(draw(&Folder::of("lighthouse")).boxes.len(), 36);
 }
 
@@ -130,7 +142,7 @@ fn a_name_stays_text_in_every_format() {
 fn past_the_limit_it_points_to_dot() {
     let rooms: Vec<String> =
         (1..=2001).map(|room| format!("{room}: EAST {}", room % 2001 + 1)).collect();
-    let cave = world(&rooms.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+    let cave = world(&rooms, &[]);
     assert_says(cave.run("map .").complains(2), "--format dot");
     cave.run("map . -o big.dot").ok();
     assert_eq!(cave.read("big.dot").matches("->").count(), 2001);

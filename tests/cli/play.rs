@@ -108,7 +108,7 @@ fn a_folder_of_several_worlds_asks_which() {
 
 #[test]
 fn odd_input_is_answered_and_play_goes_on() {
-    let typed = [b"\xff\xfe\n", "up ".repeat(2000).as_bytes(), b"\nup\r\n"].concat();
+    let typed = [b"\xff\xfe\n", "up ".repeat(2000).as_bytes(), b"\rup\r\n"].concat();
     let transcript = world(&["1: UP 2", "2: DOWN 1"], &[]).run_with("play .", typed).ok();
     assert_says(&transcript, "too-large");
     assert!(transcript.ends_with("> up\nThis is room 2.\n> \n"));

@@ -57,6 +57,28 @@ fn no_budget_is_never_a_yes_or_a_no() {
 }
 
 #[test]
+fn two_thousand_keys_in_a_row_fit_the_budget() {
+    let names: Vec<[String; 2]> = (1..=2000).map(|n| [format!("KEY{n}"), n.to_string()]).collect();
+    let mut rooms: Vec<String> =
+        (1..=2000).map(|n| format!("{n}: UP {}/KEY{n}; DOWN {}", n + 1, 1.max(n - 1))).collect();
+    rooms.push("2001: OUT WIN".into());
+    let objects: Vec<_> = names.iter().map(|[name, room]| (&**name, &**room)).collect();
+    assert_eq!(check(&rooms, &objects).codes(), [""; 0]);
+}
+
+#[test]
+fn the_budget_bounds_the_witnesses_of_many_traps() {
+    let mut rooms: Vec<String> =
+        (1..=3000).map(|n| format!("{n}: UP {}; DOWN {}; JUMP Pit", n + 1, 1.max(n - 1))).collect();
+    rooms.extend(["3001: OUT WIN".into(), "Pit: UP Pit".into()]);
+    let report = world(&rooms, &[]).check("--budget 3000000");
+    let commands: usize =
+        report.all().filter_map(|it| it["commands"].as_array()).map(Vec::len).sum();
+    assert_eq!(report.codes()[..2], ["undecided", "trap"]);
+    assert!(commands < 100_000);
+}
+
+#[test]
 fn a_classic_world_lists_its_endings_until_one_is_the_goal() {
     let cave = world(&["1: UP 2; DOWN 3", "2: FORCED 0", "3: FORCED 0"], &[]);
     assert_says(

@@ -80,8 +80,8 @@ const TIDY: &str = "1\nHall\n  A hall.  \n\n\nWide.\n-----\nUP        2/KEY  # u
 fn fmt_aligns_lines_and_keeps_descriptions_line_ends_and_encoding() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 3] =
-        [&|it| it.into(), &|it| it.replace('\n', "\r\n").into(), &utf16];
+    let ways: [fn(&str) -> Vec<u8>; 3] =
+        [|it| it.into(), |it| it.replace('\n', "\r\n").into(), utf16];
     for save in ways {
         let cave = Folder::new().with("rooms.txt", save(UNTIDY)).with("synonyms.txt", " U = UP\n");
         assert_says(cave.run("fmt . --check").reports(1), "rooms.txt is not formatted");
