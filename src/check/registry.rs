@@ -5,17 +5,18 @@ use crate::diagnostic::{Lint, Severity};
 use crate::error::Error;
 use crate::syntax::{self, file, motion, objects, repair, table};
 use crate::text::brief;
-use crate::world::lints::{case_mismatch, dead_line, synonyms};
+use crate::world::lints::{case_mismatch, dead_line, missing_name, synonyms};
 use crate::world::suggest::Suggester;
 use crate::world::{destinations, facts, rooms};
 
-pub(crate) static LINTS: [&Lint; 31] = [
+pub(crate) static LINTS: [&Lint; 32] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
     &file::MERGE_CONFLICT,
     &syntax::NO_ROOMS,
     &repair::INCOMPLETE_ROOM,
+    &missing_name::MISSING_NAME,
     &repair::BAD_SEPARATOR,
     &repair::STRAY_TEXT,
     &syntax::rooms::BLANK_LINE,

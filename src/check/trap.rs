@@ -1,6 +1,7 @@
 //! Points of no return.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::consequences::OwnFindings;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
@@ -68,8 +69,8 @@ fn explain(world: &World, mut alike: Vec<&Trap>) -> Option<Diagnostic> {
         let verb = if trap.needed.len() == 1 { "is" } else { "are" };
         found = found.help(format!("{names} {verb} still needed"));
     }
-    if alike.len() > 1 {
-        let others = text::and_list(alike[1..].iter().map(|trap| command(trap)));
+    let others = text::and_list(alike.iter().map(|trap| command(trap)).unique().skip(1));
+    if !others.is_empty() {
         found = found.help(format!("the same goes for {others}"));
     }
     Some(found.witness(trap.witness.commands.clone()))

@@ -84,7 +84,12 @@ pub fn report(bytes: &[u8]) {
         assert_printable(&finding.to_string());
         assert!(finding.line > 0 && finding.column > 0);
     }
-    let notation = [Notation::Svg, Notation::Dot, Notation::Mermaid][bytes.len() % 3];
+    // A picture takes far longer than the rest, so it gets a small share of the inputs.
+    let notation = match bytes.len() % 16 {
+        0 => Notation::Svg,
+        1..8 => Notation::Dot,
+        _ => Notation::Mermaid,
+    };
     if let Ok(drawing) = map::draw(&world, None, notation, || report.proof) {
         assert_printable(&drawing);
     }
@@ -145,5 +150,5 @@ fn meaning(world: &World) -> String {
     let texts = spans.map(|span| world.slice(span)).collect_vec();
     let places = world.facts.iter().map(|fact| fact.start).collect_vec();
     let codes = world.diagnostics.iter().map(|found| found.lint.code).collect_vec();
-    format!("{:#?}", (texts, places, codes, &world.lines, &world.vocabulary))
+    format!("{:?}", (texts, places, codes, &world.lines, &world.vocabulary))
 }

@@ -102,6 +102,11 @@ impl Link {
         self.ways[end].as_ref()?.compass
     }
 
+    /// The side of its box where the line belongs. A one-way line arrives opposite to how it left.
+    pub(super) fn side(&self, end: usize) -> Option<Compass> {
+        self.compass(end).or(self.compass(0).filter(|_| !self.is_two_way()).map(Compass::opposite))
+    }
+
     /// Its two ends name points of the compass that are not opposite.
     pub(super) fn is_twisty(&self) -> bool {
         self.compass(0).zip(self.compass(1)).is_some_and(|(out, back)| out != back.opposite())

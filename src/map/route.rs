@@ -87,7 +87,7 @@ impl Lattice {
     }
 
     fn line(&mut self, link: &Link, cells: &[Cell]) -> Line {
-        let [from, to] = [0, 1].map(|end| self.ports(cells[link.ends[end]], link.compass(end)));
+        let [from, to] = [0, 1].map(|end| self.ports(cells[link.ends[end]], link.side(end)));
         let target = centre(cells[link.ends[1]]);
         let line = self.search(&from, &to, target).unwrap_or_else(|| {
             self.lane = self.lane % (PITCH[1] - 2 * HALF_BOX[1] - 1) + 1;

@@ -58,11 +58,18 @@ impl Reader<'_> {
     fn explain(&self, line: &str, failure: &Failure) -> Diagnostic {
         let found = failure.found;
         let first = text::words(line).next().unwrap_or(line).trim_end_matches(':');
+        let command =
+            text::trim(text::trim(&line[..line.len() - found.len()]).trim_end_matches(':'));
         let at = |part, message: &str| Diagnostic::new(&BAD_LINE, self.span(part), message);
         let next_word = text::words(found).next().unwrap_or(found);
         match failure.wanted {
             _ if grammar::is_separator(line) => at(line, "this room has a second separator")
                 .help("a room has one `-----`; put a blank line after its last motion line"),
+            Wanted::Destination if next_word == "->" => {
+                let destination = brief(text::trim(&found[next_word.len()..]));
+                at(next_word, "only a space or a colon follows the command")
+                    .help(format!("write `{}: {destination}`", brief(command)))
+            }
             Wanted::Destination => {
                 let help = match first.split_once(['=', ',', ';']) {
                     Some((word, rest)) if !rest.is_empty() => {
@@ -71,9 +78,13 @@ impl Reader<'_> {
                     _ if found.is_empty() => {
                         "a motion line is a word and the room that it leads to: `NORTH 2`".into()
                     }
-                    _ => "name a room first, or `HERE` to stay in this one".into(),
+                    _ => format!(
+                        "name a room, or stay in this one: `{}: HERE {}`",
+                        brief(command),
+                        brief(found)
+                    ),
                 };
-                at(line, &format!("`{}` has no destination", brief(first))).help(help)
+                at(line, &format!("`{}` has no destination", brief(command))).help(help)
             }
             Wanted::Name => at(next_word, "expected the name of an object or a flag")
                 .label("the name belongs here")
@@ -84,7 +95,7 @@ impl Reader<'_> {
                 .help("a quoted text ends with `\"` on the same line"),
             Wanted::End if found.starts_with(':') => {
                 at(next_word, "this colon does not end a command of one or two words")
-                    .help("write `WORD: ROOM` or `VERB NOUN: ROOM`")
+                    .help("a command has at most two words: `WORD: ROOM` or `VERB NOUN: ROOM`")
             }
             Wanted::End => at(found, &format!("`{}` is out of place on this line", brief(found)))
                 .help("the order is `WORD ROOM/NEED +EFFECT \"text\" # comment`"),

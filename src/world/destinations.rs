@@ -88,7 +88,9 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
             let found = match likely {
                 Some(likely) => found.did_you_mean(likely),
                 None if name.starts_with('-') => found.help("to end the game, lead to `0`"),
-                None => found.help("declare that room, or lead to one that exists"),
+                None => found.help(
+                    "declare that room, lead to another, or end the game with `0`, `WIN` or `LOSE`",
+                ),
             };
             world.diagnostics.push(found.fix(Fix::CreateRoom));
         }

@@ -111,7 +111,8 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
     for (fact, set) in world.facts.iter_mut().zip(&set).skip(world.objects) {
         fact.name = set.unwrap_or(fact.name);
     }
-    let exists = |fact: FactId| fact.index() < world.objects || set[fact.index()].is_some();
+    let objects = world.objects;
+    let exists = |fact: FactId| fact.index() < objects || set[fact.index()].is_some();
     let names = world.fact_ids().filter(|&fact| exists(fact));
     let mut suggester = Suggester::new(names.map(|fact| sources.slice(world[fact].name)).collect());
     let mut unknown: IndexMap<FactId, Vec<(LineId, Span)>> = IndexMap::new();
@@ -137,11 +138,28 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
             |&(line, _): &(LineId, Span)| Repair { cause, guess: Guess::Key(line, fact, meant) };
         world.repairs.extend(uses.iter().map(repair));
         if no_file.is_none() && !unread && !skipped.contains(&fold(name)) {
-            world.diagnostics.push(unknown_key(name, uses, likely));
+            let respelt = respelt(world, name, exists);
+            world.diagnostics.push(unknown_key(name, uses, respelt.as_deref().or(likely)));
         }
     }
     world.diagnostics.extend(no_file);
     misspelt_effects(world, &tested);
+}
+
+/// `/CARD,FUSE` and `/CARD AND FUSE` mean `/CARD/FUSE`, and `/NOT LAMP` means `/!LAMP`.
+fn respelt(world: &World, name: &str, exists: impl Fn(FactId) -> bool) -> Option<String> {
+    let (mut needs, mut not) = (Vec::new(), "");
+    for word in text::words(name).flat_map(|word| word.split([',', '&', '+'])) {
+        match &*fold(word) {
+            "" | "AND" => {}
+            "NOT" | "NO" => not = "!",
+            _ if world.fact_named(word).is_some_and(&exists) => {
+                needs.push(format!("{}{word}", std::mem::take(&mut not)));
+            }
+            _ => return None,
+        }
+    }
+    (!needs.is_empty()).then(|| needs.join("/"))
 }
 
 fn unknown_key(name: &str, uses: &[(LineId, Span)], likely: Option<&str>) -> Diagnostic {

@@ -39,7 +39,7 @@ fn short_and_json_count_columns_in_characters() {
     assert_eq!(short, "CaveRooms.txt:5:5: error[unknown-room]: there is no room `9`\n");
     let finding = json!({
         "code": "unknown-room", "severity": "error", "message": "there is no room `9`",
-        "help": "declare that room, or lead to one that exists",
+        "help": "declare that room, lead to another, or end the game with `0`, `WIN` or `LOSE`",
         "file": "CaveRooms.txt", "line": 5, "column": 5, "subject": "9", "commands": null,
     });
     let entry = json!({

@@ -31,17 +31,11 @@ fn the_readme_shows_the_real_report_and_the_real_map() {
 
 #[test]
 fn the_examples_of_the_grammar_are_clean_worlds() {
-    let (page, mut worlds) = (read("grammar.md"), Vec::<Folder>::new());
-    for (name, text) in
-        blocks(&page).filter_map(|(info, text)| Some((info.strip_prefix("text ")?, text)))
-    {
-        if name.ends_with("Rooms.txt") || name.ends_with("Adv.dat") {
-            worlds.push(Folder::new());
-        }
-        worlds.last().unwrap().write(name, text);
+    let (page, folder) = (read("grammar.md"), Folder::new());
+    for (info, text) in blocks(&page) {
+        info.strip_prefix("text ").inspect(|name| folder.write(name, text));
     }
-    assert_eq!(worlds.len(), 4);
-    worlds.iter().for_each(|world| _ = world.run("check . --deny warnings").ok());
+    assert_says(folder.run("check . --deny warnings").ok(), "4 worlds: 4 clean");
 }
 
 /// A `text FILE` block is saved, a `diff FILE` block is applied, and a `console` block is run.

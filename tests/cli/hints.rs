@@ -1,6 +1,6 @@
 //! HINT.
 
-use advc::{Ending, Game, Options};
+use advc::{Game, Options};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -32,12 +32,15 @@ fn a_classic_world_needs_a_goal() {
     assert_says(primer.run("play . --goal 99").complains(2), "no room");
 }
 
+/// `ADVC_CROWTHER=path/to/CrowtherRooms.txt` adds a course's numbered Crowther.
 #[test]
 fn hints_alone_win_from_random_states() {
-    for (name, goal, ending) in
-        [("lighthouse", None, Ending::Won), ("mill", Some("16"), Ending::Exit)]
-    {
-        let world = advc::load(format!("{PROJECT}/worlds/{name}")).unwrap();
+    let ours = [("lighthouse", None, "You have won"), ("mill", Some("16"), "The mill is yours")];
+    let ours =
+        ours.map(|(name, goal, victory)| (format!("{PROJECT}/worlds/{name}"), goal, victory));
+    let crowther = std::env::var("ADVC_CROWTHER").map(|path| (path, Some("77"), "Hall of Fame"));
+    for (path, goal, victory) in ours.into_iter().chain(crowther) {
+        let world = advc::load(&path).unwrap();
         let mut options = Options::default();
         options.goal = goal.map(String::from);
         let walkthrough = advc::solve(&world, &options).unwrap().commands;
@@ -63,8 +66,7 @@ fn hints_alone_win_from_random_states() {
                     );
                 }
             }
-            assert_eq!(game.ending(), Some(ending), "{name}, seed {seed}");
-            assert!(goal.is_none() || game.read().contains("The mill is yours"), "seed {seed}");
+            assert!(game.read().contains(victory), "{path}, seed {seed}");
         }
     }
 }

@@ -51,6 +51,10 @@ mistakes! {
     an_empty_file: "no-rooms", String::new();
     a_key_without_its_slash: "bad-line", rooms(&["1: DOWN 2 KEYS", "2: UP 1"]), "CaveObjects.txt" => "KEYS\nsome keys\n1\n";
     two_words_without_a_colon: "bad-line", rooms(&["1: CLIMB TREE 2", "2: DOWN 1"]);
+    an_arrow: "bad-line", rooms(&["1: UP -> 2", "2: DOWN 1"]);
+    an_effect_without_here: "bad-line", rooms(&["1: OPEN HATCH: +AJAR; OUT 0/AJAR"]);
+    keys_joined_by_a_comma: "unknown-key", rooms(&["1: OUT 0/KEY, NOT LAMP"]), "CaveObjects.txt" => "KEY\na key\n1\nLAMP\na lamp\n1\n";
+    a_room_without_its_name: "missing-name", rooms(&TWO).replace("Room 2\n", "");
     an_open_quote: "bad-line", rooms(&["1: UP 2 \"You climb.", "2: DOWN 1"]);
     a_synonym_without_equals: "bad-synonym", rooms(&TWO), "CaveSynonyms.txt" => "Q QUIT\n";
     conflict_markers: "merge-conflict", rooms(&["1: <<<<<<< HEAD; UP 2; =======; IN 2; >>>>>>> main", "2: DOWN 1"]);
