@@ -27,6 +27,8 @@ const SHARED_PORT: u32 = 600;
 /// Search steps for one careful line, and for all of them. After that, a long line follows the gutters.
 const PATIENCE: usize = 60_000;
 const ALL_PATIENCE: usize = 400_000;
+/// With more rooms than this there is less of it, since every search is longer.
+const SMALL_MAP: usize = 200;
 
 pub(super) fn centre(cell: Cell) -> Point {
     [cell[0] * PITCH[0], cell[1] * PITCH[1]]
@@ -59,7 +61,7 @@ impl Lattice {
         Self {
             boxes: cells.iter().copied().collect(),
             used: FxHashSet::default(),
-            patience: ALL_PATIENCE,
+            patience: ALL_PATIENCE / if cells.len() > SMALL_MAP { 3 } else { 1 },
             lane: 0,
         }
     }
