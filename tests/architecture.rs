@@ -12,7 +12,7 @@ const LAYERS: [&str; 14] = [
     "game",
     "prove",
     "check",
-    "session",
+    "play",
     "transcript",
     "map",
     "format",

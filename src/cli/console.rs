@@ -11,7 +11,7 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::output::{self, Outcome, Status};
 use crate::game::command::LIMIT;
-use crate::session::{self, Dialogue, Passage, Tone};
+use crate::play::{self, Dialogue, Passage, Tone};
 use crate::text::fold;
 
 pub(super) struct Console {
@@ -78,12 +78,12 @@ impl Console {
             let line = read_line(&mut self.after_cr)?;
             // What a pipe sends is echoed, so that the output is a transcript.
             if line.is_none() || !io::stdin().is_terminal() {
-                output::print(&(session::echo(line.as_deref().unwrap_or_default()) + "\n"))?;
+                output::print(&(play::echo(line.as_deref().unwrap_or_default()) + "\n"))?;
             }
             return Ok(line);
         };
         editor.set_helper(Some(Words(offered())));
-        if prompt == session::COMMAND_PROMPT {
+        if prompt == play::COMMAND_PROMPT {
             output::print("\n")?;
         }
         loop {

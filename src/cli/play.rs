@@ -5,7 +5,7 @@ use super::output::{self, Outcome, Status, Stop};
 use super::rpsls;
 use crate::check::Options;
 use crate::load::{self, SaveFolder, WorldFiles};
-use crate::session::Game;
+use crate::play::Game;
 use crate::text::{self, fold};
 use crate::world::World;
 

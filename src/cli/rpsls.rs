@@ -1,6 +1,6 @@
 use super::console::Console;
 use super::output::Outcome;
-use crate::session::Match;
+use crate::play::Match;
 
 #[derive(clap::Args)]
 #[group(id = "rounds")]

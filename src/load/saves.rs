@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::{WorldFiles, cannot, read_text, write_atomically};
 use crate::error::Error;
-use crate::session::Shelf;
+use crate::play::Shelf;
 
 pub(crate) struct SaveFolder {
     /// None if the user has no home.

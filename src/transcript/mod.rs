@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::check::Options;
 use crate::error::Error;
 use crate::game::Event;
-use crate::session::{self, Game, PROMPTS};
+use crate::play::{self, Game, PROMPTS};
 use crate::text;
 use crate::world::{RoomId, World};
 
@@ -59,7 +59,7 @@ impl<'w> Recorder<'w> {
 
     pub(crate) fn enter(&mut self, line: &str) -> String {
         let Some(prompt) = self.game.prompt() else { return String::new() };
-        self.recording.text += &format!("{prompt}{}\n", session::echo(line));
+        self.recording.text += &format!("{prompt}{}\n", play::echo(line));
         self.recording.commands.push(line.into());
         self.game.enter(line);
         self.listen()

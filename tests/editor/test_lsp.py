@@ -107,6 +107,20 @@ async def test_the_prover_finds_a_trap_in_an_unsaved_buffer(editor):
     assert "KEY" in found.message
 
 
+async def test_faults_come_before_a_long_proof_and_an_edit_cancels_it(editor):
+    bits = [f"B{n}" for n in range(40)]
+    counter = "".join(
+        f"IN: HERE/!{bit} +{bit} {' '.join(f'-{lower}' for lower in bits[:n])}\n"
+        for n, bit in enumerate(bits)
+    )
+    editor.type(ROOMS.replace("/SHINY", "/B39") + counter + "OOPS\n")
+    await editor.shows(["bad-line"])
+    editor.type(ROOMS.replace("DOWN: Hall\n", "").replace("😀: Café/KEY\n", ""))
+    await editor.shows(["trap"])
+    await asyncio.sleep(0.2)
+    assert [found.code for found in editor.client.diagnostics[editor.uri()]] == ["trap"]
+
+
 async def test_an_edit_in_one_file_is_felt_in_another(editor):
     editor.open("objects.txt", "KYE\na key\nHall\n")
     await editor.shows(["unknown-key", "unwinnable"])
