@@ -7,7 +7,6 @@ use super::{Proof, Verdict};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::prove::{Mark, Trap};
 use crate::syntax::{file, objects, repair, table};
-use crate::text;
 use crate::world::{Destination, FactId, LineId, Place, RoomId, World, rooms};
 
 /// After these faults we may not have read what the author meant, so a finding about play would
@@ -94,7 +93,7 @@ fn count_behind_faults(
     for fault in faults.iter_mut() {
         let span = fault.span();
         if let Some(rooms) = behind.remove(&span) {
-            fault.message += &format!("; this cuts off {}", text::count(rooms, "room"));
+            fault.count_cut_off(rooms);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
 use crate::game::{Action, Event};
 use crate::prove::Trap;
 use crate::text::{self, brief};
-use crate::world::{FactId, LineId, Place, Trigger, World};
+use crate::world::{FactId, Place, Trigger, World};
 
 const LAMP: &str = "LAMP\na lamp\n1\n";
 
@@ -45,8 +45,8 @@ pub(super) fn report(world: &World, own: &OwnFindings) -> Vec<Diagnostic> {
 }
 
 fn explain(world: &World, mut alike: Vec<&Trap>) -> Option<Diagnostic> {
-    alike.sort_by_key(|trap| line_of(trap));
-    let (trap, line) = (alike[0], line_of(alike[0])?);
+    alike.sort_by_key(|trap| trap.line());
+    let (trap, line) = (alike[0], alike[0].line()?);
     let command = |trap: &Trap| match trap.crossing().1 {
         Some(Action::Fire(line)) => match world[line].trigger {
             Trigger::Round { won: true } => "winning at RPSLS".into(),
@@ -74,11 +74,6 @@ fn explain(world: &World, mut alike: Vec<&Trap>) -> Option<Diagnostic> {
         found = found.help(format!("the same goes for {others}"));
     }
     Some(found.witness(trap.witness.commands.clone()))
-}
-
-/// The first line that the last command fired.
-fn line_of(trap: &Trap) -> Option<LineId> {
-    trap.witness.last_events.iter().find_map(Event::line)
 }
 
 fn whereabouts(world: &World, trap: &Trap, fact: FactId) -> String {

@@ -3,7 +3,7 @@
 use super::consequences::OwnFindings;
 use super::unreachable::Regions;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
-use crate::text::{self, brief};
+use crate::text::brief;
 use crate::world::{FactId, LineId, Literal, Place, RoomId, World};
 
 const LOCKED_LOFT: Example = Example::rooms(
@@ -31,7 +31,7 @@ pub(super) fn report(world: &World, own: &OwnFindings, regions: &mut Regions) ->
 fn explain(world: &World, regions: &mut Regions, object: FactId, room: RoomId) -> Diagnostic {
     let (name, place) = (brief(world.fact_name(object)), world.room_title(room));
     let message = format!("no play gets {name} into the hand");
-    let found = Diagnostic::new(&UNOBTAINABLE_OBJECT, world[object].name, message)
+    let mut found = Diagnostic::new(&UNOBTAINABLE_OBJECT, world[object].name, message)
         .subject(world.fact_name(object));
     let Some(region) = regions.around(room) else {
         return match world.forced_lines(room).next() {
@@ -50,10 +50,9 @@ fn explain(world: &World, regions: &mut Regions, object: FactId, room: RoomId) -
         let found = found.label(format!("it lies in {place}, which no play enters"));
         return found.help("move it, or open a way to that room");
     };
-    let message =
-        format!("{}; this cuts off {}", found.message, text::count(region.rooms.len(), "room"));
+    found.count_cut_off(region.rooms.len());
     regions.fold(room);
-    Diagnostic { message, ..found }
+    found
         .label(format!("it lies in {place}, behind its own door"))
         .related(world.motion(door).span, format!("the way there needs {name}"))
         .help(format!("move {name} to this side of the door, or add another way in"))

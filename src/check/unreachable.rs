@@ -103,9 +103,8 @@ pub(super) fn report(
     for region in regions.regions.values_mut() {
         let mut first = lead(world, region, obstacles);
         let blame = |&line: &LineId| dead.get(&world.motion(line).span).copied();
-        if let Some(&fault) = region.entrances.first().and_then(blame).as_ref() {
-            let rooms = text::count(region.rooms.len(), "room");
-            faults[fault].message += &format!("; this cuts off {rooms}");
+        if let Some(fault) = region.entrances.first().and_then(blame) {
+            faults[fault].count_cut_off(region.rooms.len());
             first.folded = true;
         }
         let help = format!("it is cut off together with {}", world.room_title(region.rooms[0]));

@@ -108,6 +108,11 @@ impl Diagnostic {
         self.help(help).fix(Fix::Replace(name.into()))
     }
 
+    /// Counts the rooms behind this fault, which are then not reported again.
+    pub(crate) fn count_cut_off(&mut self, rooms: usize) {
+        self.message += &format!("; this cuts off {}", crate::text::count(rooms, "room"));
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.label.span
     }

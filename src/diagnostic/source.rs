@@ -196,8 +196,12 @@ impl Sources {
         Self::new(name, files)
     }
 
+    pub(crate) fn index_at(&self, offset: u32) -> usize {
+        self.files.partition_point(|file| file.base <= offset) - 1
+    }
+
     pub(crate) fn file_at(&self, offset: u32) -> &SourceFile {
-        &self.files[self.files.partition_point(|file| file.base <= offset) - 1]
+        &self.files[self.index_at(offset)]
     }
 
     pub(crate) fn slice(&self, span: Span) -> &str {

@@ -31,7 +31,7 @@ pub(crate) struct Directions {
     pub(crate) go: bool,
 }
 
-fn is_article(word: &str) -> bool {
+pub(crate) fn is_article(word: &str) -> bool {
     matches!(word, "THE" | "A" | "AN")
 }
 

@@ -31,6 +31,13 @@ struct Named {
     rank: usize,
 }
 
+impl Named {
+    /// The prefix without what joins it to the rest: `Cave`, of `Cave_rooms.txt`.
+    fn stem(&self) -> &str {
+        self.prefix.trim_end_matches(['_', '-', '.', ' '])
+    }
+}
+
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
@@ -104,7 +111,7 @@ impl Folder {
             .filter(|file| objects.is_none() && file.role == Role::Objects)
             .filter(|file| is_orphan(file) || (edits(file) <= 2 && rooms.prefix.len() > 3))
             .min_by_key(|file| edits(file));
-        let name = match rooms.prefix.trim_end_matches(['_', '-', '.', ' ']) {
+        let name = match rooms.stem() {
             "" => file_name(&fs::canonicalize(folder_of(&rooms.path)).unwrap_or_default()),
             prefix => prefix.into(),
         };
@@ -160,8 +167,9 @@ fn with_prefix(path: &Path) -> Vec<WorldFiles> {
     let Ok(folder) = Folder::list(folder_of(path), &[]) else { return Vec::new() };
     let name = file_name(path);
     let is_meant = |rooms: &&Named| {
-        let stem = rooms.prefix.trim_end_matches(['_', '-', '.', ' ']);
-        [&rooms.prefix, stem, &file_name(&rooms.path)].iter().any(|it| fold(it) == fold(&name))
+        [&rooms.prefix, rooms.stem(), &file_name(&rooms.path)]
+            .iter()
+            .any(|it| fold(it) == fold(&name))
     };
     let meant = folder.rooms_files().filter(is_meant).filter(|_| !name.is_empty());
     meant.map(|rooms| folder.world(rooms)).collect()

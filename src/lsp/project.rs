@@ -59,9 +59,7 @@ impl Project {
     }
 
     pub(super) fn location(&self, span: Span) -> Location {
-        let file =
-            self.world.sources.files.iter().rposition(|file| file.whole().start <= span.start);
-        Location::new(self.uris[file.unwrap_or(0)].clone(), self.range(span))
+        Location::new(self.uris[self.world.sources.index_at(span.start)].clone(), self.range(span))
     }
 
     pub(super) fn edit(&self, edits: impl IntoIterator<Item = (Span, String)>) -> WorkspaceEdit {

@@ -8,7 +8,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::check::Proof;
-use crate::game::Event;
 use crate::prove::Mark;
 use crate::text::{brief, fold};
 use crate::world::vocabulary::{DIRECTIONS, direction};
@@ -105,6 +104,11 @@ impl Link {
     /// The side of its box where the line belongs. A one-way line arrives opposite to how it left.
     pub(super) fn side(&self, end: usize) -> Option<Compass> {
         self.compass(end).or(self.compass(0).filter(|_| !self.is_two_way()).map(Compass::opposite))
+    }
+
+    /// Its two ends name opposite points of the compass.
+    pub(super) fn is_straight(&self) -> bool {
+        self.compass(0).zip(self.compass(1)).is_some_and(|(out, back)| out == back.opposite())
     }
 
     /// Its two ends name points of the compass that are not opposite.
@@ -247,8 +251,7 @@ impl<'w> Chart<'w> {
         }
         let mut crossings = FxHashSet::default();
         for trap in &proof.traps {
-            let line = trap.witness.last_events.iter().find_map(Event::line);
-            let line = line.filter(|&line| self.world[line].room == trap.room);
+            let line = trap.line().filter(|&line| self.world[line].room == trap.room);
             match line.filter(|_| trap.witness.state.room() != trap.room) {
                 Some(line) => _ = crossings.insert((line, trap.witness.state.room())),
                 None => self

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::chart::Link;
+use super::page::shifted;
 use super::route::{Lattice, Line, Point};
 use crate::text::clip;
 
@@ -79,7 +80,7 @@ impl<'a> Labeller<'a> {
             [0, -height / 2],
         ];
         let spots = nearby.cartesian_product(beside).map(|(index, by)| {
-            let at = [line.points[index][0] + by[0], line.points[index][1] + by[1]];
+            let at = shifted(line.points[index], by);
             let hidden = area(at).map(|point| {
                 40 * usize::from(self.lattice.clearance(point) <= 0)
                     + 30 * usize::from(self.covered.contains(&point))

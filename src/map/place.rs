@@ -31,7 +31,7 @@ struct Bearing {
 fn bearing(link: &Link) -> Option<Bearing> {
     let (out, back) = (link.compass(0), link.compass(1).map(Compass::opposite));
     let compass = out.or(back).filter(|_| !link.is_twisty())?;
-    Some(Bearing { ends: link.ends, step: compass.step(), is_firm: out == back })
+    Some(Bearing { ends: link.ends, step: compass.step(), is_firm: link.is_straight() })
 }
 
 /// Small maps are laid out several times, each time in another order, and the best is kept.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::{Chart, Compass, Link};
-use super::page::Cell;
+use super::page::{Cell, shifted};
 
 /// A point of the lattice.
 pub(super) type Point = [i32; 2];
@@ -32,10 +32,6 @@ const SMALL_MAP: usize = 200;
 
 pub(super) fn centre(cell: Cell) -> Point {
     [cell[0] * PITCH[0], cell[1] * PITCH[1]]
-}
-
-fn stepped(point: Point, compass: Compass) -> Point {
-    [point[0] + compass.step()[0], point[1] + compass.step()[1]]
 }
 
 pub(super) struct Line {
@@ -79,9 +75,11 @@ impl Lattice {
         let urgency = |&index: &usize| {
             let link = &chart.links[index];
             let [a, b] = link.ends.map(|room| cells[room]);
-            let is_plain = link.compass(0).is_some()
-                && link.compass(0) == link.compass(1).map(Compass::opposite);
-            (!is_plain, (a[0] - b[0]).abs().max((a[1] - b[1]).abs()), link.compass(0).is_none())
+            (
+                !link.is_straight(),
+                (a[0] - b[0]).abs().max((a[1] - b[1]).abs()),
+                link.compass(0).is_none(),
+            )
         };
         let order = (0..chart.links.len()).sorted_by_key(urgency);
         let lines = order.map(|index| (index, self.line(&chart.links[index], cells))).collect_vec();
@@ -108,7 +106,7 @@ impl Lattice {
         let port = |(dx, dy): (i32, i32)| {
             let outward = [dx / x, dy / y];
             let compass = (0..8).map(Compass).find(|compass| compass.step() == outward)?;
-            let point = [centre(cell)[0] + dx, centre(cell)[1] + dy];
+            let point = shifted(centre(cell), [dx, dy]);
             let off_middle = ((dx - outward[0] * x).abs() + (dy - outward[1] * y).abs()) as u32;
             let cost = match wanted {
                 Some(wanted) if wanted == compass => 8 * off_middle,
@@ -154,7 +152,7 @@ impl Lattice {
             let turns: &[usize] = if before.is_none() { &[0] } else { &[0, 1, 7, 2, 6] };
             for &turn in turns {
                 let compass = Compass((heading + turn) % 8);
-                let next = stepped(point, compass);
+                let next = shifted(point, compass.step());
                 let toll = match self.clearance(next) {
                     ..=0 => {
                         match to.iter().find(|port| port.0 == next && port.1 == compass.opposite())

@@ -2,7 +2,7 @@
 
 use super::{Game, Mode};
 use crate::game::rpsls::Opponent;
-use crate::game::{Change, Command, State};
+use crate::game::{Change, Directions, State};
 use crate::text::{self, brief};
 use crate::world::RoomId;
 
@@ -63,12 +63,10 @@ impl Game<'_> {
     pub(super) fn after_the_end(&mut self, typed: &str) {
         let mut words = text::words(typed);
         let first = text::fold(words.next().unwrap_or_default());
-        let meant = match Command::parse(self.world, typed) {
-            Some(Command::Other(words)) => words.verb().to_string(),
-            _ => String::new(),
-        };
+        let meant = Directions::parse(self.world, typed);
+        let is = |verb| first == verb || meant.as_ref().is_some_and(|it| it.verb() == verb);
         let name = words.collect::<Vec<_>>().join(" ");
-        match ["UNDO", "RESTART", "RESTORE"].map(|verb| first == verb || meant == verb) {
+        match ["UNDO", "RESTART", "RESTORE"].map(is) {
             [true, ..] => self.undo(),
             [_, true, _] => self.as_one_step(typed, Self::restart),
             [.., true] => self.as_one_step(typed, |game| game.restore(&name)),

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Game;
+use crate::game::command::is_article;
 use crate::game::{self, Action, Directions};
 use crate::text::{self, brief, fold};
 use crate::world::vocabulary::direction;
@@ -16,7 +17,7 @@ type Ways = IndexMap<RoomId, Option<(RoomId, String)>>;
 fn plain(name: &str) -> String {
     let name = fold(name).replace('\'', "");
     let words = name.split(|c: char| !c.is_alphanumeric());
-    words.filter(|word| !matches!(*word, "" | "THE" | "A" | "AN")).join(" ")
+    words.filter(|word| !word.is_empty() && !is_article(word)).join(" ")
 }
 
 impl Game<'_> {

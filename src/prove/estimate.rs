@@ -144,7 +144,7 @@ impl Pattern {
             edge.changes.iter().filter_map(|&(variable, holds)| Some((digit(variable)?, holds)))
         {
             sets.retain(|set| set.0 != at);
-            sets.push((at, self.digits[at].value_of(if holds { Spot::Held } else { Spot::Gone })?));
+            sets.push((at, self.digits[at].value_of(Spot::after_change(holds))?));
         }
         Some(Projected {
             from: edge.from.index(),

@@ -72,7 +72,7 @@ pub(super) fn fit(
                 None => {}
             }
             if let Some(&(_, holds)) = edge.changes.iter().find(|term| term.0 == variable) {
-                let spot = if holds { Spot::Held } else { Spot::Gone };
+                let spot = Spot::after_change(holds);
                 ways = best(&ways).map(|way| (spot, way)).into_iter().collect();
             }
         }

@@ -25,6 +25,13 @@ pub(super) enum Spot {
     Away,
 }
 
+impl Spot {
+    /// Where `+NAME` (true) or `-NAME` (false) puts a thing.
+    pub(super) fn after_change(holds: bool) -> Self {
+        if holds { Self::Held } else { Self::Gone }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Position {
     pub(super) node: Node,
@@ -96,7 +103,7 @@ impl Edge {
             spots[variable] = after;
         }
         for &(variable, holds) in &self.changes {
-            spots[variable] = if holds { Spot::Held } else { Spot::Gone };
+            spots[variable] = Spot::after_change(holds);
         }
     }
 

@@ -98,7 +98,7 @@ impl Relation for Transition<'_> {
             (_, Some(true)) if spot != Spot::Held => None,
             _ => Some(spot),
         };
-        let changed = value(&edge.changes).map(|holds| if holds { Spot::Held } else { Spot::Gone });
+        let changed = value(&edge.changes).map(Spot::after_change);
         [next.map(|next| changed.unwrap_or(next)), None]
     }
 }

@@ -16,8 +16,8 @@ use super::puzzle::{EdgeId, Position, Puzzle, Spot};
 use super::transition::Drops;
 use super::witness::Witness;
 use super::{Budget, Exhausted, Prover, safe};
-use crate::game::Action;
-use crate::world::{FactId, RoomId};
+use crate::game::{Action, Event};
+use crate::world::{FactId, LineId, RoomId};
 
 /// Names given for what was still needed.
 const MOST_NEEDED: usize = 3;
@@ -34,6 +34,11 @@ pub(crate) struct Trap {
 }
 
 impl Trap {
+    /// The first line that the last command fired.
+    pub(crate) fn line(&self) -> Option<LineId> {
+        self.witness.last_events.iter().find_map(Event::line)
+    }
+
     /// Where the last command is typed, and what it does.
     pub(crate) fn crossing(&self) -> (RoomId, Option<Action>) {
         (self.room, self.witness.actions.last().copied())

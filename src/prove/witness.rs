@@ -14,7 +14,7 @@ use super::model::{Deed, Model, Move, MoveId, Outcome};
 use super::puzzle::Puzzle;
 use super::zones::Zones;
 use crate::game::rpsls::Opponent;
-use crate::game::{self, Action, Command, Event, Refusal, State, command};
+use crate::game::{self, Action, Command, Directions, Event, Refusal, State, command};
 use crate::text::fold;
 use crate::world::{Ending, FactId, LineId, Place, RoomId, Trigger, World};
 
@@ -135,7 +135,7 @@ struct Walker<'a> {
     model: &'a Model,
     zones: &'a Zones,
     witness: &'a mut Witness,
-    spelled: FxHashMap<Trigger, (String, Command)>,
+    spelled: FxHashMap<Trigger, (String, Directions)>,
     came_by: FxHashMap<RoomId, MoveId>,
 }
 
@@ -181,24 +181,22 @@ impl<'a> Walker<'a> {
 
     fn say(&mut self, line: LineId) -> Played {
         let (world, trigger) = (self.world, self.world[line].trigger);
-        let (typed, command) = match self.spelled.entry(trigger) {
+        let (typed, words) = match self.spelled.entry(trigger) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {
                 let typed = world.vocabulary.command_for(trigger)?;
-                let command = Command::parse(world, &typed)?;
-                unknown.insert((typed, command))
+                let words = Directions::parse(world, &typed)?;
+                unknown.insert((typed, words))
             }
         };
-        let Command::Other(words) = command else { return None };
         let state = &self.witness.state;
         let (typed, fired) = match trigger {
             Trigger::Round { won } => {
                 let throws = self.witness.opponent.throw().answers(won);
-                let is_ours = |typed: &String| match Command::parse(world, typed) {
-                    Some(Command::Other(words)) => {
+                let is_ours = |typed: &String| {
+                    Directions::parse(world, typed).is_some_and(|words| {
                         game::matching_line(world, state, Some(&words)).is_none()
-                    }
-                    _ => false,
+                    })
                 };
                 let mut commands =
                     throws.map(|throw| format!("{typed} {}", throw.to_string().to_uppercase()));
