@@ -19,7 +19,7 @@ const MOST_GIVERS: usize = 8;
 
 pub(super) struct Obstacles<'a> {
     world: &'a World,
-    pub(super) proof: &'a Proof,
+    proof: &'a Proof,
     givers: OnceCell<FxHashMap<FactId, Vec<LineId>>>,
 }
 

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::output::{self, Outcome, Status};
 use super::watch;
-use crate::check::{Options, check, registry};
-use crate::diagnostic::Severity;
+use crate::check::{Options, Report, check, registry};
+use crate::diagnostic::Diagnostic;
 use crate::load;
 use crate::prove::Budget;
 use crate::text::count;
@@ -51,6 +51,31 @@ enum Format {
     Json,
 }
 
+/// How one world fared, in the order of the closing summary.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Grade {
+    Clean,
+    Warnings,
+    Errors,
+    NotChecked,
+}
+
+impl Grade {
+    fn of(report: &Report) -> Self {
+        let grade = |it: &Diagnostic| if it.is_error() { Self::Errors } else { Self::Warnings };
+        report.diagnostics.iter().map(grade).max().unwrap_or(Self::Clean)
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Clean => "clean",
+            Self::Warnings => "with warnings",
+            Self::Errors => "with errors",
+            Self::NotChecked => "not checked",
+        }
+    }
+}
+
 fn warning_code(code: &str) -> Result<String, crate::Error> {
     Ok(registry::warning(code)?.code.into())
 }
@@ -68,8 +93,8 @@ fn check_all(args: &Args) -> Outcome {
         .unique_by(|it| it.as_ref().map(|it| load::shown(it.rooms())).map_err(|it| it.0.clone()))
         .collect_vec();
     let (mut status, mut entries) = (Status::Fine, Vec::new());
-    // Clean, with warnings, with errors, and not checked.
-    let mut tally = [0; 4];
+    let lowest_failing = if args.deny.is_some() { Grade::Warnings } else { Grade::Errors };
+    let mut grades = Vec::new();
     for files in &found {
         let mut check_one = || {
             let files = files.as_ref().map_err(Clone::clone)?;
@@ -85,18 +110,16 @@ fn check_all(args: &Args) -> Outcome {
                     String::new()
                 }
             };
-            let has = |severity| report.diagnostics.iter().any(|it| it.lint.severity == severity);
-            Ok((text, if has(Severity::Error) { 2 } else { usize::from(has(Severity::Warning)) }))
+            Ok((text, Grade::of(&report)))
         };
         match check_one() {
             Ok((text, grade)) => {
                 output::print(&text)?;
-                tally[grade] += 1;
-                status =
-                    status.max(Status::faulty_if(grade + usize::from(args.deny.is_some()) >= 2));
+                grades.push(grade);
+                status = status.max(Status::faulty_if(grade >= lowest_failing));
             }
             Err(error) => {
-                tally[3] += 1;
+                grades.push(Grade::NotChecked);
                 status = output::fail(&error);
             }
         }
@@ -106,9 +129,9 @@ fn check_all(args: &Args) -> Outcome {
             output::print(&format!("{{\"worlds\":[{}]}}\n", entries.join(",\n")))?;
         }
         Format::Human if found.len() > 1 => {
-            let kinds = tally.iter().zip(["clean", "with warnings", "with errors", "not checked"]);
+            let tally = grades.into_iter().sorted().dedup_with_count();
             let kinds =
-                kinds.filter(|(n, _)| **n > 0).map(|(n, kind)| format!("{n} {kind}")).join(", ");
+                tally.map(|(n, grade)| format!("{n} {}", grade.words())).collect_vec().join(", ");
             output::print(&format!("\n{}: {kinds}\n", count(found.len(), "world")))?;
         }
         _ => {}

@@ -19,11 +19,8 @@ Join commands with a comma or a full stop.";
 impl Game<'_> {
     pub(super) fn command(&mut self, typed: &str) {
         let Some(command) = Command::parse(self.world, typed) else { return };
-        let Command::Other(words) = &command else {
-            self.last_command = Some(typed.into());
-            return self.verb(command);
-        };
-        let is_again = matches!(words.verb(), "AGAIN" | "G") && self.line_for(words).is_none();
+        let is_again = matches!(&command, Command::Other(words)
+            if matches!(words.verb(), "AGAIN" | "G") && self.line_for(words).is_none());
         if !is_again {
             self.last_command = Some(typed.into());
             return self.verb(command);

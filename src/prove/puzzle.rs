@@ -152,14 +152,13 @@ impl<'z> Puzzle<'z> {
             }
             _ => None,
         };
-        let (moves, matters) = relevant(world, model, zones, &is_wanted);
+        let moves = relevant(world, model, zones, &is_wanted);
 
         let mut index = FxHashMap::default();
         let mut variables = Vec::new();
         // What opens doors comes before what only the goal asks for: diagrams stay smaller.
         let by_kind = moves.iter().sorted_by_key(|&&id| is_wanted(&model[id]));
-        let facts = by_kind.flat_map(|&id| tested(&model[id]));
-        for fact in facts.filter(|fact| matters[fact.index()]) {
+        for fact in by_kind.flat_map(|&id| tested(&model[id])) {
             index.entry(fact).or_insert_with(|| {
                 let is_object = world.is_object(fact);
                 variables.push(Variable {
@@ -278,13 +277,13 @@ fn tested(step: &Move) -> impl Iterator<Item = FactId> {
     step.guard.iter().map(|need| need.fact).chain(handled)
 }
 
-/// The moves that matter, in order, and for each fact whether it does.
+/// The moves that matter, in order.
 fn relevant(
     world: &World,
     model: &Model,
     zones: &Zones,
     is_wanted: &impl Fn(&Move) -> bool,
-) -> (Vec<MoveId>, Vec<bool>) {
+) -> Vec<MoveId> {
     let (mut moves, mut changers) = (Vec::new(), FxHashMap::<FactId, Vec<MoveId>>::default());
     for id in model.ids() {
         let step = &model[id];
@@ -312,5 +311,5 @@ fn relevant(
             }
         }
     }
-    (moves.into_iter().sorted().collect(), matters)
+    moves.into_iter().sorted().collect()
 }

@@ -115,17 +115,19 @@ impl World {
 
     /// How a message names a room: "`12` (Cistern)", or "`Cistern`".
     pub(crate) fn room_title(&self, room: RoomId) -> String {
-        let id = self.room_id(room);
-        match self.room_name(room).filter(|_| text::is_number(id)) {
-            Some(name) => format!("`{}` ({})", brief(id), brief(name)),
-            None => format!("`{}`", brief(id)),
-        }
+        self.room_worded(room, |name| format!(" ({name})"))
     }
 
     /// The same, for use inside brackets: "`12`, Cistern".
     pub(crate) fn room_aside(&self, room: RoomId) -> String {
-        let title = self.room_title(room);
-        title.strip_suffix(')').map_or_else(|| title.clone(), |open| open.replacen("` (", "`, ", 1))
+        self.room_worded(room, |name| format!(", {name}"))
+    }
+
+    /// A number says little, so the name follows it.
+    fn room_worded(&self, room: RoomId, word: impl Fn(String) -> String) -> String {
+        let id = self.room_id(room);
+        let name = self.room_name(room).filter(|_| text::is_number(id)).map(brief);
+        format!("`{}`{}", brief(id), name.map(word).unwrap_or_default())
     }
 
     pub(crate) fn description(&self, room: RoomId) -> String {

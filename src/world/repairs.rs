@@ -65,7 +65,7 @@ impl World {
 
     /// Adds to `seen` the rooms that lines lead to from `from`, whatever they need,
     /// and returns those that are new.
-    pub(crate) fn flood(&self, from: RoomId, seen: &mut FixedBitSet) -> Vec<RoomId> {
+    fn flood(&self, from: RoomId, seen: &mut FixedBitSet) -> Vec<RoomId> {
         let mut found = Vec::from_iter((!seen.put(from.index())).then_some(from));
         let mut next = 0;
         while let Some(&room) = found.get(next) {
