@@ -48,9 +48,10 @@ pub(crate) fn format<'w>(world: &'w World, file: &SourceFile) -> Result<String, 
 fn rewrite(file: &SourceFile, edits: Vec<(Span, Option<String>)>) -> String {
     let (mut out, mut edits) = (String::new(), edits.into_iter().peekable());
     let (mut lines, mut blank) = (text::lines(&file.text), None);
+    let newline = file.newline();
     while let Some((start, line)) = lines.next() {
         let ending = Some(&file.text[start + line.len()..lines.next]).filter(|it| !it.is_empty());
-        let (ending, span) = (ending.unwrap_or(file.newline()), file.span_of(line));
+        let (ending, span) = (ending.unwrap_or(newline), file.span_of(line));
         while edits.next_if(|(edit, _)| edit.end < span.start).is_some() {}
         let new = match edits.peek().filter(|(edit, _)| edit.start <= span.end) {
             Some((_, None)) => line.into(),

@@ -175,13 +175,15 @@ impl Recording {
         let output = text::words(output).join(" ");
         let mut rest = output.as_str();
         self.events.iter().find_map(|(typed, event)| {
-            let Event::Entered(view) = event else { return None };
+            let view = match event {
+                Event::Entered(view) if view.in_full => view,
+                _ => return None,
+            };
             let description = text::words(&world.description(view.room)).join(" ");
-            match rest.split_once(&description) {
-                _ if !view.in_full => {}
-                Some((_, after)) => rest = after,
-                None => return Some((view.room, *typed)),
-            }
+            let Some((_, after)) = rest.split_once(&description) else {
+                return Some((view.room, *typed));
+            };
+            rest = after;
             None
         })
     }
