@@ -11,9 +11,7 @@ use crate::world::World;
 
 /// Play a world
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  advc play\n  advc play worlds/cottage --seed 7 < commands.txt"
-)]
+#[command(after_help = "Examples:\n  advc play\n  advc play worlds/mill --seed 7 < commands.txt")]
 pub(super) struct Args {
     /// A folder, a rooms file or a prefix [default: the built-in world]
     world: Option<PathBuf>,
