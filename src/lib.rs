@@ -22,16 +22,23 @@
 //! # Ok::<(), advc::Error>(())
 //! ```
 
+// Much of the core serves only a front end.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
+mod editor;
 mod error;
 mod format;
 mod game;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod invariants;
+#[cfg(feature = "cli")]
 mod load;
+#[cfg(feature = "cli")]
 mod lsp;
 mod map;
 mod play;
@@ -43,10 +50,12 @@ mod world;
 
 pub use check::{Finding, Options, Report, Solution, Verdict, check, solve};
 /// The `advc` binary. Not part of the stable API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use diagnostic::Severity;
 pub use error::Error;
+#[cfg(feature = "cli")]
 pub use load::load;
 pub use play::Game;
 pub use world::{Ending, World};

@@ -3,7 +3,7 @@
 use std::fs;
 
 /// A module may use those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "text",
     "error",
     "diagnostic",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 14] = [
     "transcript",
     "map",
     "format",
+    "editor",
     "load",
     "lsp",
 ];

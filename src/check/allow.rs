@@ -56,8 +56,8 @@ pub(super) fn apply(world: &World, everywhere: &[String], found: &mut Vec<Diagno
         !allowed && !lead_is_allowed
     });
     // The findings that spoke for these are gone, and they must not fail a check in silence.
-    if found.iter().all(|each| each.folded) {
-        found.iter_mut().for_each(|each| each.folded = each.follows);
+    if found.iter().all(|each| each.subsumed) {
+        found.iter_mut().for_each(|each| each.subsumed = each.follows);
     }
 }
 

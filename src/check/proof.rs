@@ -1,7 +1,7 @@
 //! Puts the prover's questions in order, and shares the budget between them.
 
 use super::Verdict;
-use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Twist};
+use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
 use crate::prove::{Budget, Detail, Exhausted, Goal, Mark, Prover, Survey, Trap};
 use crate::text;
 use crate::world::{Destination, LineId, Trigger, World};
@@ -14,7 +14,7 @@ pub(super) static UNDECIDED: Lint = Lint {
     about: "The prover used up its budget, and the message says which question is still open. \
         What it did report is true. Raise `--budget`, or simplify the part of the world where \
         many objects must be put down and picked up again.",
-    bad: WINNABLE.twist(Twist::NoBudget),
+    bad: WINNABLE.when(Circumstance::NoBudget),
     good: WINNABLE,
 };
 

@@ -66,7 +66,7 @@ pub(crate) fn warning(code: &str) -> Result<&'static Lint, Error> {
 #[cfg(test)]
 mod tests {
     use super::LINTS;
-    use crate::diagnostic::{Example, Role, SourceFile, Sources, Twist};
+    use crate::diagnostic::{Circumstance, Example, Role, SourceFile, Sources};
     use crate::{Options, World};
 
     fn codes(example: &Example) -> Vec<&'static str> {
@@ -77,22 +77,25 @@ mod tests {
                 "CaveSynonyms.txt" => Role::Synonyms,
                 _ => Role::Rooms,
             };
-            let bytes: Vec<u8> = match example.twist {
-                Some(Twist::SavedAsWindows1252) => encoding_rs::WINDOWS_1252.encode(text).0.into(),
-                Some(Twist::SavedAsUnmarkedUtf16) => {
+            let bytes: Vec<u8> = match example.circumstance {
+                Some(Circumstance::SavedAsWindows1252) => {
+                    encoding_rs::WINDOWS_1252.encode(text).0.into()
+                }
+                Some(Circumstance::SavedAsUnmarkedUtf16) => {
                     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
                 }
-                Some(Twist::PaddedPastTheLimit) => vec![0; SourceFile::LIMIT as usize + 1],
+                Some(Circumstance::PaddedPastTheLimit) => vec![0; SourceFile::LIMIT as usize + 1],
                 _ => text.into(),
             };
             SourceFile::decode(name, role, &bytes)
         };
         let mut files: Vec<SourceFile> = example.files().map(file).collect();
-        let misnamed = files.pop_if(|_| example.twist == Some(Twist::RoomsFileMisnamed));
+        let misnamed =
+            files.pop_if(|_| example.circumstance == Some(Circumstance::RoomsFileMisnamed));
         let nearby_objects = misnamed.map(|file| file.name);
         let world = World::from_sources(Sources { nearby_objects, ..Sources::new("Cave", files) });
         let mut options = Options::default();
-        if example.twist == Some(Twist::NoBudget) {
+        if example.circumstance == Some(Circumstance::NoBudget) {
             options.budget = 0;
         }
         let report = crate::check(&world, &options).unwrap();

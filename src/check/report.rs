@@ -101,7 +101,7 @@ impl Report<'_> {
 
     /// How many findings of this severity a person is told about.
     pub(crate) fn count(&self, severity: Severity) -> usize {
-        let counts = |found: &&Diagnostic| found.lint.severity == severity && !found.folded;
+        let counts = |found: &&Diagnostic| found.lint.severity == severity && !found.subsumed;
         self.diagnostics.iter().filter(counts).count()
     }
 
@@ -112,7 +112,7 @@ impl Report<'_> {
     /// Each finding with its source, and a blank line after it.
     pub(crate) fn frames(world: &World, diagnostics: &[Diagnostic], colour: bool) -> String {
         let (mut out, mut seen) = (String::new(), IndexMap::<&str, usize>::new());
-        for found in diagnostics.iter().filter(|found| !found.folded) {
+        for found in diagnostics.iter().filter(|found| !found.subsumed) {
             let seen = seen.entry(found.lint.code).or_default();
             *seen += 1;
             if *seen <= MOST_SHOWN {

@@ -51,7 +51,7 @@ fn explain(world: &World, regions: &mut Regions, object: FactId, room: RoomId) -
         return found.help("move it, or open a way to that room");
     };
     found.count_cut_off(region.rooms.len());
-    regions.fold(room);
+    regions.subsume(room);
     found
         .label(format!("it lies in {place}, behind its own door"))
         .related(world.motion(door).span, format!("the way there needs {name}"))

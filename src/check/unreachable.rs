@@ -74,9 +74,9 @@ impl Regions {
     }
 
     /// Leaves it to another finding to tell a person about the region of `room`.
-    pub(super) fn fold(&mut self, room: RoomId) {
+    pub(super) fn subsume(&mut self, room: RoomId) {
         if let Some(region) = self.region_of.get(&room) {
-            self.regions[region].findings[0].folded = true;
+            self.regions[region].findings[0].subsumed = true;
         }
     }
 
@@ -105,11 +105,11 @@ pub(super) fn report(
         let blame = |&line: &LineId| dead.get(&world.motion(line).span).copied();
         if let Some(fault) = region.entrances.first().and_then(blame) {
             faults[fault].count_cut_off(region.rooms.len());
-            first.folded = true;
+            first.subsumed = true;
         }
         let help = format!("it is cut off together with {}", world.room_title(region.rooms[0]));
         let others = region.rooms[1..].iter().map(|&room| Diagnostic {
-            folded: true,
+            subsumed: true,
             follows: true,
             ..never_entered(world, room).help(&help)
         });

@@ -43,6 +43,6 @@ pub(super) fn report(
         Some(None) => found.help("no line leads to its room from a room that is reached"),
         None => found.help("another fault in this report cuts off its room"),
     };
-    regions.fold(room);
+    regions.subsume(room);
     found
 }

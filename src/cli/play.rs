@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     options.goal_in(&world)?;
     match Game::new(&world, &options) {
         Ok(mut game) => {
-            (game.help, game.shelf) = (help, Box::new(saves));
+            (game.help, game.saves) = (help, Box::new(saves));
             console.hold(&mut game)
         }
         Err(broken) => {

@@ -40,12 +40,12 @@ pub(crate) struct Example {
     pub(crate) rooms: &'static str,
     pub(crate) objects: &'static str,
     pub(crate) synonyms: &'static str,
-    pub(crate) twist: Option<Twist>,
+    pub(crate) circumstance: Option<Circumstance>,
 }
 
 /// What is wrong with an example, where its text cannot show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Twist {
+pub(crate) enum Circumstance {
     SavedAsWindows1252,
     SavedAsUnmarkedUtf16,
     PaddedPastTheLimit,
@@ -64,11 +64,11 @@ impl Example {
     );
 
     pub(crate) const fn rooms(rooms: &'static str) -> Self {
-        Self { rooms, objects: "", synonyms: "", twist: None }
+        Self { rooms, objects: "", synonyms: "", circumstance: None }
     }
 
     pub(crate) const fn table(rows: &'static str) -> Self {
-        Self::rooms(rows).twist(Twist::OneFileForm)
+        Self::rooms(rows).when(Circumstance::OneFileForm)
     }
 
     pub(crate) const fn objects(self, objects: &'static str) -> Self {
@@ -79,14 +79,14 @@ impl Example {
         Self { synonyms, ..self }
     }
 
-    pub(crate) const fn twist(self, twist: Twist) -> Self {
-        Self { twist: Some(twist), ..self }
+    pub(crate) const fn when(self, circumstance: Circumstance) -> Self {
+        Self { circumstance: Some(circumstance), ..self }
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let rooms = match self.twist {
-            Some(Twist::RoomsFileMisnamed) => "CavebRooms.txt",
-            Some(Twist::OneFileForm) => "CaveAdv.dat",
+        let rooms = match self.circumstance {
+            Some(Circumstance::RoomsFileMisnamed) => "CavebRooms.txt",
+            Some(Circumstance::OneFileForm) => "CaveAdv.dat",
             _ => "CaveRooms.txt",
         };
         [
@@ -99,14 +99,18 @@ impl Example {
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, heading: &str) -> fmt::Result {
-        let twist = match self.twist {
-            Some(Twist::SavedAsWindows1252) => ", when saved as Windows-1252",
-            Some(Twist::SavedAsUnmarkedUtf16) => ", when saved as UTF-16 with no byte-order mark",
-            Some(Twist::PaddedPastTheLimit) => ", when the file goes on for more than 128 MiB",
-            Some(Twist::NoBudget) => ", when checked with `--budget 0`",
-            Some(Twist::RoomsFileMisnamed | Twist::OneFileForm) | None => "",
+        let circumstance = match self.circumstance {
+            Some(Circumstance::SavedAsWindows1252) => ", when saved as Windows-1252",
+            Some(Circumstance::SavedAsUnmarkedUtf16) => {
+                ", when saved as UTF-16 with no byte-order mark"
+            }
+            Some(Circumstance::PaddedPastTheLimit) => {
+                ", when the file goes on for more than 128 MiB"
+            }
+            Some(Circumstance::NoBudget) => ", when checked with `--budget 0`",
+            Some(Circumstance::RoomsFileMisnamed | Circumstance::OneFileForm) | None => "",
         };
-        writeln!(f, "\n{heading}{twist}:")?;
+        writeln!(f, "\n{heading}{circumstance}:")?;
         for (name, text) in self.files() {
             writeln!(f, "\n    # {name}")?;
             for line in text.lines() {

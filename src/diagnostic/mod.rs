@@ -6,7 +6,7 @@ mod source;
 
 use itertools::Itertools;
 pub use lint::Severity;
-pub(crate) use lint::{Example, Lint, Twist};
+pub(crate) use lint::{Circumstance, Example, Lint};
 pub(crate) use render::render;
 pub(crate) use source::{Condition, Role, SourceFile, Sources, Span};
 
@@ -38,7 +38,7 @@ pub(crate) struct Diagnostic {
     pub(crate) commands: Option<Vec<String>>,
     pub(crate) fixes: Vec<Fix>,
     /// Another finding counts this one, so a person need not read both.
-    pub(crate) folded: bool,
+    pub(crate) subsumed: bool,
     /// The finding before it is about the same region, and allowing that one allows this.
     pub(crate) follows: bool,
 }
@@ -54,7 +54,7 @@ impl Diagnostic {
             subject: None,
             commands: None,
             fixes: Vec::new(),
-            folded: false,
+            subsumed: false,
             follows: false,
         }
     }

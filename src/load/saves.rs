@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::{WorldFiles, cannot, read_text, write_atomically};
 use crate::error::Error;
-use crate::play::Shelf;
+use crate::play::SaveStore;
 
 pub(crate) struct SaveFolder {
     /// None if the user has no home.
@@ -38,7 +38,7 @@ impl SaveFolder {
     }
 }
 
-impl Shelf for SaveFolder {
+impl SaveStore for SaveFolder {
     fn read(&self, name: &str) -> Result<Option<String>, Error> {
         let path = self.path(name)?;
         path.exists().then(|| read_text(&path)).transpose()

@@ -1,9 +1,6 @@
 //! The language server: a thin front end to the parser, the lints and the prover.
 
-mod completion;
-mod names;
 mod project;
-mod rename;
 mod requests;
 mod workspace;
 

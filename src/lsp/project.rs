@@ -75,7 +75,7 @@ impl Project {
         all
     }
 
-    /// Folded findings are shown too: an editor marks each place where it stands.
+    /// Subsumed findings are shown too: an editor marks each place where it stands.
     pub(super) fn shown_in(&self, file: usize) -> impl Iterator<Item = &Diagnostic> {
         let whole = self.file(file).whole();
         self.diagnostics

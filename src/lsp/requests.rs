@@ -5,11 +5,11 @@ use lsp_types::{Position, Range, TextDocumentIdentifier, TextEdit};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::names::Name;
 use super::project::Project;
 use super::workspace::Workspace;
-use super::{completion, rename};
 use crate::diagnostic::{Diagnostic, Fix, Role, Span};
+use crate::editor::names::Name;
+use crate::editor::{completion, rename};
 use crate::text::{self, brief};
 use crate::world::RoomId;
 

@@ -1,6 +1,6 @@
 //! What a map shows, before anything has a position: boxes, and one link for each pair of them.
 //!
-//! A room where nobody can stop gets no box. It is folded into the passage that runs through it.
+//! A room where nobody can stop gets no box. It becomes part of the passage that runs through it.
 
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
@@ -14,7 +14,7 @@ use crate::world::vocabulary::{DIRECTIONS, direction};
 use crate::world::{Destination, Ending, LineId, Literal, Place, RoomId, Trigger, World};
 
 /// A longer run of FORCED lines gets boxes of its own.
-const LONGEST_FOLD: usize = 512;
+const LONGEST_BYPASS: usize = 512;
 const MOST_KEYS: usize = 3;
 
 /// One of the eight points of the compass, clockwise from north.
@@ -171,12 +171,12 @@ impl<'w> Chart<'w> {
     fn link(&mut self) {
         let world = self.world;
         let mut links: IndexMap<[usize; 2], Link> = IndexMap::new();
-        let mut folded = FixedBitSet::with_capacity(world.rooms.len());
+        let mut bypassed = FixedBitSet::with_capacity(world.rooms.len());
         let (mut rest, mut from) = (world.places(), 0);
         loop {
             // A passage that nothing leads into still deserves to be seen.
             if from == self.boxed.len() {
-                match rest.find(|room| !folded[room.index()] && !self.boxed.contains(room)) {
+                match rest.find(|room| !bypassed[room.index()] && !self.boxed.contains(room)) {
                     Some(room) => _ = self.boxed.insert(room),
                     None => break,
                 }
@@ -185,10 +185,10 @@ impl<'w> Chart<'w> {
             // Of one word's lines, those that bounce the player back lock the later ones.
             let mut refusals: IndexMap<Trigger, Vec<Literal>> = IndexMap::new();
             for line in self.usable_lines(room) {
-                let arrivals = self.arrivals(line, &mut folded);
+                let arrivals = self.arrivals(line, &mut bypassed);
                 let refused = refusals.entry(world[line].trigger).or_default();
                 for (to, mut needs) in arrivals.iter().filter(|(to, _)| *to != room).cloned() {
-                    needs.extend(refused.iter().take(LONGEST_FOLD));
+                    needs.extend(refused.iter().take(LONGEST_BYPASS));
                     let to = self.boxed.insert_full(to).0;
                     let empty = || Link { ends: [from, to], ways: [None, None] };
                     let link = links.entry([from.min(to), from.max(to)]).or_insert_with(empty);
@@ -221,7 +221,7 @@ impl<'w> Chart<'w> {
     }
 
     /// The boxes that a line can lead to, each with what the first way to it needs.
-    fn arrivals(&self, line: LineId, folded: &mut FixedBitSet) -> Vec<(RoomId, Vec<Literal>)> {
+    fn arrivals(&self, line: LineId, bypassed: &mut FixedBitSet) -> Vec<(RoomId, Vec<Literal>)> {
         let world = self.world;
         // Each room on the way, with the line into it and the index of the room before.
         let mut trail: IndexMap<RoomId, (LineId, Option<usize>)> = IndexMap::new();
@@ -232,12 +232,12 @@ impl<'w> Chart<'w> {
                 continue;
             }
             let at = trail.insert_full(room, (line, before)).0;
-            if self.boxed.contains(&room) || at > LONGEST_FOLD {
+            if self.boxed.contains(&room) || at > LONGEST_BYPASS {
                 let way = std::iter::successors(Some(at), |&at| trail[at].1).collect_vec();
                 let needs = way.into_iter().rev().flat_map(|at| &world[trail[at].0].needs);
                 arrivals.push((room, needs.copied().collect()));
             } else {
-                folded.insert(room.index());
+                bypassed.insert(room.index());
                 waiting
                     .extend(self.usable_lines(room).into_iter().rev().map(|line| (line, Some(at))));
             }

@@ -6,13 +6,13 @@ mod hint;
 mod history;
 mod narration;
 mod round;
-mod shelf;
+mod saves;
 mod travel;
 
 use history::Step;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
-pub(crate) use shelf::Shelf;
+pub(crate) use saves::SaveStore;
 
 use crate::check::Options;
 use crate::error::Error;
@@ -73,7 +73,7 @@ pub struct Game<'w> {
     came_from: Option<RoomId>,
     last_command: Option<String>,
     adviser: hint::Adviser<'w>,
-    pub(crate) shelf: Box<dyn Shelf>,
+    pub(crate) saves: Box<dyn SaveStore>,
     /// The world's own `help.txt`.
     pub(crate) help: Option<String>,
     /// What happened since the last line was entered.
@@ -100,7 +100,7 @@ impl<'w> Game<'w> {
             came_from: None,
             last_command: None,
             adviser: hint::Adviser::new(world, options.goal_in(world)?),
-            shelf: Box::new(std::collections::BTreeMap::new()),
+            saves: Box::new(std::collections::BTreeMap::new()),
             help: None,
             events: Vec::new(),
         };

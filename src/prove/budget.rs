@@ -16,7 +16,7 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) const DEFAULT: u64 = 100_000_000;
     /// What a move or a command costs when it is kept, so that the budget bounds memory too.
-    pub(super) const STORED_STEP: usize = 32;
+    pub(crate) const STORED_STEP: usize = 32;
 
     pub(crate) fn new(units: u64) -> Self {
         Self { left: units, cancelled: None }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Condition, Diagnostic, Example, Lint, Severity, SourceFile, Span, Twist};
+use crate::diagnostic::{
+    Circumstance, Condition, Diagnostic, Example, Lint, Severity, SourceFile, Span,
+};
 use crate::text;
 
 const CAFE: Example = Example::rooms("1\nCafé\nA small café.\n-----\nOUT 0\n");
@@ -12,7 +14,7 @@ pub(crate) static TOO_LARGE: Lint = Lint {
     severity: Severity::Error,
     about: "A file is larger than 128 MiB, and was not read. That is room for about half a \
         million rooms, so such a file is usually something else with an unlucky name.",
-    bad: Example::ONE_ROOM.twist(Twist::PaddedPastTheLimit),
+    bad: Example::ONE_ROOM.when(Circumstance::PaddedPastTheLimit),
     good: Example::ONE_ROOM,
 };
 
@@ -22,7 +24,7 @@ pub(crate) static NOT_UTF8: Lint = Lint {
     about: "A file holds bytes that are not valid UTF-8, usually accents or curly quotes saved \
         in an older encoding. Which letters they stand for cannot be known, so players see a \
         replacement mark. Save the file as UTF-8.",
-    bad: CAFE.twist(Twist::SavedAsWindows1252),
+    bad: CAFE.when(Circumstance::SavedAsWindows1252),
     good: CAFE,
 };
 
@@ -31,7 +33,7 @@ pub(crate) static NOT_TEXT: Lint = Lint {
     severity: Severity::Error,
     about: "A file is not plain text: it is binary, a word processor's document, or UTF-16 \
         without a byte-order mark. Save it as plain text in UTF-8.",
-    bad: Example::ONE_ROOM.twist(Twist::SavedAsUnmarkedUtf16),
+    bad: Example::ONE_ROOM.when(Circumstance::SavedAsUnmarkedUtf16),
     good: Example::ONE_ROOM,
 };
 

@@ -84,7 +84,7 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
                 (0, more @ 1..) => format!("this line and {more} more lead there"),
                 _ => "no room has this id".into(),
             });
-            found.folded = number > 0;
+            found.subsumed = number > 0;
             let found = match likely {
                 Some(likely) => found.did_you_mean(likely),
                 None if name.starts_with('-') => found.help("to end the game, lead to `0`"),

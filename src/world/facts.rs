@@ -9,7 +9,7 @@ use super::repairs::{Guess, Repair};
 use super::resolve::Skipped;
 use super::suggest::Suggester;
 use super::{Fact, FactId, LineId, Place, World};
-use crate::diagnostic::{Diagnostic, Example, Lint, Role, Severity, Span, Twist};
+use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Role, Severity, Span};
 use crate::syntax::ast::Sign;
 use crate::text::{self, brief, fold};
 
@@ -31,7 +31,7 @@ pub(crate) static NO_OBJECTS_FILE: Lint = Lint {
     severity: Severity::Warning,
     about: "The rooms need keys, but no objects file has the same prefix as the rooms file. \
         `CaveRooms.txt` goes with `CaveObjects.txt` or `CaveItems.txt`.",
-    bad: LOCKED.objects(LAMP).twist(Twist::RoomsFileMisnamed),
+    bad: LOCKED.objects(LAMP).when(Circumstance::RoomsFileMisnamed),
     good: LOCKED.objects(LAMP),
 };
 

@@ -1,4 +1,4 @@
-//! The exact search, for what lies between the optimist's "no" and the greedy player's "yes".
+//! The exact search, for what lies between the relaxation's "no" and the greedy player's "yes".
 //!
 //! It holds, for each node, the set of all placements with which the player can be there, and
 //! grows these sets until nothing is new. Nothing is approximated.
@@ -6,12 +6,15 @@
 //! Finished sets are small, but "wherever ten objects can be after so many moves" is huge. So the
 //! objects are set free one at a time, and the sets are finished after each.
 
-use super::agenda::Agenda;
-use super::diagram::{Diagrams, Set};
-use super::puzzle::{EdgeId, Position, Puzzle, Spot, Variable};
-use super::transition::{Drops, Motion, Transition};
-use super::zones::Node;
-use super::{Budget, Exhausted};
+pub(crate) mod diagram;
+pub(crate) mod transition;
+
+use crate::prove::locks::agenda::Agenda;
+use crate::prove::locks::exact::diagram::{Diagrams, Set};
+use crate::prove::locks::exact::transition::{Activity, Drops, Transition};
+use crate::prove::locks::reduce::task::{EdgeId, Position, Spot, Task, Variable};
+use crate::prove::locks::reduce::zones::Node;
+use crate::prove::{Budget, Exhausted};
 
 /// With more objects than this, several are set free at once.
 const MOST_STAGES: usize = 24;
@@ -19,7 +22,7 @@ const MOST_STAGES: usize = 24;
 /// One growth of a node's set, kept so that a member can be traced back to the start.
 struct Growth {
     grown: Set,
-    /// The set that was rummaged through to make it.
+    /// The set that was handled to make it.
     arrived: Set,
     /// The edge that `arrived` came by, and the set that it was taken from.
     by: Option<(EdgeId, Set)>,
@@ -28,66 +31,66 @@ struct Growth {
 /// Where everything is before the last edge, and all the edges.
 type Trace = (Vec<Spot>, Vec<EdgeId>);
 
-pub(super) struct Reach {
+pub(crate) struct Reach {
     drops: Drops,
     history: Vec<Vec<Growth>>,
 }
 
 impl Reach {
-    pub(super) fn at(&self, node: Node) -> Set {
+    pub(crate) fn at(&self, node: Node) -> Set {
         self.history[node.index()].last().map_or(Set::EMPTY, |growth| growth.grown)
     }
 }
 
-pub(super) struct Exact<'a> {
-    puzzle: &'a Puzzle<'a>,
+pub(crate) struct Exact<'a> {
+    task: &'a Task<'a>,
     start: &'a Position,
     sets: Diagrams,
     budget: &'a mut Budget,
 }
 
 impl<'a> Exact<'a> {
-    pub(super) fn new(
-        puzzle: &'a Puzzle<'a>,
+    pub(crate) fn new(
+        task: &'a Task<'a>,
         start: &'a Position,
         budget: &'a mut Budget,
     ) -> Result<Self, Exhausted> {
-        if puzzle.variables.len() > Diagrams::MOST_VARIABLES {
+        if task.variables.len() > Diagrams::MOST_VARIABLES {
             return Err(Exhausted);
         }
-        Ok(Self { puzzle, start, sets: Diagrams::new(), budget })
+        Ok(Self { task, start, sets: Diagrams::new(), budget })
     }
 
-    fn image(&mut self, set: Set, motion: Motion, drops: Drops) -> Result<Set, Exhausted> {
+    fn image(&mut self, set: Set, activity: Activity, drops: Drops) -> Result<Set, Exhausted> {
         self.budget.spend(4)?;
-        self.sets.image(set, &Transition::new(self.puzzle, motion, drops), self.budget)
+        self.sets.image(set, &Transition::new(self.task, activity, drops), self.budget)
     }
 
     fn preimage(
         &mut self,
         set: Set,
-        motion: Motion,
+        activity: Activity,
         drops: Drops,
         target: Set,
     ) -> Result<Set, Exhausted> {
         self.budget.spend(4)?;
-        self.sets.preimage(set, &Transition::new(self.puzzle, motion, drops), target, self.budget)
+        self.sets.preimage(set, &Transition::new(self.task, activity, drops), target, self.budget)
     }
 
     /// The members of `set` from which `edge` can be taken.
-    pub(super) fn enabling(
+    pub(crate) fn enabling(
         &mut self,
         set: Set,
         edge: EdgeId,
         drops: Drops,
     ) -> Result<Set, Exhausted> {
-        let after = self.image(set, Motion::Along(edge), drops)?;
-        self.preimage(set, Motion::Along(edge), drops, after)
+        let after = self.image(set, Activity::Along(edge), drops)?;
+        self.preimage(set, Activity::Along(edge), drops, after)
     }
 
     /// Rising limits on the variables that are handled; the last is no limit.
     fn stages(&self, drops: Drops, is_staged: impl Fn(&Variable) -> bool) -> Vec<usize> {
-        let variables = self.puzzle.variables.iter().enumerate();
+        let variables = self.task.variables.iter().enumerate();
         let staged =
             variables.filter(|(_, it)| it.is_object && is_staged(it)).map(|(index, _)| index);
         let staged: Vec<usize> =
@@ -97,9 +100,9 @@ impl<'a> Exact<'a> {
     }
 
     /// Everything that play can come to. With `until_wanted`, stops once a wanted edge is open.
-    pub(super) fn reach(&mut self, drops: Drops, until_wanted: bool) -> Result<Reach, Exhausted> {
-        let puzzle = self.puzzle;
-        let mut reach = Reach { drops, history: (0..puzzle.nodes()).map(|_| Vec::new()).collect() };
+    pub(crate) fn reach(&mut self, drops: Drops, until_wanted: bool) -> Result<Reach, Exhausted> {
+        let task = self.task;
+        let mut reach = Reach { drops, history: (0..task.nodes()).map(|_| Vec::new()).collect() };
         let first = self.sets.single(&self.start.spots);
         reach.history[self.start.node.index()].push(Growth {
             grown: first,
@@ -107,9 +110,9 @@ impl<'a> Exact<'a> {
             by: None,
         });
         for limit in self.stages(drops, |variable| variable.hinders || drops == Drops::Any) {
-            self.budget.spend(puzzle.nodes())?;
-            let mut agenda = Agenda::new(puzzle.nodes());
-            for node in (0..puzzle.nodes()).map(Node::new) {
+            self.budget.spend(task.nodes())?;
+            let mut agenda = Agenda::new(task.nodes());
+            for node in (0..task.nodes()).map(Node::new) {
                 let arrived = reach.at(node);
                 if arrived != Set::EMPTY {
                     self.grow(&mut reach, node, arrived, None, limit)?;
@@ -117,14 +120,14 @@ impl<'a> Exact<'a> {
                 }
             }
             while let Some(node) = agenda.next() {
-                for (id, edge) in puzzle.edges_from(node) {
+                for (id, edge) in task.edges_from(node) {
                     let (goes_on, is_asked) = (edge.onward(), until_wanted && edge.wanted);
                     if (goes_on.is_none() && !is_asked) || (edge.is_drop() && drops == Drops::Never)
                     {
                         continue;
                     }
                     let source = reach.at(node);
-                    let arrived = self.image(source, Motion::Along(id), drops)?;
+                    let arrived = self.image(source, Activity::Along(id), drops)?;
                     if is_asked && arrived != Set::EMPTY {
                         return Ok(reach);
                     }
@@ -148,8 +151,8 @@ impl<'a> Exact<'a> {
         by: Option<(EdgeId, Set)>,
         limit: usize,
     ) -> Result<bool, Exhausted> {
-        let rummage = Motion::Rummage { node, takes: usize::MAX, drops: limit };
-        let settled = self.image(arrived, rummage, reach.drops)?;
+        let handling = Activity::Handling { node, takes: usize::MAX, drops: limit };
+        let settled = self.image(arrived, handling, reach.drops)?;
         let grown = self.sets.union(reach.at(node), settled, self.budget)?;
         let is_news = grown != reach.at(node);
         if is_news {
@@ -160,21 +163,21 @@ impl<'a> Exact<'a> {
 
     /// For each node, the members of `reach` from which a wanted edge can be reached without
     /// leaving `reach`. If that allows the useful drops, these are all its members that can win.
-    pub(super) fn winning(&mut self, reach: &Reach) -> Result<Vec<Set>, Exhausted> {
-        let (puzzle, drops) = (self.puzzle, reach.drops);
-        let incoming = puzzle.incoming();
-        let mut winning = vec![Set::EMPTY; puzzle.nodes()];
-        let mut agenda = Agenda::new(puzzle.nodes());
+    pub(crate) fn winning(&mut self, reach: &Reach) -> Result<Vec<Set>, Exhausted> {
+        let (task, drops) = (self.task, reach.drops);
+        let incoming = task.incoming();
+        let mut winning = vec![Set::EMPTY; task.nodes()];
+        let mut agenda = Agenda::new(task.nodes());
         let mut gains = Vec::new();
-        for (id, edge) in puzzle.edges().filter(|(_, edge)| edge.wanted) {
+        for (id, edge) in task.edges().filter(|(_, edge)| edge.wanted) {
             gains.push((edge.from, self.enabling(reach.at(edge.from), id, drops)?));
         }
         for limit in self.stages(drops, |_| true) {
             gains.extend(winning.iter().enumerate().map(|(node, &set)| (Node::new(node), set)));
             loop {
                 for (node, gain) in gains.drain(..) {
-                    let rummage = Motion::Rummage { node, takes: limit, drops: limit };
-                    let gain = self.preimage(reach.at(node), rummage, drops, gain)?;
+                    let handling = Activity::Handling { node, takes: limit, drops: limit };
+                    let gain = self.preimage(reach.at(node), handling, drops, gain)?;
                     let grown = self.sets.union(winning[node.index()], gain, self.budget)?;
                     if std::mem::replace(&mut winning[node.index()], grown) != grown {
                         agenda.add(node);
@@ -182,10 +185,10 @@ impl<'a> Exact<'a> {
                 }
                 let Some(node) = agenda.next() else { break };
                 for &edge in &incoming[node.index()] {
-                    let (from, target) = (puzzle[edge].from, winning[node.index()]);
+                    let (from, target) = (task[edge].from, winning[node.index()]);
                     gains.push((
                         from,
-                        self.preimage(reach.at(from), Motion::Along(edge), drops, target)?,
+                        self.preimage(reach.at(from), Activity::Along(edge), drops, target)?,
                     ));
                 }
             }
@@ -194,41 +197,41 @@ impl<'a> Exact<'a> {
     }
 
     /// Whether every member of `set` that takes `edge` lands in `winning`.
-    pub(super) fn lands_safely(
+    pub(crate) fn lands_safely(
         &mut self,
         set: Set,
         edge: EdgeId,
         winning: &[Set],
     ) -> Result<bool, Exhausted> {
-        let Some(to) = self.puzzle[edge].to else { return Ok(true) };
-        let after = self.image(set, Motion::Along(edge), Drops::Never)?;
+        let Some(to) = self.task[edge].to else { return Ok(true) };
+        let after = self.image(set, Activity::Along(edge), Drops::Never)?;
         Ok(self.sets.difference(after, winning[to.index()], self.budget)? == Set::EMPTY)
     }
 
     /// The members of `set` that can still win, and no longer can after `edge`.
-    pub(super) fn crossing(
+    pub(crate) fn crossing(
         &mut self,
         set: Set,
         edge: EdgeId,
         winning: &[Set],
     ) -> Result<Set, Exhausted> {
-        let (from, to) = (self.puzzle[edge].from, self.puzzle[edge].to);
+        let (from, to) = (self.task[edge].from, self.task[edge].to);
         let Some(to) = to else { return Ok(Set::EMPTY) };
         let before = self.sets.intersection(set, winning[from.index()], self.budget)?;
-        let after = self.image(before, Motion::Along(edge), Drops::Never)?;
+        let after = self.image(before, Activity::Along(edge), Drops::Never)?;
         let lost = self.sets.difference(after, winning[to.index()], self.budget)?;
-        self.preimage(before, Motion::Along(edge), Drops::Never, lost)
+        self.preimage(before, Activity::Along(edge), Drops::Never, lost)
     }
 
     /// A member of `set`, which `reach` holds at the start of `last`, and the edges that lead to
     /// it and on through `last`. None if the set is empty.
-    pub(super) fn trace(
+    pub(crate) fn trace(
         &mut self,
         reach: &Reach,
         set: Set,
         last: EdgeId,
     ) -> Result<Option<Trace>, Exhausted> {
-        let mut node = self.puzzle[last].from;
+        let mut node = self.task[last].from;
         let mut end = None;
         // The earliest member has the shortest history.
         for growth in &reach.history[node.index()] {
@@ -249,10 +252,10 @@ impl<'a> Exact<'a> {
             self.budget.spend(Budget::STORED_STEP + spots.len())?;
             let Growth { arrived, by, .. } = history[first];
             let this = self.sets.single(&spots);
-            let mut before = self.preimage(arrived, Motion::rummage(node), reach.drops, this)?;
+            let mut before = self.preimage(arrived, Activity::handling(node), reach.drops, this)?;
             if let Some((edge, source)) = by {
-                before = self.preimage(source, Motion::Along(edge), reach.drops, before)?;
-                node = self.puzzle[edge].from;
+                before = self.preimage(source, Activity::Along(edge), reach.drops, before)?;
+                node = self.task[edge].from;
                 edges.push(edge);
             }
             spots = self.sets.pick(before, &self.start.spots).ok_or(Exhausted)?;

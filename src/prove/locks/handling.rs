@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::puzzle::{EdgeId, Position, Puzzle, Spot};
+use crate::prove::locks::reduce::task::{EdgeId, Position, Spot, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Take(usize),
     Drop(usize),
     Go(EdgeId),
@@ -23,8 +23,8 @@ struct Way {
 
 /// The steps that make `edges` playable from `start`. If `end` is given, everything is there
 /// just before the last edge. The error is a variable that cannot be made to fit.
-pub(super) fn fit(
-    puzzle: &Puzzle,
+pub(crate) fn fit(
+    task: &Task,
     start: &Position,
     edges: &[EdgeId],
     end: Option<&[Spot]>,
@@ -37,14 +37,14 @@ pub(super) fn fit(
         let worth_dropping = may_drop
             && (wanted.is_some()
                 || edges.iter().any(|&edge| {
-                    puzzle[edge].guard.contains(&(variable, false))
-                        || puzzle.variables[variable].is_watched
+                    task[edge].guard.contains(&(variable, false))
+                        || task.variables[variable].is_watched
                 }));
         let mut ways = FxHashMap::from_iter([(spot, Way { length: 0, last: None })]);
         let mut log: Vec<(usize, Step, Option<usize>)> = Vec::new();
         for (time, &id) in edges.iter().enumerate() {
-            let (edge, here) = (&puzzle[id], Spot::At(puzzle[id].from));
-            if puzzle.is_loose(variable, edge.from) {
+            let (edge, here) = (&task[id], Spot::At(task[id].from));
+            if task.is_loose(variable, edge.from) {
                 // Of two equal ways, take early and drop late, as a person would.
                 let take = (here, Spot::Held, Step::Take(variable), 1);
                 let drop = (Spot::Held, here, Step::Drop(variable), 0);
@@ -89,15 +89,15 @@ fn best(ways: &FxHashMap<Spot, Way>) -> Option<Way> {
 }
 
 /// Where `steps` lead. The last move of a game leaves the player where it was made.
-pub(super) fn outcome(puzzle: &Puzzle, start: &Position, steps: &[Step]) -> Position {
+pub(crate) fn outcome(task: &Task, start: &Position, steps: &[Step]) -> Position {
     let mut position = start.clone();
     for &step in steps {
         match step {
             Step::Take(variable) => position.spots[variable] = Spot::Held,
             Step::Drop(variable) => position.spots[variable] = Spot::At(position.node),
             Step::Go(edge) => {
-                puzzle[edge].apply(&mut position.spots);
-                position.node = puzzle[edge].to.unwrap_or(position.node);
+                task[edge].apply(&mut position.spots);
+                position.node = task[edge].to.unwrap_or(position.node);
             }
         }
     }

@@ -6,11 +6,11 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::agenda::Agenda;
-use super::hope::Hope;
-use super::puzzle::{Edge, EdgeId, Position, Puzzle, Spot, Term, bit};
-use super::zones::Node;
-use super::{Budget, Exhausted};
+use crate::prove::locks::agenda::Agenda;
+use crate::prove::locks::bound::relaxation::Relaxation;
+use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task, Term, bit};
+use crate::prove::locks::reduce::zones::Node;
+use crate::prove::{Budget, Exhausted};
 
 /// Ways of arriving at a node that are kept apart. More are merged into what they share.
 const MOST_ARRIVALS: usize = 8;
@@ -19,24 +19,26 @@ const MOST_ARRIVALS: usize = 8;
 type Knowledge = FixedBitSet;
 
 /// Takes the safe edges out of `suspects`, for as long as the budget lasts.
-pub(super) fn clear(
-    puzzle: &Puzzle,
+pub(crate) fn clear(
+    task: &Task,
     start: &Position,
-    hope: &Hope,
+    relaxation: &Relaxation,
     drops: bool,
     suspects: &mut Vec<EdgeId>,
     budget: &mut Budget,
 ) {
-    let Ok(arrivals) = arrivals(puzzle, start, hope, drops, budget) else { return };
-    let harm = Harm::new(puzzle);
+    let Ok(arrivals) = arrivals(task, start, relaxation, drops, budget) else { return };
+    let harm = Harm::new(task);
     suspects.retain(|&id| {
-        let edge = &puzzle[id];
+        let edge = &task[id];
         let mut is_safe = |known: &Knowledge| {
-            budget.spend(puzzle.variables.len())?;
+            budget.spend(task.variables.len())?;
             let mut known = known.clone();
-            let terms = (0..puzzle.variables.len())
+            let terms = (0..task.variables.len())
                 .flat_map(|variable| [(variable, true), (variable, false)]);
-            known.extend(terms.filter(|&(v, holds)| !hope.may_be(edge.from, (v, !holds))).map(bit));
+            known.extend(
+                terms.filter(|&(v, holds)| !relaxation.may_be(edge.from, (v, !holds))).map(bit),
+            );
             learn(&mut known, &edge.guard);
             if edge.transfer.is_some()
                 || !edge.changes.iter().all(|&change| harm.is_none(edge, change))
@@ -44,7 +46,7 @@ pub(super) fn clear(
                 return Ok(false);
             }
             learn(&mut known, &edge.changes);
-            has_way_back(puzzle, edge, &known, budget)
+            has_way_back(task, edge, &known, budget)
         };
         let mut able = arrivals[edge.from.index()].iter().filter(|known| !contradicts(known, edge));
         !able.all(|known| is_safe(known) == Ok(true))
@@ -64,22 +66,22 @@ fn contradicts(known: &Knowledge, edge: &Edge) -> bool {
 
 /// For each node, bodies of knowledge of which at least one is true of any player there.
 fn arrivals(
-    puzzle: &Puzzle,
+    task: &Task,
     start: &Position,
-    hope: &Hope,
+    relaxation: &Relaxation,
     drops: bool,
     budget: &mut Budget,
 ) -> Result<Vec<Vec<Knowledge>>, Exhausted> {
-    let variables = 0..puzzle.variables.len();
-    let objects = variables.clone().filter(|&variable| puzzle.variables[variable].is_object);
+    let variables = 0..task.variables.len();
+    let objects = variables.clone().filter(|&variable| task.variables[variable].is_object);
     // An absent object may have been picked up since, and with drops a held one put down.
     let mut fleeting = Knowledge::with_capacity(2 * variables.len());
     fleeting.extend(objects.flat_map(|object| [bit((object, false)), bit((object, drops))]));
     let mut first = Knowledge::with_capacity(2 * variables.len());
     first.extend(variables.filter(|&v| start.spots[v] == Spot::Held).map(|v| bit((v, true))));
 
-    let mut arrivals: Vec<Vec<Knowledge>> = vec![Vec::new(); puzzle.nodes()];
-    let mut agenda = Agenda::new(puzzle.nodes());
+    let mut arrivals: Vec<Vec<Knowledge>> = vec![Vec::new(); task.nodes()];
+    let mut agenda = Agenda::new(task.nodes());
     let mut news = vec![(start.node, first)];
     loop {
         for (node, mut known) in news.drain(..) {
@@ -96,10 +98,10 @@ fn arrivals(
             agenda.add(node);
         }
         let Some(node) = agenda.next() else { return Ok(arrivals) };
-        for (_, edge) in puzzle.edges_from(node) {
-            budget.spend(4 * puzzle.set_cost() * arrivals[node.index()].len())?;
+        for (_, edge) in task.edges_from(node) {
+            budget.spend(4 * task.set_cost() * arrivals[node.index()].len())?;
             let Some(to) =
-                edge.onward().filter(|_| hope.allows(edge) && (drops || !edge.is_drop()))
+                edge.onward().filter(|_| relaxation.allows(edge) && (drops || !edge.is_drop()))
             else {
                 continue;
             };
@@ -116,7 +118,7 @@ fn arrivals(
 
 /// Whether moves that are sure to be open lead from the end of `edge` to its start, or to a win.
 fn has_way_back(
-    puzzle: &Puzzle,
+    task: &Task,
     edge: &Edge,
     known: &Knowledge,
     budget: &mut Budget,
@@ -126,8 +128,8 @@ fn has_way_back(
     let mut next = 0;
     while let Some(&node) = reached.get_index(next).filter(|_| !reached.contains(&edge.from)) {
         next += 1;
-        budget.spend(4 + 2 * puzzle.edges_from(node).len())?;
-        for (_, onward) in puzzle.edges_from(node) {
+        budget.spend(4 + 2 * task.edges_from(node).len())?;
+        for (_, onward) in task.edges_from(node) {
             if onward.transfer.is_some() || !onward.guard.iter().all(|&term| known[bit(term)]) {
                 continue;
             }
@@ -142,7 +144,7 @@ fn has_way_back(
 
 /// Which changes can never make a game harder to win.
 struct Harm<'a> {
-    puzzle: &'a Puzzle<'a>,
+    task: &'a Task<'a>,
     /// The flag is wanted absent only by moves that unlock it.
     only_opens: Vec<bool>,
     ever_cleared: Vec<bool>,
@@ -151,12 +153,12 @@ struct Harm<'a> {
 }
 
 impl<'a> Harm<'a> {
-    fn new(puzzle: &'a Puzzle<'a>) -> Self {
-        let count = puzzle.variables.len();
+    fn new(task: &'a Task<'a>) -> Self {
+        let count = task.variables.len();
         let (mut only_opens, mut ever_cleared) = (vec![true; count], vec![false; count]);
         let mut unlocks = vec![Some(Vec::new()); count];
-        for (_, edge) in puzzle.edges() {
-            let flag = unlocked_flag(puzzle, edge);
+        for (_, edge) in task.edges() {
+            let flag = unlocked_flag(task, edge);
             for &(variable, holds) in &edge.guard {
                 only_opens[variable] &= holds || flag == Some(variable);
                 match (flag, &mut unlocks[variable]) {
@@ -167,11 +169,11 @@ impl<'a> Harm<'a> {
             }
             edge.changes.iter().for_each(|&(variable, holds)| ever_cleared[variable] |= !holds);
         }
-        Self { puzzle, only_opens, ever_cleared, unlocks }
+        Self { task, only_opens, ever_cleared, unlocks }
     }
 
     fn is_none(&self, edge: &Edge, (index, holds): Term) -> bool {
-        let variable = &self.puzzle.variables[index];
+        let variable = &self.task.variables[index];
         let is_open_for_good =
             |&flag: &usize| edge.changes.contains(&(flag, true)) && !self.ever_cleared[flag];
         match (holds, variable.is_object) {
@@ -188,14 +190,14 @@ impl<'a> Harm<'a> {
 
 /// The flag that `edge` sets, if all else that it does is to use things up. A player who has that
 /// flag already loses nothing by being unable to make the move.
-fn unlocked_flag(puzzle: &Puzzle, edge: &Edge) -> Option<usize> {
+fn unlocked_flag(task: &Task, edge: &Edge) -> Option<usize> {
     let uses_up = |&&(variable, holds): &&Term| {
-        !holds && puzzle.variables[variable].is_object && !puzzle.variables[variable].is_watched
+        !holds && task.variables[variable].is_object && !task.variables[variable].is_watched
     };
     let mut rest = edge.changes.iter().filter(|term| !uses_up(term));
     let stays = edge.to == Some(edge.from) && edge.transfer.is_none();
     match (rest.next(), rest.next()) {
-        (Some(&(flag, true)), None) if stays && !puzzle.variables[flag].is_object => Some(flag),
+        (Some(&(flag, true)), None) if stays && !task.variables[flag].is_object => Some(flag),
         _ => None,
     }
 }

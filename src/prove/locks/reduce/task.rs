@@ -7,16 +7,16 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::{Deed, Model, Move, MoveId, Outcome};
-use super::zones::{Node, Zones};
 use crate::game::State;
+use crate::prove::locks::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
+use crate::prove::locks::reduce::zones::{Node, Zones};
 use crate::world::{FactId, Literal, Place, World, dense_id};
 
 dense_id!(EdgeId);
 
 /// A place, with rooms seen as their nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Spot {
+pub(crate) enum Spot {
     Held,
     /// Out of play or out of reach; for a flag, clear.
     Gone,
@@ -27,69 +27,69 @@ pub(super) enum Spot {
 
 impl Spot {
     /// Where `+NAME` (true) or `-NAME` (false) puts a thing.
-    pub(super) fn after_change(holds: bool) -> Self {
+    pub(crate) fn after_change(holds: bool) -> Self {
         if holds { Self::Held } else { Self::Gone }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Position {
-    pub(super) node: Node,
+pub(crate) struct Position {
+    pub(crate) node: Node,
     /// One for each variable.
-    pub(super) spots: Vec<Spot>,
+    pub(crate) spots: Vec<Spot>,
 }
 
 /// A fact that matters. Elsewhere it is known by its index.
 #[derive(Debug)]
-pub(super) struct Variable {
-    pub(super) fact: FactId,
-    pub(super) is_object: bool,
+pub(crate) struct Variable {
+    pub(crate) fact: FactId,
+    pub(crate) is_object: bool,
     /// Some move that wins or goes on needs it absent.
-    pub(super) hinders: bool,
+    pub(crate) hinders: bool,
     /// Some move needs it held.
-    pub(super) helps: bool,
+    pub(crate) helps: bool,
     /// Somewhere, taking or dropping it is a move.
-    pub(super) is_watched: bool,
+    pub(crate) is_watched: bool,
 }
 
 /// A variable and its truth value.
-pub(super) type Term = (usize, bool);
+pub(crate) type Term = (usize, bool);
 
 /// The index of a term in a set of terms.
-pub(super) fn bit((variable, holds): Term) -> usize {
+pub(crate) fn bit((variable, holds): Term) -> usize {
     2 * variable + usize::from(holds)
 }
 
 #[derive(Debug)]
-pub(super) struct Edge {
-    pub(super) source: MoveId,
-    pub(super) from: Node,
+pub(crate) struct Edge {
+    pub(crate) source: MoveId,
+    pub(crate) from: Node,
     /// None if play does not go on from here.
-    pub(super) to: Option<Node>,
+    pub(crate) to: Option<Node>,
     /// It is what the question asks for.
-    pub(super) wanted: bool,
+    pub(crate) wanted: bool,
     /// The object that this move takes (true) or drops (false), before its changes.
-    pub(super) transfer: Option<Term>,
-    pub(super) guard: Box<[Term]>,
-    pub(super) changes: Box<[Term]>,
+    pub(crate) transfer: Option<Term>,
+    pub(crate) guard: Box<[Term]>,
+    pub(crate) changes: Box<[Term]>,
 }
 
 impl Edge {
-    pub(super) fn is_drop(&self) -> bool {
+    pub(crate) fn is_drop(&self) -> bool {
         matches!(self.transfer, Some((_, false)))
     }
 
-    pub(super) fn moves_nothing(&self) -> bool {
+    pub(crate) fn moves_nothing(&self) -> bool {
         self.transfer.is_none() && self.changes.is_empty()
     }
 
     /// Where it leads, unless play ends or everything stays as it was.
-    pub(super) fn onward(&self) -> Option<Node> {
+    pub(crate) fn onward(&self) -> Option<Node> {
         self.to.filter(|&to| to != self.from || !self.moves_nothing())
     }
 
     /// Where the transferred object must be, and where it goes.
-    pub(super) fn transfer_spots(&self) -> Option<(usize, Spot, Spot)> {
+    pub(crate) fn transfer_spots(&self) -> Option<(usize, Spot, Spot)> {
         let here = Spot::At(self.from);
         let spots = |(variable, takes)| {
             if takes { (variable, here, Spot::Held) } else { (variable, Spot::Held, here) }
@@ -98,7 +98,7 @@ impl Edge {
     }
 
     /// Carries out the move, whose guard the caller has seen to.
-    pub(super) fn apply(&self, spots: &mut [Spot]) {
+    pub(crate) fn apply(&self, spots: &mut [Spot]) {
         if let Some((variable, _, after)) = self.transfer_spots() {
             spots[variable] = after;
         }
@@ -108,29 +108,29 @@ impl Edge {
     }
 
     /// Every variable that it reads or writes.
-    pub(super) fn variables(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         self.transfer.iter().chain(&self.guard).chain(&self.changes).map(|&(variable, _)| variable)
     }
 }
 
 /// Whether play ends at the first wanted move, or goes on in search of the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Quest {
-    Any,
+pub(crate) enum Targets {
+    First,
     All,
 }
 
 #[derive(Debug)]
-pub(super) struct Puzzle<'z> {
-    pub(super) zones: &'z Zones,
-    pub(super) variables: Vec<Variable>,
+pub(crate) struct Task<'z> {
+    pub(crate) zones: &'z Zones,
+    pub(crate) variables: Vec<Variable>,
     /// In the order of their nodes.
     edges: Vec<Edge>,
     first_edge: Vec<u32>,
     watched: FxHashSet<(Node, usize)>,
 }
 
-impl std::ops::Index<EdgeId> for Puzzle<'_> {
+impl std::ops::Index<EdgeId> for Task<'_> {
     type Output = Edge;
 
     fn index(&self, edge: EdgeId) -> &Edge {
@@ -138,16 +138,16 @@ impl std::ops::Index<EdgeId> for Puzzle<'_> {
     }
 }
 
-impl<'z> Puzzle<'z> {
-    pub(super) fn new(
+impl<'z> Task<'z> {
+    pub(crate) fn new(
         world: &World,
-        model: &Model,
+        model: &Moves,
         zones: &'z Zones,
-        quest: Quest,
+        targets: Targets,
         is_wanted: impl Fn(&Move) -> bool,
     ) -> Self {
         let next = |step: &Move, wanted: bool| match step.outcome {
-            Outcome::Prompt(room) if !(step.redundant || (wanted && quest == Quest::Any)) => {
+            Outcome::Prompt(room) if !(step.redundant || (wanted && targets == Targets::First)) => {
                 zones.node(room)
             }
             _ => None,
@@ -182,15 +182,15 @@ impl<'z> Puzzle<'z> {
             let (wanted, guard) = (is_wanted(step), terms(&step.guard));
             let to = next(step, wanted);
             // A line of room `*` does the same in every room of a zone that does not shadow it.
-            if let Deed::Fire(line) = step.deed
+            if let Input::Fire(line) = step.input
                 && world[line].room != step.from
                 && !shared.insert((from, to, line, &step.guard, &step.chain))
             {
                 continue;
             }
-            let transfer = match step.deed {
-                Deed::Take(object) => Some((index[&object], true)),
-                Deed::Drop(object) => Some((index[&object], false)),
+            let transfer = match step.input {
+                Input::Take(object) => Some((index[&object], true)),
+                Input::Drop(object) => Some((index[&object], false)),
                 _ => None,
             };
             edges.push(Edge {
@@ -210,7 +210,7 @@ impl<'z> Puzzle<'z> {
             let goes_on = edge.onward().is_some();
             for &(variable, holds) in &edge.guard {
                 variables[variable].helps |= holds;
-                variables[variable].hinders |= !holds && (goes_on || quest == Quest::Any);
+                variables[variable].hinders |= !holds && (goes_on || targets == Targets::First);
             }
             if let Some((variable, _)) = edge.transfer {
                 watched.insert((edge.from, variable));
@@ -223,22 +223,22 @@ impl<'z> Puzzle<'z> {
         Self { zones, variables, edges, first_edge, watched }
     }
 
-    pub(super) fn nodes(&self) -> usize {
+    pub(crate) fn nodes(&self) -> usize {
         self.zones.len()
     }
 
-    pub(super) fn edges(&self) -> impl Iterator<Item = (EdgeId, &Edge)> {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (EdgeId, &Edge)> {
         self.edges.iter().enumerate().map(|(id, edge)| (EdgeId::new(id), edge))
     }
 
-    pub(super) fn edges_from(&self, node: Node) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
+    pub(crate) fn edges_from(&self, node: Node) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
         let ids =
             self.first_edge[node.index()] as usize..self.first_edge[node.index() + 1] as usize;
         ids.map(|id| (EdgeId::new(id), &self.edges[id]))
     }
 
     /// For each node, the edges that lead to it.
-    pub(super) fn incoming(&self) -> Vec<Vec<EdgeId>> {
+    pub(crate) fn incoming(&self) -> Vec<Vec<EdgeId>> {
         let mut incoming = vec![Vec::new(); self.nodes()];
         for (id, edge) in self.edges() {
             edge.to.inspect(|to| incoming[to.index()].push(id));
@@ -247,13 +247,13 @@ impl<'z> Puzzle<'z> {
     }
 
     /// Whether the object can be taken and dropped at `node` with nothing else happening.
-    pub(super) fn is_loose(&self, variable: usize, node: Node) -> bool {
+    pub(crate) fn is_loose(&self, variable: usize, node: Node) -> bool {
         let Variable { is_object, is_watched, .. } = self.variables[variable];
         is_object && !(is_watched && self.watched.contains(&(node, variable)))
     }
 
     /// None if the game is over, or the state is at no prompt.
-    pub(super) fn position(&self, state: &State) -> Option<Position> {
+    pub(crate) fn position(&self, state: &State) -> Option<Position> {
         let spot = |variable: &Variable| match state.place(variable.fact) {
             Place::Held => Spot::Held,
             Place::Nowhere => Spot::Gone,
@@ -264,14 +264,14 @@ impl<'z> Puzzle<'z> {
     }
 
     /// What handling one set of terms costs, in units of budget.
-    pub(super) fn set_cost(&self) -> usize {
+    pub(crate) fn set_cost(&self) -> usize {
         2 + self.variables.len() / 64
     }
 }
 
 fn tested(step: &Move) -> impl Iterator<Item = FactId> {
-    let handled = match step.deed {
-        Deed::Take(object) | Deed::Drop(object) => Some(object),
+    let handled = match step.input {
+        Input::Take(object) | Input::Drop(object) => Some(object),
         _ => None,
     };
     step.guard.iter().map(|need| need.fact).chain(handled)
@@ -280,7 +280,7 @@ fn tested(step: &Move) -> impl Iterator<Item = FactId> {
 /// The moves that matter, in order.
 fn relevant(
     world: &World,
-    model: &Model,
+    model: &Moves,
     zones: &Zones,
     is_wanted: &impl Fn(&Move) -> bool,
 ) -> Vec<MoveId> {
@@ -292,7 +292,7 @@ fn relevant(
             _ => None,
         };
         let leaves = to.is_some() && to != zones.node(step.from);
-        if leaves || matches!(step.deed, Deed::Take(_) | Deed::Drop(_)) || is_wanted(step) {
+        if leaves || matches!(step.input, Input::Take(_) | Input::Drop(_)) || is_wanted(step) {
             moves.push(id);
         } else if to.is_some() {
             step.changes

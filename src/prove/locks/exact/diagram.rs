@@ -7,20 +7,20 @@ use indexmap::IndexSet;
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::puzzle::Spot;
-use super::{Budget, Exhausted};
+use crate::prove::locks::reduce::task::Spot;
+use crate::prove::{Budget, Exhausted};
 use crate::world::dense_id;
 
 dense_id!(Set);
 
 impl Set {
-    pub(super) const EMPTY: Self = Self::new(0);
+    pub(crate) const EMPTY: Self = Self::new(0);
     /// The set below the last level, with the one placement of nothing.
     const UNIT: Self = Self::new(1);
 }
 
 /// What a move can do to each variable.
-pub(super) trait Relation {
+pub(crate) trait Relation {
     /// Equal keys mean equal relations, whose results are remembered.
     fn key(&self) -> u64;
     /// The variables from this one on are left alone.
@@ -39,7 +39,7 @@ enum Operation {
 
 type Branches = Box<[(Spot, Set)]>;
 
-pub(super) struct Diagrams {
+pub(crate) struct Diagrams {
     vertices: IndexSet<Branches, FxBuildHasher>,
     results: FxHashMap<(Operation, Set, Set), Set>,
 }
@@ -49,9 +49,9 @@ const COST: usize = 16;
 
 impl Diagrams {
     /// The operations recurse once for each variable.
-    pub(super) const MOST_VARIABLES: usize = 1000;
+    pub(crate) const MOST_VARIABLES: usize = 1000;
 
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let reserved: [Branches; 2] = [Box::new([]), Box::new([(Spot::Away, Set::EMPTY)])];
         Self { vertices: reserved.into_iter().collect(), results: FxHashMap::default() }
     }
@@ -75,16 +75,16 @@ impl Diagrams {
             .map_or(Set::EMPTY, |at| branches[at].1)
     }
 
-    pub(super) fn single(&mut self, spots: &[Spot]) -> Set {
+    pub(crate) fn single(&mut self, spots: &[Spot]) -> Set {
         spots.iter().rev().fold(Set::UNIT, |below, &spot| self.vertex(vec![(spot, below)]))
     }
 
-    pub(super) fn contains(&self, set: Set, spots: &[Spot]) -> bool {
+    pub(crate) fn contains(&self, set: Set, spots: &[Spot]) -> bool {
         spots.iter().fold(set, |set, &spot| self.child(set, spot)) == Set::UNIT
     }
 
     /// One member, as near to `liked` as comes easily.
-    pub(super) fn pick(&self, mut set: Set, liked: &[Spot]) -> Option<Vec<Spot>> {
+    pub(crate) fn pick(&self, mut set: Set, liked: &[Spot]) -> Option<Vec<Spot>> {
         let mut spots = Vec::new();
         for &liked in liked {
             let branches = self.branches(set);
@@ -96,11 +96,11 @@ impl Diagrams {
         (set == Set::UNIT).then_some(spots)
     }
 
-    pub(super) fn union(&mut self, a: Set, b: Set, budget: &mut Budget) -> Result<Set, Exhausted> {
+    pub(crate) fn union(&mut self, a: Set, b: Set, budget: &mut Budget) -> Result<Set, Exhausted> {
         self.combine(Operation::Union, a.min(b), a.max(b), budget)
     }
 
-    pub(super) fn intersection(
+    pub(crate) fn intersection(
         &mut self,
         a: Set,
         b: Set,
@@ -109,7 +109,7 @@ impl Diagrams {
         self.combine(Operation::Intersection, a.min(b), a.max(b), budget)
     }
 
-    pub(super) fn difference(
+    pub(crate) fn difference(
         &mut self,
         a: Set,
         b: Set,
@@ -164,7 +164,7 @@ impl Diagrams {
     }
 
     /// Where the members of `set` can go.
-    pub(super) fn image(
+    pub(crate) fn image(
         &mut self,
         set: Set,
         by: &impl Relation,
@@ -202,7 +202,7 @@ impl Diagrams {
     }
 
     /// The members of `set` that can go into `target`.
-    pub(super) fn preimage(
+    pub(crate) fn preimage(
         &mut self,
         set: Set,
         by: &impl Relation,

@@ -6,9 +6,9 @@
 
 use itertools::Itertools;
 
-use super::puzzle::{Edge, Position, Puzzle, Spot};
-use super::zones::Node;
-use super::{Budget, Exhausted};
+use crate::prove::locks::reduce::task::{Edge, Position, Spot, Task};
+use crate::prove::locks::reduce::zones::Node;
+use crate::prove::{Budget, Exhausted};
 
 const MOST_ENTRIES: usize = 1 << 19;
 const MOST_PATTERNS: usize = 3;
@@ -35,24 +35,24 @@ struct Pattern {
     distances: Vec<u32>,
 }
 
-pub(super) struct Estimate {
+pub(crate) struct Estimate {
     patterns: Vec<Pattern>,
     nodes: usize,
 }
 
 /// Where a placement stands in each pattern.
-pub(super) type Key = [usize; MOST_PATTERNS];
+pub(crate) type Key = [usize; MOST_PATTERNS];
 
 impl Estimate {
-    pub(super) fn new(
-        puzzle: &Puzzle,
+    pub(crate) fn new(
+        task: &Task,
         start: &Position,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
         let changes: Vec<_> =
-            puzzle.edges().flat_map(|(_, edge)| &edge.changes).copied().sorted().dedup().collect();
+            task.edges().flat_map(|(_, edge)| &edge.changes).copied().sorted().dedup().collect();
         let values = |index: usize| {
-            let variable = &puzzle.variables[index];
+            let variable = &task.variables[index];
             let is_changed = |holds| changes.binary_search(&(index, holds)).is_ok();
             let is_held = start.spots[index] == Spot::Held || variable.helps || is_changed(true);
             let may_be = [
@@ -65,27 +65,27 @@ impl Estimate {
         };
         // What the win itself asks for says most.
         let asked =
-            puzzle.edges().filter(|(_, edge)| edge.wanted).flat_map(|(_, edge)| edge.variables());
-        let mut waiting = asked.chain((0..puzzle.variables.len()).rev()).unique().peekable();
+            task.edges().filter(|(_, edge)| edge.wanted).flat_map(|(_, edge)| edge.variables());
+        let mut waiting = asked.chain((0..task.variables.len()).rev()).unique().peekable();
         let mut patterns = Vec::new();
         while patterns.is_empty() || (waiting.peek().is_some() && patterns.len() < MOST_PATTERNS) {
             let (mut digits, mut size) = (Vec::new(), 1);
             while let Some(variable) = waiting.next_if(|&variable| {
-                size * values(variable).len() * puzzle.nodes() <= MOST_ENTRIES && digits.len() < 64
+                size * values(variable).len() * task.nodes() <= MOST_ENTRIES && digits.len() < 64
             }) {
                 digits.push(Digit { variable, values: values(variable), weight: size });
                 size *= digits[digits.len() - 1].values.len();
             }
-            budget.spend(size * puzzle.nodes())?;
+            budget.spend(size * task.nodes())?;
             let mut pattern =
-                Pattern { digits, size, distances: vec![UNREACHED; size * puzzle.nodes()] };
-            pattern.measure(puzzle, budget)?;
+                Pattern { digits, size, distances: vec![UNREACHED; size * task.nodes()] };
+            pattern.measure(task, budget)?;
             patterns.push(pattern);
         }
-        Ok(Self { patterns, nodes: puzzle.nodes() })
+        Ok(Self { patterns, nodes: task.nodes() })
     }
 
-    pub(super) fn key(&self, spots: &[Spot]) -> Key {
+    pub(crate) fn key(&self, spots: &[Spot]) -> Key {
         let mut key = Key::default();
         for (slot, pattern) in key.iter_mut().zip(&self.patterns) {
             let value = |digit: &Digit| {
@@ -98,7 +98,7 @@ impl Estimate {
     }
 
     /// None if there is surely no win from here.
-    pub(super) fn at(&self, key: &Key, node: Node) -> Option<u32> {
+    pub(crate) fn at(&self, key: &Key, node: Node) -> Option<u32> {
         let distances = self
             .patterns
             .iter()
@@ -160,11 +160,11 @@ impl Pattern {
     }
 
     /// Fills in the distances, by a breadth-first search back from the wins.
-    fn measure(&mut self, puzzle: &Puzzle, budget: &mut Budget) -> Result<(), Exhausted> {
-        let nodes = puzzle.nodes();
+    fn measure(&mut self, task: &Task, budget: &mut Budget) -> Result<(), Exhausted> {
+        let nodes = task.nodes();
         let (mut incoming, mut wins) = ((0..nodes).map(|_| Vec::new()).collect_vec(), Vec::new());
         for (edge, projected) in
-            puzzle.edges().filter_map(|(_, edge)| Some((edge, self.project(edge)?)))
+            task.edges().filter_map(|(_, edge)| Some((edge, self.project(edge)?)))
         {
             match edge.onward() {
                 Some(to) => incoming[to.index()].push(projected),

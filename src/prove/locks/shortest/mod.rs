@@ -5,6 +5,8 @@
 //! its best play can be made real at the same length, it is the shortest. If not, the object that
 //! spoilt it is followed exactly, and the search runs again.
 
+mod estimate;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -12,27 +14,26 @@ use indexmap::map::Entry;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::estimate::{Estimate, Key};
-use super::handling::{self, Step};
-use super::puzzle::{Edge, EdgeId, Position, Puzzle, Spot};
-use super::zones::Node;
-use super::{Budget, Exhausted};
+use crate::prove::locks::handling::{self, Step};
+use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task};
+use crate::prove::locks::reduce::zones::Node;
+use crate::prove::{Budget, Exhausted};
+use estimate::{Estimate, Key};
 
 /// Puts a win of fewer than `known` commands into `best`, if there is one. On success, no win is
-/// shorter than the shorter of the two. The puzzle's nodes must be single rooms.
-pub(super) fn improve(
-    puzzle: &Puzzle,
+/// shorter than the shorter of the two. The task's nodes must be single rooms.
+pub(crate) fn improve(
+    task: &Task,
     start: &Position,
     mut known: usize,
     best: &mut Option<Vec<Step>>,
     budget: &mut Budget,
 ) -> Result<(), Exhausted> {
-    let estimate = Estimate::new(puzzle, start, budget)?;
-    let mut exact: Vec<bool> =
-        puzzle.variables.iter().map(|variable| variable.is_watched).collect();
+    let estimate = Estimate::new(task, start, budget)?;
+    let mut exact: Vec<bool> = task.variables.iter().map(|variable| variable.is_watched).collect();
     loop {
         let mut search = Search {
-            puzzle,
+            task,
             estimate: &estimate,
             exact: &exact,
             bound: known as u32,
@@ -42,7 +43,7 @@ pub(super) fn improve(
             queue: BinaryHeap::new(),
         };
         let Some((length, edges)) = search.run(start, budget)? else { return Ok(()) };
-        match handling::fit(puzzle, start, &edges, None, true) {
+        match handling::fit(task, start, &edges, None, true) {
             Ok(steps) => {
                 let is_shortest = steps.len() == length as usize;
                 if steps.len() < known {
@@ -70,7 +71,7 @@ struct Visit {
 }
 
 struct Search<'a> {
-    puzzle: &'a Puzzle<'a>,
+    task: &'a Task<'a>,
     estimate: &'a Estimate,
     /// The variables whose place is followed when they are dropped.
     exact: &'a [bool],
@@ -89,7 +90,7 @@ impl Search<'_> {
         start: &Position,
         budget: &mut Budget,
     ) -> Result<Option<(u32, Vec<EdgeId>)>, Exhausted> {
-        let puzzle = self.puzzle;
+        let task = self.task;
         let first = self.placement(&start.spots);
         self.visit(Some(start.node), first, Visit { length: 0, came_by: None });
         let (mut spots, mut next) = (Vec::new(), Vec::new());
@@ -103,9 +104,9 @@ impl Search<'_> {
             let Some(node) = node else { return Ok(Some((length, self.edges_to(at)))) };
             spots.clear();
             spots.extend_from_slice(&self.placements[placement as usize]);
-            budget.spend((puzzle.edges_from(node).len() + 2) * (24 + spots.len() / 4))?;
+            budget.spend((task.edges_from(node).len() + 2) * (24 + spots.len() / 4))?;
             for (id, edge) in
-                puzzle.edges_from(node).filter(|(_, edge)| edge.wanted || edge.onward().is_some())
+                task.edges_from(node).filter(|(_, edge)| edge.wanted || edge.onward().is_some())
             {
                 next.clone_from(&spots);
                 if let Some(commands) = self.cross(edge, &mut next) {
@@ -117,13 +118,13 @@ impl Search<'_> {
                     );
                 }
             }
-            for (index, variable) in puzzle.variables.iter().enumerate() {
+            for (index, variable) in task.variables.iter().enumerate() {
                 let spot = match spots[index] {
                     Spot::At(place) if place == node && variable.helps => Spot::Held,
                     Spot::Held if self.exact[index] && variable.hinders => Spot::At(node),
                     _ => continue,
                 };
-                if puzzle.is_loose(index, node) {
+                if task.is_loose(index, node) {
                     budget.spend(24 + spots.len())?;
                     next.clone_from(&spots);
                     next[index] = spot;
@@ -143,7 +144,7 @@ impl Search<'_> {
     fn cross(&self, edge: &Edge, spots: &mut [Spot]) -> Option<u32> {
         let mut commands = 1;
         for &(variable, holds) in &edge.guard {
-            let is_vague = !self.exact[variable] && self.puzzle.variables[variable].is_object;
+            let is_vague = !self.exact[variable] && self.task.variables[variable].is_object;
             spots[variable] = match spots[variable] {
                 spot if (spot == Spot::Held) == holds => continue,
                 Spot::Away => Spot::Held,

@@ -8,30 +8,30 @@ use crate::text::{self, fold};
 use crate::world::{FactId, Place, RoomId, Trigger, World};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Name {
+pub(crate) enum Name {
     Room(RoomId),
     Fact(FactId),
 }
 
 impl Name {
     /// The name under the cursor, and where it stands.
-    pub(super) fn at(world: &World, offset: u32) -> Option<(Self, Span)> {
+    pub(crate) fn at(world: &World, offset: u32) -> Option<(Self, Span)> {
         all(world).find(|(_, span)| span.touches(offset))
     }
 
-    pub(super) fn definition(self, world: &World) -> Span {
+    pub(crate) fn definition(self, world: &World) -> Span {
         match self {
             Self::Room(room) => world.room_syntax(room).id,
             Self::Fact(fact) => world[fact].name,
         }
     }
 
-    pub(super) fn uses(self, world: &World) -> Vec<Span> {
+    pub(crate) fn uses(self, world: &World) -> Vec<Span> {
         all(world).filter(|&(name, _)| name == self).map(|(_, span)| span).sorted().collect()
     }
 
     /// Plain text, since a description is not Markdown.
-    pub(super) fn describe(self, world: &World) -> String {
+    pub(crate) fn describe(self, world: &World) -> String {
         match self {
             Self::Room(room) => {
                 let name = world.room_name(room).unwrap_or(world.room_id(room));

@@ -1,11 +1,11 @@
 //! What one step of play does to each variable, as the diagrams need it.
 
-use super::diagram::Relation;
-use super::puzzle::{EdgeId, Puzzle, Spot};
-use super::zones::Node;
+use crate::prove::locks::exact::diagram::Relation;
+use crate::prove::locks::reduce::task::{EdgeId, Spot, Task};
+use crate::prove::locks::reduce::zones::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Drops {
+pub(crate) enum Drops {
     Never,
     /// Only what a move demands, where it demands it.
     Demanded,
@@ -15,48 +15,48 @@ pub(super) enum Drops {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Motion {
+pub(crate) enum Activity {
     Along(EdgeId),
     /// Any number of TAKEs and DROPs, of the variables below each limit.
-    Rummage {
+    Handling {
         node: Node,
         takes: usize,
         drops: usize,
     },
 }
 
-impl Motion {
-    pub(super) fn rummage(node: Node) -> Self {
-        Self::Rummage { node, takes: usize::MAX, drops: usize::MAX }
+impl Activity {
+    pub(crate) fn handling(node: Node) -> Self {
+        Self::Handling { node, takes: usize::MAX, drops: usize::MAX }
     }
 }
 
-pub(super) struct Transition<'a> {
-    puzzle: &'a Puzzle<'a>,
-    motion: Motion,
+pub(crate) struct Transition<'a> {
+    task: &'a Task<'a>,
+    activity: Activity,
     drops: Drops,
     depth: usize,
 }
 
 impl<'a> Transition<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle<'a>, motion: Motion, drops: Drops) -> Self {
-        let last = match motion {
-            Motion::Along(edge) => puzzle[edge].variables().max(),
-            Motion::Rummage { takes, drops, .. } => {
-                let handled = &puzzle.variables[..takes.max(drops).min(puzzle.variables.len())];
+    pub(crate) fn new(task: &'a Task<'a>, activity: Activity, drops: Drops) -> Self {
+        let last = match activity {
+            Activity::Along(edge) => task[edge].variables().max(),
+            Activity::Handling { takes, drops, .. } => {
+                let handled = &task.variables[..takes.max(drops).min(task.variables.len())];
                 handled.iter().rposition(|variable| variable.is_object)
             }
         };
-        Self { puzzle, motion, drops, depth: last.map_or(0, |last| last + 1) }
+        Self { task, activity, drops, depth: last.map_or(0, |last| last + 1) }
     }
 }
 
 impl Relation for Transition<'_> {
     fn key(&self) -> u64 {
         // A limit is at most the depth, which fits in 12 bits.
-        let (id, rest) = match self.motion {
-            Motion::Along(edge) => (edge.index(), usize::from(self.drops == Drops::Never) << 3),
-            Motion::Rummage { node, takes, drops } => {
+        let (id, rest) = match self.activity {
+            Activity::Along(edge) => (edge.index(), usize::from(self.drops == Drops::Never) << 3),
+            Activity::Handling { node, takes, drops } => {
                 let limits = takes.min(self.depth) << 12 | drops.min(self.depth);
                 (node.index(), limits << 3 | (self.drops as usize) << 1 | 1)
             }
@@ -69,13 +69,13 @@ impl Relation for Transition<'_> {
     }
 
     fn successors(&self, variable: usize, spot: Spot) -> [Option<Spot>; 2] {
-        let puzzle = self.puzzle;
-        let edge = match self.motion {
-            Motion::Along(edge) => &puzzle[edge],
-            Motion::Rummage { node, takes, drops } => {
+        let task = self.task;
+        let edge = match self.activity {
+            Activity::Along(edge) => &task[edge],
+            Activity::Handling { node, takes, drops } => {
                 let droppable = match self.drops {
                     Drops::Never | Drops::Demanded => false,
-                    Drops::Useful => puzzle.variables[variable].hinders,
+                    Drops::Useful => task.variables[variable].hinders,
                     Drops::Any => true,
                 };
                 let other = match spot {
@@ -83,13 +83,13 @@ impl Relation for Transition<'_> {
                     Spot::At(at) if at == node && variable < takes => Some(Spot::Held),
                     _ => None,
                 };
-                return [Some(spot), other.filter(|_| puzzle.is_loose(variable, node))];
+                return [Some(spot), other.filter(|_| task.is_loose(variable, node))];
             }
         };
         let value = |terms: &[(usize, bool)]| {
             terms.iter().find(|term| term.0 == variable).map(|term| term.1)
         };
-        let can_drop = || self.drops != Drops::Never && puzzle.is_loose(variable, edge.from);
+        let can_drop = || self.drops != Drops::Never && task.is_loose(variable, edge.from);
         let next = match (edge.transfer_spots(), value(&edge.guard)) {
             (Some((handled, before, after)), _) if handled == variable => {
                 (spot == before).then_some(after)

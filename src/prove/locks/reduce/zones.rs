@@ -7,20 +7,20 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::model::{Model, watched_objects};
+use crate::prove::locks::reduce::moves::{Moves, watched_objects};
 use crate::world::{RoomId, World, dense_id};
 
 dense_id!(Node);
 
 #[derive(Debug)]
-pub(super) struct Zones {
+pub(crate) struct Zones {
     node_of: Vec<Option<Node>>,
     /// The rooms of each node.
     members: Vec<Vec<RoomId>>,
 }
 
 impl Zones {
-    pub(super) fn new(world: &World, model: &Model) -> Self {
+    pub(crate) fn new(world: &World, model: &Moves) -> Self {
         let is_calm = |room: RoomId| watched_objects(world, room).next().is_none();
         let mut graph = DiGraph::<(), ()>::with_capacity(world.rooms.len(), model.moves.len());
         (0..world.rooms.len()).for_each(|_| _ = graph.add_node(()));
@@ -38,7 +38,7 @@ impl Zones {
     }
 
     /// Each room by itself, for the searches that count commands.
-    pub(super) fn single_rooms(world: &World) -> Self {
+    pub(crate) fn single_rooms(world: &World) -> Self {
         Self::of(world, world.places().map(|room| vec![room]))
     }
 
@@ -53,16 +53,16 @@ impl Zones {
         Self { node_of, members }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.members.len()
     }
 
     /// None for a room where nobody can stop.
-    pub(super) fn node(&self, room: RoomId) -> Option<Node> {
+    pub(crate) fn node(&self, room: RoomId) -> Option<Node> {
         self.node_of[room.index()]
     }
 
-    pub(super) fn rooms(&self, node: Node) -> &[RoomId] {
+    pub(crate) fn rooms(&self, node: Node) -> &[RoomId] {
         &self.members[node.index()]
     }
 }

@@ -7,7 +7,7 @@ use crate::text::brief;
 use crate::world::{Line, World};
 
 /// The places to write `new`, or why not.
-pub(super) fn rename(world: &World, name: Name, new: &str) -> Result<Vec<Span>, String> {
+pub(crate) fn rename(world: &World, name: Name, new: &str) -> Result<Vec<Span>, String> {
     if !syntax::is_name(new) {
         return Err(format!("`{}` cannot be written as a name", brief(new)));
     }

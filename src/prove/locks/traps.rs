@@ -7,16 +7,18 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::exact::Exact;
-use super::greedy::{self, Player, Style};
-use super::handling::{self, Step};
-use super::hope::Hope;
-use super::model::Deed;
-use super::puzzle::{EdgeId, Position, Puzzle, Spot};
-use super::transition::Drops;
-use super::witness::Witness;
-use super::{Budget, Exhausted, Prover, safe};
+use super::Prover;
+use super::bound::safe;
+use super::walker::Witness;
 use crate::game::{Action, Event};
+use crate::prove::locks::bound::greedy::{self, Player, Style};
+use crate::prove::locks::bound::relaxation::Relaxation;
+use crate::prove::locks::exact::Exact;
+use crate::prove::locks::exact::transition::Drops;
+use crate::prove::locks::handling::{self, Step};
+use crate::prove::locks::reduce::moves::Input;
+use crate::prove::locks::reduce::task::{EdgeId, Position, Spot, Task};
+use crate::prove::{Budget, Exhausted};
 use crate::world::{FactId, LineId, RoomId};
 
 /// Names given for what was still needed.
@@ -53,23 +55,24 @@ impl Prover<'_> {
         found: &mut Vec<Trap>,
         budget: &mut Budget,
     ) -> Result<(), Exhausted> {
-        let puzzle = &self.puzzle_for(&self.zones, |step| step.wins);
+        let task = &self.task_for(&self.zones, |step| step.wins);
         let start = self.start.as_ref().filter(|_| !self.model.opening.wins);
-        let Some(start) = &start.and_then(|state| puzzle.position(state)) else { return Ok(()) };
-        let hope = Hope::new(puzzle, start, None, budget)?;
-        let playable = puzzle.edges().filter(|(_, edge)| {
-            edge.onward().is_some() && hope.allows(edge) && (drops || !edge.is_drop())
+        let Some(start) = &start.and_then(|state| task.position(state)) else { return Ok(()) };
+        let relaxation = Relaxation::new(task, start, None, budget)?;
+        let playable = task.edges().filter(|(_, edge)| {
+            edge.onward().is_some() && relaxation.allows(edge) && (drops || !edge.is_drop())
         });
         let mut suspects: Vec<EdgeId> = playable.map(|(id, _)| id).collect();
         if self.shortcuts {
-            budget
-                .share(4, |budget| safe::clear(puzzle, start, &hope, drops, &mut suspects, budget));
+            budget.share(4, |budget| {
+                safe::clear(task, start, &relaxation, drops, &mut suspects, budget)
+            });
         }
 
         // A line is reported once, however many of its branches cross over.
         let identity = |edge: EdgeId| {
-            let step = &self.model[puzzle[edge].source];
-            (step.deed, matches!(step.deed, Deed::Take(_) | Deed::Drop(_)).then_some(step.from))
+            let step = &self.model[task[edge].source];
+            (step.input, matches!(step.input, Input::Take(_) | Input::Drop(_)).then_some(step.from))
         };
         let mut crossings = Vec::new();
         let mut reported = FxHashSet::default();
@@ -77,7 +80,7 @@ impl Prover<'_> {
             for &edge in suspects.iter().filter(|_| self.shortcuts) {
                 if !reported.contains(&identity(edge))
                     && let Ok(Some(steps)) =
-                        budget.share(4, |budget| try_victim(puzzle, start, edge, drops, budget))
+                        budget.share(4, |budget| try_victim(task, start, edge, drops, budget))
                 {
                     reported.insert(identity(edge));
                     crossings.push(steps);
@@ -89,14 +92,14 @@ impl Prover<'_> {
             if suspects.is_empty() {
                 return Ok(());
             }
-            let mut exact = Exact::new(puzzle, start, budget)?;
+            let mut exact = Exact::new(task, start, budget)?;
             let played = exact.reach(if drops { Drops::Any } else { Drops::Never }, false)?;
             if self.shortcuts && !drops {
                 // Dropping things only where a move demands it is nearly always way out enough.
                 let escapes = exact.reach(Drops::Demanded, false)?;
                 let winning = exact.winning(&escapes)?;
                 let mut is_safe =
-                    |edge| exact.lands_safely(played.at(puzzle[edge].from), edge, &winning);
+                    |edge| exact.lands_safely(played.at(task[edge].from), edge, &winning);
                 suspects.retain(|&edge| is_safe(edge) != Ok(true));
                 if suspects.is_empty() {
                     return Ok(());
@@ -105,52 +108,51 @@ impl Prover<'_> {
             let escapes = if drops { None } else { Some(exact.reach(Drops::Useful, false)?) };
             let winning = exact.winning(escapes.as_ref().unwrap_or(&played))?;
             for edge in suspects {
-                let crossing = exact.crossing(played.at(puzzle[edge].from), edge, &winning)?;
+                let crossing = exact.crossing(played.at(task[edge].from), edge, &winning)?;
                 if !reported.contains(&identity(edge))
                     && let Some((end, edges)) = exact.trace(&played, crossing, edge)?
                 {
                     reported.insert(identity(edge));
                     crossings.push(
-                        handling::fit(puzzle, start, &edges, Some(&end), drops)
-                            .or(Err(Exhausted))?,
+                        handling::fit(task, start, &edges, Some(&end), drops).or(Err(Exhausted))?,
                     );
                 }
             }
             Ok(())
         });
         for steps in crossings {
-            found.push(self.describe(puzzle, start, &steps, budget)?);
+            found.push(self.describe(task, start, &steps, budget)?);
         }
         settled
     }
 
     fn describe(
         &self,
-        puzzle: &Puzzle,
+        task: &Task,
         start: &Position,
         steps: &[Step],
         budget: &mut Budget,
     ) -> Result<Trap, Exhausted> {
-        let witness = self.replay_from_start(puzzle, steps)?;
+        let witness = self.replay_from_start(task, steps)?;
         budget.spend(Budget::STORED_STEP * witness.commands.len() + 2 * witness.searched)?;
-        let before = handling::outcome(puzzle, start, &steps[..steps.len() - 1]);
-        let after = handling::outcome(puzzle, start, steps);
+        let before = handling::outcome(task, start, &steps[..steps.len() - 1]);
+        let after = handling::outcome(task, start, steps);
         let (mut needed, mut one_way) = (Vec::new(), false);
         // The trap stands without its explanation, should the budget not stretch to that.
         budget.share(16, |budget| {
-            let Ok(hope) = Hope::new(puzzle, &after, None, budget) else { return };
-            one_way = !hope.reaches(before.node);
+            let Ok(relaxation) = Relaxation::new(task, &after, None, budget) else { return };
+            one_way = !relaxation.reaches(before.node);
             let mut is_vital = |variable: usize| {
-                Hope::new(puzzle, &before, Some(variable), budget)
-                    .is_ok_and(|hope| !hope.allows_wanted(puzzle))
+                Relaxation::new(task, &before, Some(variable), budget)
+                    .is_ok_and(|relaxation| !relaxation.allows_wanted(task))
             };
             let lost =
-                (0..puzzle.variables.len()).filter(|&variable| !hope.may_ever_hold(variable));
+                (0..task.variables.len()).filter(|&variable| !relaxation.may_ever_hold(variable));
             let mut lost: Vec<usize> = lost.collect();
             // An object that was left behind says more than the flag that it would have set.
-            lost.sort_by_key(|&v| (!puzzle.variables[v].is_object, before.spots[v] == Spot::Gone));
+            lost.sort_by_key(|&v| (!task.variables[v].is_object, before.spots[v] == Spot::Gone));
             let vital = lost.into_iter().filter(|&variable| is_vital(variable)).take(MOST_NEEDED);
-            needed = vital.map(|variable| puzzle.variables[variable].fact).collect();
+            needed = vital.map(|variable| task.variables[variable].fact).collect();
         });
         Ok(Trap { room: witness.last_room, witness, needed, one_way })
     }
@@ -158,7 +160,7 @@ impl Prover<'_> {
 
 /// Walks to `edge` with as little as possible, and sees whether that player is lost by it.
 fn try_victim(
-    puzzle: &Puzzle,
+    task: &Task,
     start: &Position,
     edge: EdgeId,
     drops: bool,
@@ -166,28 +168,28 @@ fn try_victim(
 ) -> Result<Option<Vec<Step>>, Exhausted> {
     let mut walk = |style| {
         let player = Player { style, may_drop: drops };
-        budget.share(2, |budget| greedy::play(puzzle, start, player, budget, |id| id == edge))
+        budget.share(2, |budget| greedy::play(task, start, player, budget, |id| id == edge))
     };
     let Some(edges) = walk(Style::Direct).or_else(|_| walk(Style::Gatherer))? else {
         return Ok(None);
     };
-    let Ok(mut steps) = handling::fit(puzzle, start, &edges, None, drops) else { return Ok(None) };
+    let Ok(mut steps) = handling::fit(task, start, &edges, None, drops) else { return Ok(None) };
     for empty_handed in [false, true].into_iter().filter(|&emptied| drops || !emptied) {
         let crossing = steps.split_off(steps.len() - 1);
-        let mut before = handling::outcome(puzzle, start, &steps);
+        let mut before = handling::outcome(task, start, &steps);
         if empty_handed {
             let spare = |&variable: &usize| {
                 before.spots[variable] == Spot::Held
-                    && puzzle.is_loose(variable, before.node)
-                    && !puzzle[edge].variables().contains(&variable)
+                    && task.is_loose(variable, before.node)
+                    && !task[edge].variables().contains(&variable)
             };
             steps.extend((0..before.spots.len()).filter(spare).map(Step::Drop));
-            before = handling::outcome(puzzle, start, &steps);
+            before = handling::outcome(task, start, &steps);
         }
-        let after = handling::outcome(puzzle, &before, &crossing);
+        let after = handling::outcome(task, &before, &crossing);
         steps.extend(crossing);
-        if !Hope::new(puzzle, &after, None, budget)?.allows_wanted(puzzle)
-            && greedy::play(puzzle, &before, Player::GATHERER, budget, |id| puzzle[id].wanted)?
+        if !Relaxation::new(task, &after, None, budget)?.allows_wanted(task)
+            && greedy::play(task, &before, Player::GATHERER, budget, |id| task[id].wanted)?
                 .is_some()
         {
             return Ok(Some(steps));

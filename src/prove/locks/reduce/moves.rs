@@ -5,7 +5,7 @@ use crate::world::{FactId, LineId, Literal, RoomId, World, dense_id};
 dense_id!(MoveId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Deed {
+pub(crate) enum Input {
     Fire(LineId),
     /// The command of this line, where every line that it can fire comes to the same.
     Say(LineId),
@@ -30,7 +30,7 @@ pub(crate) enum Outcome {
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
     pub(crate) from: RoomId,
-    pub(crate) deed: Deed,
+    pub(crate) input: Input,
     pub(crate) outcome: Outcome,
     pub(crate) wins: bool,
     /// A `Say` move goes the same way, so this one only tells which lines fire.
@@ -43,13 +43,13 @@ pub(crate) struct Move {
 
 impl Move {
     pub(crate) fn lines(&self) -> impl Iterator<Item = LineId> {
-        let first = if let Deed::Fire(line) = self.deed { Some(line) } else { None };
+        let first = if let Input::Fire(line) = self.input { Some(line) } else { None };
         first.into_iter().chain(self.chain.iter().copied())
     }
 
     /// Where it leads, if it does so whatever is held and changes nothing.
     pub(crate) fn plain_destination(&self) -> Option<RoomId> {
-        let typed = matches!(self.deed, Deed::Fire(_) | Deed::Say(_));
+        let typed = matches!(self.input, Input::Fire(_) | Input::Say(_));
         let plain = typed && self.guard.is_empty() && self.changes.is_empty() && !self.wins;
         match self.outcome {
             Outcome::Prompt(room) if plain => Some(room),
@@ -66,17 +66,17 @@ pub(crate) enum Detail {
 }
 
 #[derive(Debug)]
-pub(crate) struct Model {
+pub(crate) struct Moves {
     /// In the order of their rooms.
     pub(crate) moves: Vec<Move>,
-    pub(super) first_move: Vec<u32>,
+    pub(crate) first_move: Vec<u32>,
     /// What happens before the first prompt.
     pub(crate) opening: Move,
     /// Objects that some line takes out of play.
     pub(crate) removable: Vec<bool>,
 }
 
-impl std::ops::Index<MoveId> for Model {
+impl std::ops::Index<MoveId> for Moves {
     type Output = Move;
 
     fn index(&self, id: MoveId) -> &Move {
@@ -85,17 +85,17 @@ impl std::ops::Index<MoveId> for Model {
 }
 
 /// The objects that a FORCED line of `room` tests.
-pub(super) fn watched_objects(world: &World, room: RoomId) -> impl Iterator<Item = FactId> {
+pub(crate) fn watched_objects(world: &World, room: RoomId) -> impl Iterator<Item = FactId> {
     let needs = world.forced_lines(room).flat_map(|line| &world[line].needs);
     needs.map(|need| need.fact).filter(|&fact| world.is_object(fact))
 }
 
-impl Model {
+impl Moves {
     pub(crate) fn ids(&self) -> impl Iterator<Item = MoveId> + use<> {
         (0..self.moves.len()).map(MoveId::new)
     }
 
-    pub(super) fn moves_from(&self, room: RoomId) -> impl Iterator<Item = MoveId> + use<> {
+    pub(crate) fn moves_from(&self, room: RoomId) -> impl Iterator<Item = MoveId> + use<> {
         let (first, end) = (self.first_move[room.index()], self.first_move[room.index() + 1]);
         (first as usize..end as usize).map(MoveId::new)
     }

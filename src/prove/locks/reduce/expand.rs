@@ -1,4 +1,4 @@
-//! Every command of every room, with its FORCED chain folded into an outcome.
+//! Every command of every room, with its FORCED chain followed to an outcome.
 //!
 //! A command's result depends only on the room and on what is held. Running the rules on an
 //! unknown hand, and splitting whenever a line asks about it, gives moves whose guards exclude
@@ -7,13 +7,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::model::{Deed, Detail, Model, Move, Outcome, watched_objects};
-use super::{Budget, Exhausted, Goal};
 use crate::game::FORCED_LIMIT;
+use crate::prove::locks::reduce::moves::{Detail, Input, Move, Moves, Outcome, watched_objects};
+use crate::prove::{Budget, Exhausted, Goal};
 use crate::world::{Destination, Ending, FactId, LineId, Literal, Place, RoomId, Trigger, World};
 
-impl Model {
-    pub(super) fn new(
+impl Moves {
+    pub(crate) fn new(
         world: &World,
         start: RoomId,
         goal: Goal,
@@ -26,26 +26,26 @@ impl Model {
         }
         let homes = world.object_ids().filter(|object| removable[object.index()]);
         let homes = homes.into_group_map_by(|&object| world[object].start);
-        let mut folder = Folder { world, goal, detail, budget, moves: Vec::new() };
+        let mut expander = Expander { world, goal, detail, budget, moves: Vec::new() };
 
-        let mut at_first = Branch::new(start, Deed::Begin);
+        let mut at_first = Branch::new(start, Input::Begin);
         at_first.guard =
             world.fact_ids().map(|fact| (fact, world[fact].start == Place::Held)).collect();
         at_first.wins = goal.room == Some(start);
-        folder.follow(at_first)?;
-        let opening = folder.moves.remove(0);
+        expander.follow(at_first)?;
+        let opening = expander.moves.remove(0);
 
-        folder.moves.reserve(world.lines.len());
+        expander.moves.reserve(world.lines.len());
         let (mut first_move, mut lines) = (Vec::new(), Vec::new());
         let mut typeable = FxHashMap::default();
         for room in (0..world.rooms.len()).map(RoomId::new) {
-            first_move.push(folder.moves.len() as u32);
+            first_move.push(expander.moves.len() as u32);
             if !world[room].is_place || world.is_passage(room) {
                 continue;
             }
             lines.clear();
             lines.extend(world.lines_in(room));
-            folder.budget.spend(lines.len() + 1)?;
+            expander.budget.spend(lines.len() + 1)?;
             lines.sort_by_key(|&line| world[line].trigger);
             for group in lines.chunk_by(|&a, &b| world[a].trigger == world[b].trigger) {
                 let trigger = world[group[0]].trigger;
@@ -56,17 +56,17 @@ impl Model {
                     group
                         .iter()
                         .filter(leads)
-                        .try_for_each(|&line| folder.command(room, &[line]))?;
+                        .try_for_each(|&line| expander.command(room, &[line]))?;
                 } else if *typeable.entry(trigger).or_insert_with(can_type) {
-                    folder.command(room, group)?;
+                    expander.command(room, group)?;
                 }
             }
-            folder.handling(room, homes.get(&Place::In(room)).map_or(&[], Vec::as_slice))?;
-            let added = folder.moves.len() - first_move[room.index()] as usize;
-            folder.budget.spend(Budget::STORED_STEP * added)?;
+            expander.handling(room, homes.get(&Place::In(room)).map_or(&[], Vec::as_slice))?;
+            let added = expander.moves.len() - first_move[room.index()] as usize;
+            expander.budget.spend(Budget::STORED_STEP * added)?;
         }
-        first_move.push(folder.moves.len() as u32);
-        Ok(Self { moves: folder.moves, first_move, opening, removable })
+        first_move.push(expander.moves.len() as u32);
+        Ok(Self { moves: expander.moves, first_move, opening, removable })
     }
 }
 
@@ -74,7 +74,7 @@ impl Model {
 #[derive(Clone)]
 struct Branch {
     from: RoomId,
-    deed: Deed,
+    input: Input,
     room: RoomId,
     wins: bool,
     guard: FxHashMap<FactId, bool>,
@@ -85,11 +85,11 @@ struct Branch {
 }
 
 impl Branch {
-    fn new(room: RoomId, deed: Deed) -> Self {
+    fn new(room: RoomId, input: Input) -> Self {
         let (guard, changes) = Default::default();
         Self {
             from: room,
-            deed,
+            input,
             room,
             wins: false,
             guard,
@@ -121,7 +121,7 @@ impl Branch {
     }
 }
 
-struct Folder<'a> {
+struct Expander<'a> {
     world: &'a World,
     goal: Goal,
     detail: Detail,
@@ -129,7 +129,7 @@ struct Folder<'a> {
     moves: Vec<Move>,
 }
 
-impl Folder<'_> {
+impl Expander<'_> {
     /// Adds the moves of one command, which tries `lines` in order.
     fn command(&mut self, room: RoomId, lines: &[LineId]) -> Result<(), Exhausted> {
         let world = self.world;
@@ -139,7 +139,7 @@ impl Folder<'_> {
         if self.detail == Detail::WhatChanges && lines.iter().all(only_speaks) {
             return Ok(());
         }
-        let mut open = vec![Branch::new(room, Deed::Begin)];
+        let mut open = vec![Branch::new(room, Input::Begin)];
         if let Trigger::Round { .. } = world[lines[0]].trigger {
             // A world's own line for the word comes before the game.
             let own = world.vocabulary.id("RPSLS").map(Trigger::Word);
@@ -155,13 +155,13 @@ impl Folder<'_> {
             // Nearly every line of a large world.
             self.moves.push(Move {
                 wins: self.goal.room == Some(to),
-                ..bare(room, Deed::Fire(line), to)
+                ..bare(room, Input::Fire(line), to)
             });
             return Ok(());
         }
         let first = self.moves.len();
         for (line, mut branch) in self.choose(lines.iter().copied(), &mut open)? {
-            branch.deed = Deed::Fire(line);
+            branch.input = Input::Fire(line);
             match self.fire(line, &mut branch) {
                 Some(outcome) => self.finish(branch, outcome),
                 None if only_speaks(&line) => self.finish(branch, Outcome::Prompt(room)),
@@ -177,7 +177,7 @@ impl Folder<'_> {
             && (always_fires && one_owner && to != room && self.moves.len() > first + 1)
         {
             self.moves[first..].iter_mut().for_each(|each| each.redundant = true);
-            self.moves.push(bare(room, Deed::Say(lines[0]), to));
+            self.moves.push(bare(room, Input::Say(lines[0]), to));
         }
         Ok(())
     }
@@ -186,15 +186,15 @@ impl Folder<'_> {
     fn handling(&mut self, room: RoomId, vanishing: &[FactId]) -> Result<(), Exhausted> {
         let watched: Vec<FactId> = watched_objects(self.world, room).sorted().dedup().collect();
         for &object in &watched {
-            for (deed, held) in [(Deed::Take(object), true), (Deed::Drop(object), false)] {
-                let mut branch = Branch::new(room, deed);
+            for (input, held) in [(Input::Take(object), true), (Input::Drop(object), false)] {
+                let mut branch = Branch::new(room, input);
                 branch.guard.insert(object, held);
                 self.follow(branch)?;
             }
         }
         for &fact in vanishing.iter().filter(|object| watched.binary_search(object).is_err()) {
             let guard = Box::new([Literal { fact, holds: true }]);
-            self.moves.push(Move { guard, ..bare(room, Deed::Hold(fact), room) });
+            self.moves.push(Move { guard, ..bare(room, Input::Hold(fact), room) });
         }
         Ok(())
     }
@@ -284,7 +284,7 @@ impl Folder<'_> {
             branch.guard.get(&fact) == Some(&holds) && (holds || !self.world.is_object(fact))
         };
         branch.changes.retain(|&fact, &mut holds| !does_nothing(fact, holds));
-        if let Deed::Take(object) | Deed::Drop(object) = branch.deed {
+        if let Input::Take(object) | Input::Drop(object) = branch.input {
             branch.guard.remove(&object);
         }
         let literals = |values: FxHashMap<FactId, bool>| {
@@ -292,7 +292,7 @@ impl Folder<'_> {
         };
         self.moves.push(Move {
             from: branch.from,
-            deed: branch.deed,
+            input: branch.input,
             outcome,
             wins: branch.wins && matches!(outcome, Outcome::Prompt(_) | Outcome::End),
             redundant: false,
@@ -303,8 +303,8 @@ impl Folder<'_> {
     }
 }
 
-fn bare(from: RoomId, deed: Deed, to: RoomId) -> Move {
+fn bare(from: RoomId, input: Input, to: RoomId) -> Move {
     let (guard, changes, chain) = Default::default();
     let outcome = Outcome::Prompt(to);
-    Move { from, deed, outcome, wins: false, redundant: false, guard, changes, chain }
+    Move { from, input, outcome, wins: false, redundant: false, guard, changes, chain }
 }

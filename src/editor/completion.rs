@@ -6,7 +6,7 @@ use crate::world::World;
 use crate::world::destinations::keywords;
 
 /// The text that an offer replaces, and each offer with its explanation.
-pub(super) fn complete(
+pub(crate) fn complete(
     world: &World,
     file: &SourceFile,
     offset: u32,

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::zones::Node;
+use crate::prove::locks::reduce::zones::Node;
 
 /// Nodes waiting for their turn, each at most once.
 ///
 /// It sweeps outwards, in the order in which nodes were first added, and then back. So along a
 /// corridor news travels each way once, where a queue would send it back from every door.
-pub(super) struct Agenda {
+pub(crate) struct Agenda {
     ranks: Vec<Option<u32>>,
     by_rank: Vec<Node>,
     waiting: BTreeSet<u32>,
@@ -17,12 +17,12 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
-    pub(super) fn new(nodes: usize) -> Self {
+    pub(crate) fn new(nodes: usize) -> Self {
         let (by_rank, waiting) = Default::default();
         Self { ranks: vec![None; nodes], by_rank, waiting, at: 0, is_outward: true }
     }
 
-    pub(super) fn add(&mut self, node: Node) {
+    pub(crate) fn add(&mut self, node: Node) {
         let rank = self.ranks[node.index()].get_or_insert_with(|| {
             self.by_rank.push(node);
             self.by_rank.len() as u32 - 1
@@ -30,7 +30,7 @@ impl Agenda {
         self.waiting.insert(*rank);
     }
 
-    pub(super) fn next(&mut self) -> Option<Node> {
+    pub(crate) fn next(&mut self) -> Option<Node> {
         let ahead = self.waiting.range(self.at + 1..).next();
         let behind = self.waiting.range(..=self.at).next_back();
         self.is_outward = behind.is_none() || (self.is_outward && ahead.is_some());

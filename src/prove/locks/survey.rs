@@ -1,20 +1,20 @@
 //! What some play reaches: rooms, objects, endings and loops.
 //!
-//! The optimist lists what might be reached and the greedy player ticks it off. Only what is
+//! The relaxation lists what might be reached and the greedy player ticks it off. Only what is
 //! left goes to the exact search, as a smaller question of its own.
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::diagram::Set;
-use super::exact::Exact;
-use super::greedy::{self, Player};
-use super::hope::Hope;
-use super::model::{Deed, Detail, Move, Outcome, watched_objects};
-use super::puzzle::{Edge, Puzzle, Quest};
-use super::transition::Drops;
-use super::zones::Node;
 use super::{Budget, Exhausted, Prover};
+use crate::prove::locks::bound::greedy::{self, Player};
+use crate::prove::locks::bound::relaxation::Relaxation;
+use crate::prove::locks::exact::Exact;
+use crate::prove::locks::exact::diagram::Set;
+use crate::prove::locks::exact::transition::Drops;
+use crate::prove::locks::reduce::moves::{Detail, Input, Move, Outcome, watched_objects};
+use crate::prove::locks::reduce::task::{Edge, Targets, Task};
+use crate::prove::locks::reduce::zones::Node;
 use crate::world::{Destination, FactId, LineId, Place, RoomId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +86,7 @@ impl Survey {
 
 impl Prover<'_> {
     /// What a move achieves on its way.
-    pub(super) fn marks_of<'a>(&'a self, step: &'a Move) -> impl Iterator<Item = Mark> + 'a {
+    pub(crate) fn marks_of<'a>(&'a self, step: &'a Move) -> impl Iterator<Item = Mark> + 'a {
         let world = self.world;
         let stands = matches!(step.outcome, Outcome::Prompt(_) | Outcome::End);
         // The rooms of a command that is taken back count as entered: the fault is reported.
@@ -105,9 +105,9 @@ impl Prover<'_> {
                 .chain(entered)
                 .chain((stands && is_kept).then_some(Mark::Fired(id)))
         });
-        let other = match (step.deed, step.outcome) {
+        let other = match (step.input, step.outcome) {
             (_, Outcome::Loop(line)) => Some(Mark::Looped(line)),
-            (Deed::Take(object) | Deed::Hold(object), _) if stands => Some(Mark::Held(object)),
+            (Input::Take(object) | Input::Hold(object), _) if stands => Some(Mark::Held(object)),
             _ => None,
         };
         on_the_way.chain(other)
@@ -136,22 +136,22 @@ impl Prover<'_> {
             let rooms = self.zones.rooms(node).iter().map(|&room| Mark::Entered(room));
             rooms.chain(homes.get(&node).into_iter().flatten().map(|&object| Mark::Held(object)))
         };
-        let puzzle_for = |is_open: &dyn Fn(Mark) -> bool| {
+        let task_for = |is_open: &dyn Fn(Mark) -> bool| {
             let is_wanted = |step: &Move| {
                 let is_just_a_step = step.chain.is_empty() && step.plain_destination().is_some();
                 (self.detail == Detail::EveryLine || !is_just_a_step)
                     && self.marks_of(step).any(is_open)
             };
-            Puzzle::new(world, &self.model, &self.zones, Quest::All, is_wanted)
+            Task::new(world, &self.model, &self.zones, Targets::All, is_wanted)
         };
-        let puzzle = puzzle_for(&|_| true);
+        let task = task_for(&|_| true);
         let Some((state, start)) =
-            self.start.as_ref().and_then(|state| Some((state, puzzle.position(state)?)))
+            self.start.as_ref().and_then(|state| Some((state, task.position(state)?)))
         else {
             return Ok(Survey { possible: found.clone(), found });
         };
         found.add(in_zone(start.node));
-        let first_visit = FixedBitSet::with_capacity(puzzle.nodes());
+        let first_visit = FixedBitSet::with_capacity(task.nodes());
         let tick = |marks: &mut Marks, visited: &mut FixedBitSet, edge: &Edge| {
             marks.add(self.marks_of(&self.model[edge.source]));
             if let Some(to) = edge.to.filter(|to| !visited.put(to.index())) {
@@ -159,31 +159,31 @@ impl Prover<'_> {
             }
         };
 
-        let hope = Hope::new(&puzzle, &start, None, budget)?;
+        let relaxation = Relaxation::new(&task, &start, None, budget)?;
         let (mut possible, mut visited) = (found.clone(), first_visit.clone());
-        for (_, edge) in puzzle.edges().filter(|(_, edge)| hope.allows(edge)) {
+        for (_, edge) in task.edges().filter(|(_, edge)| relaxation.allows(edge)) {
             tick(&mut possible, &mut visited, edge);
         }
 
         let mut visited = first_visit;
-        let mut ticked = FixedBitSet::with_capacity(puzzle.edges().count());
+        let mut ticked = FixedBitSet::with_capacity(task.edges().count());
         if self.shortcuts && found.count < possible.count {
-            let stop = |edge: super::puzzle::EdgeId| {
+            let stop = |edge: crate::prove::locks::reduce::task::EdgeId| {
                 if !ticked.put(edge.index()) {
-                    tick(&mut found, &mut visited, &puzzle[edge]);
+                    tick(&mut found, &mut visited, &task[edge]);
                 }
                 found.count == possible.count
             };
             _ = budget
-                .share(2, |budget| greedy::play(&puzzle, &start, Player::GATHERER, budget, stop));
+                .share(2, |budget| greedy::play(&task, &start, Player::GATHERER, budget, stop));
         }
         if found.count < possible.count {
-            let puzzle = puzzle_for(&|mark| possible.has(mark) && !found.has(mark));
+            let task = task_for(&|mark| possible.has(mark) && !found.has(mark));
             let mut settle = || {
-                let start = puzzle.position(state).ok_or(Exhausted)?;
-                let mut exact = Exact::new(&puzzle, &start, budget)?;
+                let start = task.position(state).ok_or(Exhausted)?;
+                let mut exact = Exact::new(&task, &start, budget)?;
                 let reach = exact.reach(Drops::Useful, false)?;
-                for (id, edge) in puzzle.edges() {
+                for (id, edge) in task.edges() {
                     if exact.enabling(reach.at(edge.from), id, Drops::Useful)? != Set::EMPTY {
                         tick(&mut found, &mut visited, edge);
                     }

@@ -8,14 +8,14 @@ use crate::game::save;
 use crate::text::{self, fold};
 
 /// Where saved games are kept. Names hold only letters, digits, spaces and `-_.'`.
-pub(crate) trait Shelf {
+pub(crate) trait SaveStore {
     fn read(&self, name: &str) -> Result<Option<String>, Error>;
     /// Either replaces the save whole, or leaves it as it was.
     fn write(&mut self, name: &str, text: &str) -> Result<(), Error>;
     fn names(&self) -> Vec<String>;
 }
 
-impl Shelf for BTreeMap<String, String> {
+impl SaveStore for BTreeMap<String, String> {
     fn read(&self, name: &str) -> Result<Option<String>, Error> {
         Ok(self.get(name).cloned())
     }
@@ -49,12 +49,12 @@ impl Game<'_> {
         let text = save::write(self.world, &self.state, &self.opponent, &self.memory);
         let mut write = || {
             let name = save_name(typed)?;
-            let old = self.shelf.read(&name)?;
+            let old = self.saves.read(&name)?;
             // The backup goes first: whichever write fails, the old save is still whole.
             if let Some(old) = &old {
-                self.shelf.write(&format!("{name}{PREVIOUS}"), old)?;
+                self.saves.write(&format!("{name}{PREVIOUS}"), old)?;
             }
-            self.shelf.write(&name, &text)?;
+            self.saves.write(&name, &text)?;
             let kept = old.map(|_| format!(" The save before it is now \"{name}{PREVIOUS}\"."));
             Ok(format!("Saved as \"{name}\".{}", kept.unwrap_or_default()))
         };
@@ -65,8 +65,8 @@ impl Game<'_> {
     pub(super) fn restore(&mut self, typed: &str) {
         let read = || {
             let name = save_name(typed)?;
-            let Some(text) = self.shelf.read(&name)? else {
-                let names = self.shelf.names().into_iter().map(|name| format!("\"{name}\""));
+            let Some(text) = self.saves.read(&name)? else {
+                let names = self.saves.names().into_iter().map(|name| format!("\"{name}\""));
                 let others = Some(text::and_list(names)).filter(|others| !others.is_empty());
                 let others = others.map(|others| format!(", only {others}")).unwrap_or_default();
                 return Err(Error(format!("there is no saved game called \"{name}\"{others}")));

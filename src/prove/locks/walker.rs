@@ -9,12 +9,12 @@ use std::collections::hash_map::Entry;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::handling::Step;
-use super::model::{Deed, Model, Move, MoveId, Outcome};
-use super::puzzle::Puzzle;
-use super::zones::Zones;
 use crate::game::rpsls::Opponent;
 use crate::game::{self, Action, Command, Directions, Event, Refusal, State, command};
+use crate::prove::locks::handling::Step;
+use crate::prove::locks::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
+use crate::prove::locks::reduce::task::Task;
+use crate::prove::locks::reduce::zones::Zones;
 use crate::text::fold;
 use crate::world::{Ending, FactId, LineId, Place, RoomId, Trigger, World};
 
@@ -30,7 +30,7 @@ pub(crate) struct Witness {
     pub(crate) last_room: RoomId,
     pub(crate) last_events: Vec<Event>,
     /// Rooms that were searched to find the way.
-    pub(super) searched: usize,
+    pub(crate) searched: usize,
 }
 
 impl Witness {
@@ -47,7 +47,7 @@ impl Witness {
         }
     }
 
-    pub(super) fn has_won(&self, world: &World, goal: super::Goal) -> bool {
+    pub(crate) fn has_won(&self, world: &World, goal: super::Goal) -> bool {
         self.last_events.iter().any(|event| match *event {
             Event::Entered(ref view) => goal.room == Some(view.room),
             Event::Ended(ending) => ending == Ending::Won,
@@ -61,30 +61,30 @@ impl Witness {
 }
 
 /// Plays `steps` on from `from`. None if the rules disagree with the plan.
-pub(super) fn replay(
+pub(crate) fn replay(
     world: &World,
-    model: &Model,
-    puzzle: &Puzzle,
+    model: &Moves,
+    task: &Task,
     mut from: Witness,
     steps: &[Step],
 ) -> Option<Witness> {
-    let mut walker = Walker::new(world, model, puzzle.zones, &mut from);
+    let mut walker = Walker::new(world, model, task.zones, &mut from);
     let mut to_drop = Vec::new();
     for &step in steps {
         match step {
             Step::Take(variable) => {
-                let object = puzzle.variables[variable].fact;
+                let object = task.variables[variable].fact;
                 let Place::In(room) = walker.witness.state.place(object) else { return None };
                 walker.walk_to(room)?;
                 walker.handle(Action::Take(object), "TAKE", object)?.ok()?;
             }
-            Step::Drop(variable) => to_drop.push(puzzle.variables[variable].fact),
+            Step::Drop(variable) => to_drop.push(task.variables[variable].fact),
             Step::Go(edge) => {
-                walker.walk_to(model[puzzle[edge].source].from)?;
+                walker.walk_to(model[task[edge].source].from)?;
                 for object in to_drop.drain(..) {
                     walker.handle(Action::Drop(object), "DROP", object)?.ok()?;
                 }
-                walker.make(puzzle[edge].source)?;
+                walker.make(task[edge].source)?;
             }
         }
     }
@@ -93,9 +93,9 @@ pub(super) fn replay(
 
 /// Walks, with what is in hand and changing nothing, to the nearest wanted move, and makes it.
 /// Returns whether there was one.
-pub(super) fn stroll(
+pub(crate) fn stroll(
     world: &World,
-    model: &Model,
+    model: &Moves,
     zones: &Zones,
     game: &mut Witness,
     is_wanted: impl Fn(&Move) -> bool,
@@ -105,7 +105,7 @@ pub(super) fn stroll(
     while let Some((&room, _)) = came_by.get_index(next).filter(|_| game.state.ending().is_none()) {
         next += 1;
         let is_open = |&id: &MoveId| {
-            matches!(model[id].deed, Deed::Fire(_) | Deed::Say(_))
+            matches!(model[id].input, Input::Fire(_) | Input::Say(_))
                 && game.state.meets(&model[id].guard)
         };
         let open: Vec<MoveId> = model.moves_from(room).filter(is_open).collect();
@@ -132,7 +132,7 @@ pub(super) fn stroll(
 
 struct Walker<'a> {
     world: &'a World,
-    model: &'a Model,
+    model: &'a Moves,
     zones: &'a Zones,
     witness: &'a mut Witness,
     spelled: FxHashMap<Trigger, (String, Directions)>,
@@ -143,7 +143,7 @@ struct Walker<'a> {
 type Played = Option<Result<(), Refusal>>;
 
 impl<'a> Walker<'a> {
-    fn new(world: &'a World, model: &'a Model, zones: &'a Zones, witness: &'a mut Witness) -> Self {
+    fn new(world: &'a World, model: &'a Moves, zones: &'a Zones, witness: &'a mut Witness) -> Self {
         Self {
             world,
             model,
@@ -156,16 +156,16 @@ impl<'a> Walker<'a> {
 
     fn make(&mut self, id: MoveId) -> Option<()> {
         let step = &self.model[id];
-        let played = match step.deed {
-            Deed::Fire(line) if self.world[line].trigger == Trigger::Remark => {
+        let played = match step.input {
+            Input::Fire(line) if self.world[line].trigger == Trigger::Remark => {
                 self.witness.commands.push(self.world.vocabulary.spell(&["LOOK"])?);
                 self.witness.actions.push(Action::Fire(line));
                 return Some(());
             }
-            Deed::Fire(line) | Deed::Say(line) => self.say(line)?,
-            Deed::Take(object) => self.handle(Action::Take(object), "TAKE", object)?,
-            Deed::Drop(object) => self.handle(Action::Drop(object), "DROP", object)?,
-            Deed::Hold(_) | Deed::Begin => Ok(()),
+            Input::Fire(line) | Input::Say(line) => self.say(line)?,
+            Input::Take(object) => self.handle(Action::Take(object), "TAKE", object)?,
+            Input::Drop(object) => self.handle(Action::Drop(object), "DROP", object)?,
+            Input::Hold(_) | Input::Begin => Ok(()),
         };
         let state = &self.witness.state;
         let as_planned = match step.outcome {
