@@ -7,13 +7,15 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::{Condition, Diagnostic, Role, SourceFile, Span};
-use crate::syntax::ast::{Form, Motion, Room};
+use crate::syntax::ast::{Effect, Entry, Form, Line, Need, Object, Room, Value};
 use crate::syntax::file::NOT_UTF8;
 use crate::text;
 use crate::world::World;
-use crate::world::destinations::UNKNOWN_ROOM;
-use crate::world::rooms::DUPLICATE_ROOM;
 
+/// A Java loader in use in courses wants two spaces after a word without a colon.
+const CLASSIC_GAP: usize = 2;
+/// Where the values of a `[story]` block start.
+const VALUE_COLUMN: usize = 8;
 /// Destinations start no further left, so that most rooms line up with each other.
 const NARROWEST: usize = 7;
 /// A longer command, or a longer line before its text, does not push the others to the right.
@@ -23,7 +25,7 @@ const WIDEST_HEAD: usize = 40;
 /// The formatted text of one of the world's files, or the fault that forbids touching it.
 pub(crate) fn format<'w>(world: &'w World, file: &SourceFile) -> Result<String, &'w Diagnostic> {
     let forbids = |found: &&Diagnostic| {
-        let is_syntax = found.is_error() && !found.is(&UNKNOWN_ROOM) && !found.is(&DUPLICATE_ROOM);
+        let is_syntax = found.is_error() && found.lint.is_syntax;
         (is_syntax || found.is(&NOT_UTF8)) && file.whole().touches(found.span().start)
     };
     if let Some(fault) = world.diagnostics.iter().find(forbids) {
@@ -35,8 +37,13 @@ pub(crate) fn format<'w>(world: &'w World, file: &SourceFile) -> Result<String, 
         _ if file.condition != Condition::Sound => return Ok(file.text.clone()),
         // Its tabs are its syntax, so there is nothing to align.
         Role::Table => return Ok(file.text.clone()),
-        Role::Rooms => ast.rooms.iter().flat_map(|room| room_edits(file, room)).collect(),
-        Role::Objects => ast.objects.iter().map(|object| (object.description, None)).collect(),
+        Role::Rooms => {
+            let rooms = ast.rooms.iter().flat_map(|room| room_edits(world, file, room));
+            ast.entries().iter().map(|entry| entry_edit(file, entry)).chain(rooms).collect()
+        }
+        Role::Objects => {
+            ast.objects.iter().flat_map(|object| object_edits(world, file, object)).collect()
+        }
         Role::Synonyms => (ast.synonyms.iter())
             .map(|it| (it.word.to(it.meaning), [it.word, it.meaning].map(|side| file.slice(side))))
             .map(|(span, sides)| (span, Some(sides.join("="))))
@@ -55,6 +62,8 @@ fn rewrite(file: &SourceFile, edits: Vec<(Span, Option<String>)>) -> String {
         while edits.next_if(|(edit, _)| edit.end < span.start).is_some() {}
         let new = match edits.peek().filter(|(edit, _)| edit.start <= span.end) {
             Some((_, None)) => line.into(),
+            // A text that runs on is written whole when its last row is reached.
+            Some((edit, Some(_))) if edit.end > span.end => continue,
             Some((edit, Some(new))) => {
                 match text::trim(file.slice(Span { start: edit.end, ..span })) {
                     "" => new.clone(),
@@ -74,45 +83,120 @@ fn rewrite(file: &SourceFile, edits: Vec<(Span, Option<String>)>) -> String {
     out
 }
 
-fn room_edits(file: &SourceFile, room: &Room) -> Vec<(Span, Option<String>)> {
-    let commands = room.motions.iter().map(|motion| command(file, motion)).collect_vec();
-    let widths = commands.iter().flatten().map(|command| command.width());
-    let column = widths.filter(|&width| width <= WIDEST_COMMAND).fold(NARROWEST, usize::max);
-    let head = |(motion, command): (&Motion, Option<String>)| {
-        let mut head = command.map(|command| padded(command, column)).unwrap_or_default();
-        head += motion.destination().map_or("", |span| file.slice(span));
-        for mention in &motion.mentions {
-            let space = if mention.sign.is_need() { "" } else { " " };
-            head.extend([space, mention.sign.symbol(), file.slice(mention.name)]);
-        }
-        head
-    };
-    let heads = room.motions.iter().zip(commands).map(head).collect_vec();
-    let speaking = heads.iter().zip(&room.motions).filter(|(_, motion)| motion.text.is_some());
-    let widths = speaking.map(|(head, _)| head.width());
-    let text_column = widths.filter(|&width| width <= WIDEST_HEAD).max().unwrap_or(0);
-    let line = |(motion, head): (&Motion, String)| {
-        let Some(said) = motion.text else { return (motion.span, Some(head)) };
-        let quote = file.text.floor_char_boundary(file.local(said.start) - 1);
-        let head = if head.is_empty() { head } else { padded(head, text_column) };
-        (motion.span, Some(head + &file.text[quote..file.local(motion.span.end)]))
-    };
+type Edit = (Span, Option<String>);
+
+fn room_edits(world: &World, file: &SourceFile, room: &Room) -> Vec<Edit> {
     let above_separator = room.separator.map_or(room.description.end, |separator| {
         let (line, _) = file.position(separator.start);
         file.span_of(file.line(line.saturating_sub(1))).end
     });
     let prose = Span { start: room.name.start, end: above_separator };
-    std::iter::once((prose, None)).chain(room.motions.iter().zip(heads).map(line)).collect()
+    std::iter::once((prose, None)).chain(line_edits(world, file, &room.lines)).collect()
 }
 
-fn command(file: &SourceFile, motion: &Motion) -> Option<String> {
-    let Form::Exit { command, colon, .. } = motion.form else { return None };
-    Some(text::words(file.slice(command)).join(" ") + if colon { ":" } else { "" })
+fn object_edits(world: &World, file: &SourceFile, object: &Object) -> Vec<Edit> {
+    std::iter::once((object.description, None))
+        .chain(line_edits(world, file, &object.lines))
+        .collect()
 }
 
-/// `text`, then spaces up to `width`, then one more.
-fn padded(text: String, width: usize) -> String {
-    let spaces = " ".repeat(1 + width.saturating_sub(text.width()));
+fn entry_edit(file: &SourceFile, entry: &Entry) -> Edit {
+    let (key, value) = file.slice(entry.span).split_once(':').unwrap_or_default();
+    let key = padded(text::words(key).join(" ") + ":", VALUE_COLUMN, 1);
+    let value = match &entry.value {
+        Value::Light(needs) => needs.iter().map(|&it| need(file, it)).collect(),
+        _ => hung(file, text::trim(value), key.width() + 1),
+    };
+    (entry.span, Some((key + &value).trim_end().into()))
+}
+
+/// A text whose later rows start at `column`.
+fn hung(file: &SourceFile, text: &str, column: usize) -> String {
+    let mut rows = text::lines(text).map(|(_, row)| row);
+    let first = rows.next().unwrap_or_default();
+    let later = rows.map(|row| {
+        format!(
+            "{}{}{}",
+            file.newline(),
+            " ".repeat(column),
+            row.trim_start_matches(text::is_space)
+        )
+    });
+    std::iter::once(first.to_string()).chain(later).collect()
+}
+
+fn line_edits(world: &World, file: &SourceFile, lines: &[Line]) -> Vec<Edit> {
+    let commands = lines.iter().map(|line| command(world, file, line)).collect_vec();
+    let gap =
+        |command: &str| if command.ends_with(':') || world.is_story() { 1 } else { CLASSIC_GAP };
+    let widths = commands.iter().flatten().map(|command| command.width() + gap(command) - 1);
+    let column = widths.filter(|&width| width <= WIDEST_COMMAND).fold(NARROWEST, usize::max);
+    let head = |(line, command): (&Line, Option<String>)| {
+        let start = command.map(|it| padded(it.clone(), column, gap(&it))).unwrap_or_default();
+        let mut rest = line.destination().map_or("", |span| file.slice(span)).to_string();
+        rest.extend(line.needs.iter().map(|&it| need(file, it)));
+        let parts = Some(rest).filter(|rest| !rest.is_empty()).into_iter();
+        start + &parts.chain(line.effects.iter().map(|&it| effect(file, it))).join(" ")
+    };
+    let heads = lines.iter().zip(commands).map(head).collect_vec();
+    let speaking = heads.iter().zip(lines).filter(|(_, line)| line.text.is_some());
+    let widths = speaking.map(|(head, _)| head.trim_end().width());
+    let text_column = widths
+        .filter(|&width| width <= WIDEST_HEAD)
+        .max()
+        .unwrap_or(0)
+        .max(column * usize::from(world.is_story()));
+    let edit = |(line, head): (&Line, String)| {
+        let head = head.trim_end_matches(' ').to_string();
+        let Some(said) = line.text else { return (line.span, Some(head)) };
+        let quote = file.text.floor_char_boundary(file.local(said.start) - 1);
+        let head = if head.is_empty() { head } else { padded(head, text_column, 1) };
+        let column = if head.width() > WIDEST_HEAD + 1 { 4 } else { head.width() + 1 };
+        let said = hung(file, &file.text[quote..file.local(line.span.end)], column);
+        (line.span, Some(head + &said))
+    };
+    lines.iter().zip(heads).map(edit).collect()
+}
+
+fn command(world: &World, file: &SourceFile, line: &Line) -> Option<String> {
+    let Form::Command { command, colon, .. } = line.form else { return None };
+    let phrases = file.slice(command).split(|c| c == '|' && world.is_story());
+    Some(
+        { phrases }.map(|phrase| text::words(phrase).join(" ")).join(" | ")
+            + if colon { ":" } else { "" },
+    )
+}
+
+fn at(file: &SourceFile, place: Option<Span>) -> String {
+    place.map(|place| format!("@{}", file.slice(place))).unwrap_or_default()
+}
+
+fn need(file: &SourceFile, need: Need) -> String {
+    let not = |negated| if negated { "!" } else { "" };
+    match need {
+        Need::Name { negated, name, place } => {
+            format!("/{}{}{}", not(negated), file.slice(name), at(file, place))
+        }
+        Need::Room { negated, room } => format!("/{}@{}", not(negated), file.slice(room)),
+        Need::Compare { counter, comparison, number } => {
+            format!("/{}{}{}", file.slice(counter), comparison.symbol(), file.slice(number.span))
+        }
+    }
+}
+
+fn effect(file: &SourceFile, effect: Effect) -> String {
+    match effect {
+        Effect::Give { name, place } => format!("+{}{}", file.slice(name), at(file, place)),
+        Effect::Remove { name } => format!("-{}", file.slice(name)),
+        Effect::Count { counter, operator, number } => {
+            format!("{}{}{}", file.slice(counter), operator.symbol(), file.slice(number.span))
+        }
+    }
+}
+
+/// `text`, then spaces up to `width` and one more, but no fewer than `gap`.
+fn padded(text: String, width: usize, gap: usize) -> String {
+    let spaces = " ".repeat((width + 1).saturating_sub(text.width()).max(gap));
     text + &spaces
 }
 

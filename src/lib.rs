@@ -43,6 +43,7 @@ mod lsp;
 mod map;
 mod play;
 mod prove;
+mod samples;
 mod syntax;
 mod text;
 mod transcript;

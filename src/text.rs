@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// White space, and the invisible marks that editors leave behind.
 pub(crate) fn is_space(c: char) -> bool {
@@ -11,6 +12,11 @@ pub(crate) fn is_space(c: char) -> bool {
 }
 
 pub(crate) fn trim(text: &str) -> &str {
+    // Nearly every line of a large world needs no trimming.
+    let is_tight = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+    if is_tight(text.as_bytes().first()) && is_tight(text.as_bytes().last()) {
+        return text;
+    }
     text.trim_matches(is_space)
 }
 
@@ -36,11 +42,43 @@ pub(crate) fn fold(name: &str) -> Cow<'_, str> {
             Cow::Borrowed(name)
         };
     }
+    if name.contains(is_direction_mark) {
+        return Cow::Owned(fold(trim(&name.replace(is_direction_mark, ""))).into());
+    }
+    // What is shown must fold alike, or a printed command could not be typed back.
+    let shown = printable(&words(name).join(" ")).replace('’', "'");
     // Lower case first, so that letters with two capitals (ẞ and SS) meet.
-    let cased = words(name).join(" ").replace('’', "'");
-    Cow::Owned(
-        cased.nfd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).nfc().collect(),
-    )
+    let capitals = shown.nfd().flat_map(char::to_lowercase).flat_map(char::to_uppercase);
+    let mut letter = ' ';
+    let is_kept = |&c: &char| {
+        letter = if is_combining_mark(c) { letter } else { c };
+        !is_lost_in_capitals(letter, c)
+    };
+    Cow::Owned(capitals.filter(is_kept).nfc().collect())
+}
+
+/// The invisible marks that editors put around text which runs from right to left.
+fn is_direction_mark(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Turkish keeps the dot of `i` on its capital, and Greek capitals are written without accents.
+fn is_lost_in_capitals(letter: char, mark: char) -> bool {
+    match letter {
+        'I' => mark == '\u{307}',
+        'Α'..='Ω' => matches!(mark, '\u{300}' | '\u{301}' | '\u{313}' | '\u{314}' | '\u{342}'),
+        _ => false,
+    }
+}
+
+/// Each word of `text`, folded.
+pub(crate) fn folded_words(text: &str) -> Vec<String> {
+    words(text).map(|word| fold(word).into_owned()).filter(|word| !word.is_empty()).collect()
+}
+
+/// A folded word as someone types it whose keyboard lacks its accents.
+pub(crate) fn without_accents(word: &str) -> String {
+    word.nfd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}')).nfc().collect()
 }
 
 /// One line of text that cannot steer a terminal: odd spaces become plain ones, and
@@ -75,6 +113,11 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 
 /// "A, B and C", or "A, B, … and 7 more" when the list is long.
 pub(crate) fn and_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    list(items, "and")
+}
+
+/// The same, with another word before the last.
+pub(crate) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joint: &str) -> String {
     const SHOWN: usize = 6;
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(SHOWN).map(|i| i.as_ref().into()).collect();
@@ -83,7 +126,7 @@ pub(crate) fn and_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Str
         more => shown.push(format!("{more} more")),
     }
     match shown.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => format!("{} {joint} {last}", rest.join(", ")),
         _ => shown.concat(),
     }
 }
@@ -114,7 +157,7 @@ impl<'a> Iterator for Lines<'a> {
 
 /// A description as it is shown: each line trimmed and printable.
 pub(crate) fn prose(text: &str) -> String {
-    lines(text).map(|(_, line)| printable(trim(line))).join("\n")
+    lines(text.trim_end_matches(is_space)).map(|(_, line)| printable(trim(line))).join("\n")
 }
 
 #[cfg(test)]
@@ -128,6 +171,11 @@ mod tests {
             ("Straße", "STRASSE"),
             ("οδός", "ΟΔΌΣ"),
             ("rubik’s\u{a0} cube", "RUBIK'S CUBE"),
+            ("iğne", "İĞNE"),
+            ("ışık", "IŞIK"),
+            ("φακός", "ΦΑΚΟΣ"),
+            ("\u{202b}קדימה\u{202c}", "קדימה"),
+            ("a\u{1}", "A\u{fffd}"),
             ("007", "7"),
             ("00", "0"),
         ] {

@@ -3,12 +3,13 @@
 use std::fs;
 
 /// A module may use those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "text",
     "error",
     "diagnostic",
     "syntax",
     "world",
+    "samples",
     "game",
     "prove",
     "check",

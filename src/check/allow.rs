@@ -2,22 +2,47 @@
 
 use rustc_hash::FxHashMap;
 
-use super::registry;
-use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
+use super::registry::{self, UNKNOWN_ALLOW};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::text::{self, brief};
 use crate::world::World;
 
-pub(super) static UNKNOWN_ALLOW: Lint = Lint {
-    code: "unknown-allow",
-    severity: Severity::Warning,
-    about: "`# advc: allow(...)` takes the codes of warnings, with commas between them. It \
-        silences them on its own line or, alone on a line, on the next; on or above an id or an \
-        object's name it covers that whole room or object. Errors cannot be allowed.",
-    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-kye)\n"),
-    good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-key)\n"),
-};
+/// Where each code is allowed.
+pub(super) struct Allowances<'a> {
+    everywhere: &'a [String],
+    scopes: FxHashMap<&'static str, Vec<Span>>,
+}
 
-pub(super) fn apply(world: &World, everywhere: &[String], found: &mut Vec<Diagnostic>) {
+impl<'a> Allowances<'a> {
+    /// Adds to `found` the comments that allow what cannot be.
+    pub(super) fn new(
+        world: &World,
+        everywhere: &'a [String],
+        found: &mut Vec<Diagnostic>,
+    ) -> Self {
+        Self { everywhere, scopes: scopes(world, found) }
+    }
+
+    pub(super) fn cover(&self, found: &Diagnostic) -> bool {
+        let (code, at) = (found.lint.code, found.span().start);
+        let spans = self.scopes.get(code).map_or(&[][..], Vec::as_slice);
+        let before = &spans[..spans.partition_point(|span| span.start <= at)];
+        let is_named = before.last().is_some_and(|span| span.touches(at))
+            || self.everywhere.iter().any(|allowed| allowed == code);
+        is_named && !found.is_error()
+    }
+
+    pub(super) fn apply(&self, found: &mut Vec<Diagnostic>) {
+        let mut lead_is_allowed = false;
+        found.retain(|each| {
+            let allowed = self.cover(each);
+            lead_is_allowed = if each.follows { lead_is_allowed } else { allowed };
+            !allowed && !lead_is_allowed
+        });
+    }
+}
+
+fn scopes(world: &World, found: &mut Vec<Diagnostic>) -> FxHashMap<&'static str, Vec<Span>> {
     let mut scopes: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
     let mut last_scope: Option<Span> = None;
     for &comment in &world.ast.comments {
@@ -42,23 +67,7 @@ pub(super) fn apply(world: &World, everywhere: &[String], found: &mut Vec<Diagno
         spans.sort_unstable_by_key(|span| (span.start, u32::MAX - span.end));
         spans.dedup_by(|inner, outer| inner.end <= outer.end);
     }
-    let is_allowed = |found: &Diagnostic| {
-        let (code, at) = (found.lint.code, found.span().start);
-        let spans = scopes.get(code).map_or(&[][..], Vec::as_slice);
-        let before = &spans[..spans.partition_point(|span| span.start <= at)];
-        before.last().is_some_and(|span| span.touches(at))
-            || everywhere.iter().any(|allowed| allowed == code)
-    };
-    let mut lead_is_allowed = false;
-    found.retain(|each| {
-        let allowed = !each.is_error() && is_allowed(each);
-        lead_is_allowed = if each.follows { lead_is_allowed } else { allowed };
-        !allowed && !lead_is_allowed
-    });
-    // The findings that spoke for these are gone, and they must not fail a check in silence.
-    if found.iter().all(|each| each.subsumed) {
-        found.iter_mut().for_each(|each| each.subsumed = each.follows);
-    }
+    scopes
 }
 
 fn codes(comment: &str) -> impl Iterator<Item = &str> {

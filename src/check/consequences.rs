@@ -3,31 +3,58 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::allow::Allowances;
 use super::{Proof, Verdict};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::prove::{Mark, Trap};
-use crate::syntax::{file, objects, repair, table};
-use crate::world::{Destination, FactId, LineId, Place, RoomId, World, rooms};
+use crate::text::{self, count};
+use crate::world::{Destination, LineId, Name, ObjectId, Place, Repair, RoomId, Usage, World};
 
-/// After these faults we may not have read what the author meant, so a finding about play would
-/// be a guess.
-pub(super) fn is_misread(world: &World) -> bool {
-    let grave = [
-        &file::TOO_LARGE,
-        &file::NOT_TEXT,
-        &file::MERGE_CONFLICT,
-        &repair::INCOMPLETE_ROOM,
-        &objects::BAD_OBJECT,
-        &table::BAD_ROW,
-        &rooms::DUPLICATE_ROOM,
-    ];
-    world.diagnostics.iter().any(|found| grave.iter().any(|lint| found.is(lint)))
+/// After some faults we may not have read what the author meant, so a finding about play would be
+/// a guess. The first of them says so.
+pub(super) fn leaves_out_play(faults: &mut [Diagnostic]) -> bool {
+    let first =
+        faults.iter_mut().filter(|fault| fault.lint.garbles).min_by_key(|fault| fault.span());
+    let note = "until this is mended, findings about play are left out";
+    first.map(|fault| *fault = fault.clone().help(note)).is_some()
+}
+
+/// A fault that is allowed is as its author meant it.
+pub(super) fn repairs_to_make(world: &World, allowances: &Allowances) -> Vec<Repair> {
+    let allowed = world.diagnostics.iter().filter(|fault| allowances.cover(fault));
+    let allowed: FxHashSet<Span> = allowed.map(Diagnostic::span).collect();
+    world.repairs.iter().filter(|repair| !allowed.contains(&repair.cause)).cloned().collect()
+}
+
+/// The rooms that are only ever a place for things, like the inside of a chest.
+fn containers(world: &World) -> FxHashSet<RoomId> {
+    if !world.is_story() {
+        return FxHashSet::default();
+    }
+    let named = world.references.iter().filter(|it| it.usage == Usage::AsPlace);
+    let named =
+        named.filter_map(|it| if let Name::Room(room) = it.name { Some(room) } else { None });
+    let homes = world
+        .objects
+        .iter()
+        .filter_map(|it| if let Place::In(room) = it.start { Some(room) } else { None });
+    let mut rooms: FxHashSet<RoomId> = named.chain(homes).collect();
+    for line in &world.lines {
+        if let Destination::Room(room) = line.destination {
+            rooms.remove(&room);
+        }
+    }
+    // A room with a way out was meant to be entered.
+    rooms.retain(|&room| {
+        !world.own_lines(room).any(|line| matches!(world[line].destination, Destination::Room(_)))
+    });
+    rooms
 }
 
 /// What would still be wrong if every reported fault were mended.
 pub(super) struct OwnFindings<'p> {
     pub(super) rooms: Vec<RoomId>,
-    pub(super) objects: Vec<FactId>,
+    pub(super) objects: Vec<ObjectId>,
     pub(super) loops: Vec<&'p (LineId, Option<Vec<String>>)>,
     pub(super) traps: Vec<&'p Trap>,
     pub(super) unwinnable: bool,
@@ -40,26 +67,36 @@ pub(super) fn own_findings<'p>(
     meant: Option<(&World, Proof)>,
     faults: &mut [Diagnostic],
 ) -> OwnFindings<'p> {
-    let lies_in_a_room = |&object: &FactId| matches!(world[object].start, Place::In(_));
+    let lies_in_a_room = |&object: &ObjectId| {
+        matches!(world[object].start, Place::In(_)) && !world.is_fixture(object)
+    };
+    let containers = containers(world);
     let objects = world.object_ids().filter(lies_in_a_room);
     let mut own = OwnFindings {
-        rooms: world.places().filter(|&room| proof.rules_out(Mark::Entered(room))).collect(),
+        rooms: world
+            .places()
+            .filter(|&room| proof.rules_out(Mark::Entered(room)) && !containers.contains(&room))
+            .collect(),
         objects: objects.filter(|&object| proof.rules_out(Mark::Held(object))).collect(),
-        loops: proof.loops.iter().collect(),
-        traps: proof.traps.iter().collect(),
-        unwinnable: proof.verdict == Verdict::Unwinnable,
+        loops: proof.findings.loops.iter().collect(),
+        traps: proof.findings.traps.iter().collect(),
+        unwinnable: proof.verdict() == Verdict::Unwinnable,
     };
     if let Some((repaired, mended)) = meant {
         let is_excused = |room: &mut RoomId| !mended.rules_out(Mark::Entered(*room));
         let excused = own.rooms.extract_if(.., is_excused).collect();
         count_behind_faults(repaired, excused, faults);
-        own.objects.retain(|&object| mended.rules_out(Mark::Held(object)));
-        own.loops.retain(|(line, _)| mended.reaches(Mark::Looped(*line)));
-        if mended.verdict == Verdict::Winnable {
-            let moves: FxHashSet<_> = mended.traps.iter().map(Trap::crossing).collect();
-            own.traps.retain(|trap| moves.contains(&trap.crossing()));
-            // A warning alone must not hide that the game cannot be won.
-            own.unwinnable &= !world.has_errors();
+        let hidden = hide_consequences(world, &mut own, &mended);
+        // Every repair has a fault of its own, or follows from an error in the syntax.
+        let causes: FxHashSet<Span> = repaired.repairs.iter().map(|repair| repair.cause).collect();
+        let cause = faults
+            .iter_mut()
+            .filter(|it| !it.subsumed && (it.is_error() || causes.contains(&it.span())));
+        if let Some(cause) = cause
+            .min_by_key(|it| (!causes.contains(&it.span()), it.span()))
+            .filter(|_| !hidden.is_empty())
+        {
+            cause.message += &format!("; it causes {}", text::and_list(hidden));
         }
     }
     // Nothing can be reached in a game that never comes to its first prompt.
@@ -67,6 +104,28 @@ pub(super) fn own_findings<'p>(
         (own.rooms, own.objects, own.unwinnable) = (Vec::new(), Vec::new(), false);
     }
     own
+}
+
+/// Takes out what is gone from the mended world, and says what that was.
+fn hide_consequences(world: &World, own: &mut OwnFindings, mended: &Proof) -> Vec<String> {
+    let objects =
+        own.objects.extract_if(.., |object| !mended.rules_out(Mark::Held(*object))).count();
+    // An error is never folded into a warning, which would let the check pass.
+    let is_gone =
+        |(line, _): &mut &(LineId, _)| world.has_errors() && mended.rules_out(Mark::Looped(*line));
+    let loops = own.loops.extract_if(.., is_gone).count();
+    let is_winnable = mended.verdict() == Verdict::Winnable;
+    let remaining: FxHashSet<_> = mended.findings.traps.iter().map(Trap::identity).collect();
+    let is_gone = |trap: &mut &Trap| {
+        is_winnable && mended.findings.has_every_trap && !remaining.contains(&trap.identity())
+    };
+    let traps = own.traps.extract_if(.., is_gone).count();
+    let unwinnable = own.unwinnable && is_winnable && world.has_errors();
+    own.unwinnable &= !unwinnable;
+    let counts = [(traps, "trap"), (loops, "FORCED loop"), (objects, "unobtainable object")];
+    let counted =
+        counts.into_iter().filter(|it| it.0 > 0).map(|(number, noun)| count(number, noun));
+    counted.chain(unwinnable.then(|| "an unwinnable game".into())).collect()
 }
 
 fn count_behind_faults(
@@ -95,5 +154,11 @@ fn count_behind_faults(
         if let Some(rooms) = behind.remove(&span) {
             fault.count_cut_off(rooms);
         }
+    }
+    // A name that a syntax error swallowed has no fault of its own.
+    if let Some(error) =
+        faults.iter_mut().find(|fault| fault.is_error()).filter(|_| !behind.is_empty())
+    {
+        error.count_cut_off(behind.values().sum());
     }
 }

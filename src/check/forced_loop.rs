@@ -13,15 +13,16 @@ pub(super) static FORCED_LOOP: Lint = Lint {
     good: Example::rooms(
         "1\nHall\nA bare hall.\n-----\nUP 2\n\n2\n-\nYou slip.\n-----\nFORCED 1\n",
     ),
+    ..Lint::PLAIN
 };
 
 pub(super) fn report(world: &World, own: &OwnFindings) -> Vec<Diagnostic> {
     let finding = |(line, commands): &(_, Option<Vec<String>>)| {
-        let (span, room) = (world.motion(*line).span, world[*line].room);
-        let message = format!("the FORCED moves through {} never end", world.room_title(room));
+        let (span, room) = (world.syntax(*line).span, world[*line].owner);
+        let message = format!("the FORCED moves through {} never end", world.owner_title(room));
         let found = Diagnostic::new(&FORCED_LOOP, span, message)
             .label("play comes back to this line with nothing changed")
-            .subject(world.room_id(room))
+            .subject(world.owner_id(room))
             .help("lead one of these lines to a room with a prompt, or give it a need");
         commands.clone().into_iter().fold(found, Diagnostic::witness)
     };

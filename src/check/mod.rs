@@ -16,7 +16,8 @@ mod unwinnable;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub(crate) use proof::Proof;
+use allow::Allowances;
+pub(crate) use proof::{Proof, Traps};
 pub use report::{Finding, Report, Verdict};
 pub use solve::{Solution, solve};
 
@@ -76,14 +77,18 @@ pub(crate) fn check_until<'w>(
         Proof::new(world, goal, options.drops, budget)
     };
     let proof = prove(world);
+    // What is allowed hides nothing, so that is settled first.
     let mut found = world.diagnostics.clone();
-    if world.start.is_some() && !consequences::is_misread(world) {
-        let repaired = (!world.repairs.is_empty()).then(|| world.repaired());
+    let allowances = Allowances::new(world, &options.allow, &mut found);
+    let repairs = consequences::repairs_to_make(world, &allowances);
+    allowances.apply(&mut found);
+    if world.start.is_some() && !consequences::leaves_out_play(&mut found) {
+        let repaired = (!repairs.is_empty()).then(|| world.repaired(repairs));
         let meant = repaired.as_ref().map(|repaired| (repaired, prove(repaired)));
         let own = consequences::own_findings(world, &proof, meant, &mut found);
         let obstacles = obstacle::Obstacles::new(world, &proof);
         let mut regions = unreachable::report(world, &own, &obstacles, &mut found);
-        found.extend(unobtainable::report(world, &own, &mut regions));
+        found.extend(unobtainable::report(world, &own, &mut regions, &allowances));
         found.extend(forced_loop::report(world, &own));
         found.extend(trap::report(world, &own));
         if let Some(goal) = goal.filter(|_| own.unwinnable) {
@@ -91,18 +96,26 @@ pub(crate) fn check_until<'w>(
         }
         found.extend(regions.into_findings());
         found.extend(proof.undecided(world, options.budget));
+        allowances.apply(&mut found);
     }
-    let diagnostics = shown(world, found, &options.allow);
-    Ok(Report { world, diagnostics, proof })
+    Ok(Report { world, diagnostics: in_order(found), proof })
 }
 
 /// What is known without the prover, as [`check`] would show it.
 pub(crate) fn without_proof(world: &World) -> Vec<Diagnostic> {
-    shown(world, world.diagnostics.clone(), &[])
+    let mut found = world.diagnostics.clone();
+    Allowances::new(world, &[], &mut found).apply(&mut found);
+    in_order(found)
 }
 
-fn shown(world: &World, mut found: Vec<Diagnostic>, allowed: &[String]) -> Vec<Diagnostic> {
-    allow::apply(world, allowed, &mut found);
+/// As the files have them, except that among the traps the shallow come first.
+fn in_order(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     found.sort_by_key(|each| each.span().start);
+    let mut traps: Vec<Diagnostic> =
+        found.iter().filter(|it| it.is(&trap::TRAP)).cloned().collect();
+    traps.sort_by_key(|trap| trap.commands.as_ref().map(Vec::len));
+    for (slot, trap) in found.iter_mut().filter(|it| it.is(&trap::TRAP)).zip(traps) {
+        *slot = trap;
+    }
     found
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Proof;
 use crate::prove::Mark;
 use crate::text::{self, brief};
-use crate::world::{FactId, LineId, Literal, Place, Trigger, World};
+use crate::world::{Condition, LineId, Location, Name, Need, Place, RoomId, Trigger, Usage, World};
 
 /// How many flags are followed back to the key that they depend on.
 const DEPTH: usize = 3;
@@ -20,7 +20,7 @@ const MOST_GIVERS: usize = 8;
 pub(super) struct Obstacles<'a> {
     world: &'a World,
     proof: &'a Proof,
-    givers: OnceCell<FxHashMap<FactId, Vec<LineId>>>,
+    givers: OnceCell<FxHashMap<Name, Vec<LineId>>>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -30,8 +30,8 @@ impl<'a> Obstacles<'a> {
 
     /// Whether a player can be where the line applies.
     pub(super) fn is_in_reach(&self, line: LineId) -> bool {
-        let room = self.world[line].room;
-        self.world.everywhere == Some(room) || !self.proof.rules_out(Mark::Entered(room))
+        let room = self.world[line].room().filter(|&room| self.world.everywhere != Some(room));
+        room.is_none_or(|room| !self.proof.rules_out(Mark::Entered(room)))
     }
 
     /// A clause about a line that is in reach: "it needs KEY, which lies in ...".
@@ -40,17 +40,15 @@ impl<'a> Obstacles<'a> {
         if let Some(lacking) = self.lacking(id, DEPTH) {
             return format!("it needs {lacking}");
         }
-        if line.trigger != Trigger::Forced && world.is_passage(line.room) {
+        if line.trigger != Trigger::Forced && line.room().is_some_and(|room| world.is_passage(room))
+        {
             return "a FORCED line moves the player on first".into();
         }
-        let describe = |need: &Literal| match (need.holds, world[need.fact].start) {
-            (true, Place::In(room)) => {
-                format!("{} (from {})", self.name(need.fact), world.room_aside(room))
-            }
-            (true, _) => self.name(need.fact),
-            (false, _) => format!("no {}", self.name(need.fact)),
+        let describe = |&need: &Need| match key(need).and_then(|name| self.home(name)) {
+            Some(room) => format!("{} (from {})", world.need_words(need), world.room_aside(room)),
+            None => world.need_words(need),
         };
-        let earlier = world.own_lines(line.room).take_while(|&other| other < id);
+        let earlier = world.lines_of(line.owner).take_while(|&other| other < id);
         let mut earlier = earlier.filter(|&other| world[other].trigger == line.trigger);
         match (line.needs.is_empty(), earlier.next()) {
             (true, None) => "no command fires it".into(),
@@ -66,24 +64,32 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    fn name(&self, fact: FactId) -> String {
-        brief(self.world.fact_name(fact))
+    fn home(&self, name: Name) -> Option<RoomId> {
+        let Name::Object(object) = name else { return None };
+        if let Place::In(room) = self.world[object].start { Some(room) } else { None }
     }
 
     fn lacking(&self, line: LineId, depth: usize) -> Option<String> {
-        let mut wanted = self.world[line].needs.iter().filter(|need| need.holds).take(MOST_GIVERS);
-        wanted.find_map(|need| {
-            Some(format!("{}, which {}", self.name(need.fact), self.why_never(need.fact, depth)?))
+        let mut wanted =
+            self.world[line].needs.iter().filter_map(|&need| key(need)).take(MOST_GIVERS);
+        wanted.find_map(|name| {
+            Some(format!(
+                "{}, which {}",
+                brief(self.world.spelling(name)),
+                self.why_never(name, depth)?
+            ))
         })
     }
 
     /// None if the name can be had, or if that is not plain.
-    fn why_never(&self, fact: FactId, depth: usize) -> Option<String> {
+    fn why_never(&self, name: Name, depth: usize) -> Option<String> {
         let world = self.world;
-        if world.is_object(fact) && !self.proof.rules_out(Mark::Held(fact)) {
-            return None;
+        match name {
+            Name::Object(object) if !self.proof.rules_out(Mark::Held(object)) => return None,
+            Name::Flag(flag) if world[flag].start => return None,
+            _ => {}
         }
-        if let Place::In(room) = world[fact].start {
+        if let Some(room) = self.home(name) {
             let there = if self.proof.rules_out(Mark::Entered(room)) {
                 "a room that no play enters"
             } else {
@@ -92,13 +98,12 @@ impl<'a> Obstacles<'a> {
             return Some(format!("lies in {}, {there}", world.room_title(room)));
         }
         let givers = self.givers.get_or_init(|| {
-            let gifts = world.mentions().filter(|(_, m, gift)| gift.holds && !m.sign.is_need());
-            gifts.map(|(line, _, gift)| (gift.fact, line)).into_group_map().into_iter().collect()
+            let gifts = world.references.iter().filter(|it| it.usage == Usage::Given);
+            gifts.filter_map(|it| Some((it.name, it.line?))).into_group_map().into_iter().collect()
         });
-        let Some(givers) = givers.get(&fact) else { return Some("nothing gives".into()) };
+        let Some(givers) = givers.get(&name) else { return Some("nothing gives".into()) };
         let blocked = |&line: &LineId| {
-            let place = world.room_title(world[line].room);
-            let giver = format!("comes from `{}` in {place}", world.command_of(line));
+            let giver = format!("comes from {}", world.line_title(line));
             if self.is_in_reach(line) {
                 Some(format!("{giver}; that needs {}", self.lacking(line, depth.checked_sub(1)?)?))
             } else {
@@ -108,4 +113,13 @@ impl<'a> Obstacles<'a> {
         let few = Some(givers).filter(|givers| givers.len() <= MOST_GIVERS)?;
         few.iter().map(blocked).collect::<Option<Vec<String>>>()?.into_iter().next()
     }
+}
+
+/// The flag that a need wants set, or the object that it wants in hand.
+fn key(need: Need) -> Option<Name> {
+    let is_key = matches!(
+        need.condition,
+        Condition::Flag(_) | Condition::Object(_, Location::Fixed(Place::Held))
+    );
+    need.subject().filter(|_| is_key && need.holds)
 }

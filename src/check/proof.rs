@@ -1,10 +1,12 @@
-//! Puts the prover's questions in order, and shares the budget between them.
+//! What the prover found out about a world, and what it left open.
+
+use serde::Serialize;
 
 use super::Verdict;
 use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
-use crate::prove::{Budget, Detail, Exhausted, Goal, Mark, Prover, Survey, Trap};
-use crate::text;
-use crate::world::{Destination, LineId, Trigger, World};
+use crate::prove::{Budget, Detail, Findings, Goal, Mark, Prover};
+use crate::text::{self, count};
+use crate::world::{Destination, LineId, World, resolve};
 
 const WINNABLE: Example = Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN\n");
 
@@ -13,81 +15,76 @@ pub(super) static UNDECIDED: Lint = Lint {
     severity: Severity::Warning,
     about: "The prover used up its budget, and the message says which question is still open. \
         What it did report is true. Raise `--budget`, or simplify the part of the world where \
-        many objects must be put down and picked up again.",
+        many objects must be put down and picked up again while a clock runs.",
     bad: WINNABLE.when(Circumstance::NoBudget),
     good: WINNABLE,
+    ..Lint::PLAIN
 };
 
-/// Loops after these are reported without the commands that lead to them.
-const MOST_LOOP_WITNESSES: usize = 100;
+/// Whether a world that can be won has traps, whatever is allowed or folded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Traps {
+    None,
+    Found,
+    Undecided,
+}
 
 #[derive(Debug)]
 pub(crate) struct Proof {
-    pub(crate) verdict: Verdict,
-    survey: Option<Survey>,
-    pub(crate) traps: Vec<Trap>,
-    /// A FORCED line of each loop that play can start, and the commands that do.
-    pub(crate) loops: Vec<(LineId, Option<Vec<String>>)>,
-    traps_are_open: bool,
+    pub(crate) findings: Findings,
+    has_goal: bool,
+    /// The rules rejected a witness.
+    is_faulty: bool,
 }
 
 impl Proof {
     pub(crate) fn new(world: &World, goal: Option<Goal>, drops: bool, budget: &mut Budget) -> Self {
-        match Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges, budget) {
-            Ok(prover) => Self::by(&prover, world, goal, drops, budget),
-            Err(Exhausted) => Self::open(goal),
+        // Nothing about play is reported of such a world, and it may be huge.
+        if resolve::is_abandoned(world) {
+            *budget = Budget::new(0);
+        }
+        Self::by(
+            &Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges),
+            goal.is_some(),
+            drops,
+            budget,
+        )
+    }
+
+    pub(crate) fn by(prover: &Prover, has_goal: bool, drops: bool, budget: &mut Budget) -> Self {
+        Self {
+            findings: prover.inquire(has_goal, drops, budget),
+            has_goal,
+            is_faulty: prover.is_faulty(),
         }
     }
 
-    fn open(goal: Option<Goal>) -> Self {
-        let verdict = if goal.is_some() { Verdict::Undecided } else { Verdict::NoGoal };
-        Self { verdict, survey: None, traps: Vec::new(), loops: Vec::new(), traps_are_open: false }
+    pub(crate) fn verdict(&self) -> Verdict {
+        match self.findings.is_winnable {
+            _ if !self.has_goal => Verdict::NoGoal,
+            Some(true) => Verdict::Winnable,
+            Some(false) => Verdict::Unwinnable,
+            None => Verdict::Undecided,
+        }
     }
 
-    pub(crate) fn by(
-        prover: &Prover,
-        world: &World,
-        goal: Option<Goal>,
-        drops: bool,
-        budget: &mut Budget,
-    ) -> Self {
-        let mut proof = Self::open(goal);
-        if goal.is_some() {
-            proof.verdict = match budget.share(2, |budget| prover.first_win(0, budget)) {
-                Ok(Some(_)) => Verdict::Winnable,
-                Ok(None) => Verdict::Unwinnable,
-                Err(Exhausted) => Verdict::Undecided,
-            };
-        }
-        let is_winnable = proof.verdict == Verdict::Winnable;
-        let parts = if is_winnable { 2 } else { 1 };
-        proof.survey = budget.share(parts, |budget| prover.survey(budget)).ok();
-        for line in world.line_ids().filter(|&line| world[line].trigger == Trigger::Forced) {
-            let mark = Mark::Looped(line);
-            if !proof.reaches(mark) {
-                continue;
-            }
-            let commands = match prover.new_game(0) {
-                Some(game) if proof.loops.len() < MOST_LOOP_WITNESSES => {
-                    let way = budget.share(8, |budget| prover.reach_from(game, mark, budget));
-                    way.ok().flatten().map(|way| way.commands)
-                }
-                Some(_) => None,
-                None => Some(Vec::new()),
-            };
-            proof.loops.push((line, commands));
-        }
-        proof.traps_are_open =
-            is_winnable && prover.traps(drops, &mut proof.traps, budget).is_err();
-        proof
+    /// None unless the world can be won.
+    pub(crate) fn traps(&self) -> Option<Traps> {
+        let traps = match (self.findings.traps.is_empty(), self.findings.has_every_trap) {
+            (false, _) => Traps::Found,
+            (true, true) => Traps::None,
+            (true, false) => Traps::Undecided,
+        };
+        (self.verdict() == Verdict::Winnable).then_some(traps)
     }
 
     pub(crate) fn reaches(&self, mark: Mark) -> bool {
-        self.survey.as_ref().is_some_and(|survey| survey.is_reached(mark))
+        self.findings.survey.is_reached(mark)
     }
 
     pub(crate) fn rules_out(&self, mark: Mark) -> bool {
-        self.survey.as_ref().is_some_and(|survey| survey.is_impossible(mark))
+        self.findings.survey.is_impossible(mark)
     }
 
     /// The lines by which some play ends.
@@ -98,18 +95,40 @@ impl Proof {
 
     pub(crate) fn open_questions(&self) -> Vec<&'static str> {
         let questions = [
-            (self.verdict == Verdict::Undecided, "whether the game can be won"),
-            (!self.survey.as_ref().is_some_and(Survey::is_complete), "what play can reach"),
-            (self.traps_are_open, "whether every trap is found"),
+            (self.verdict() == Verdict::Undecided, "whether the game can be won"),
+            (!self.findings.survey.is_complete(), "what play can reach"),
+            (
+                self.verdict() == Verdict::Winnable && !self.findings.has_every_trap,
+                "whether every trap is found",
+            ),
         ];
         questions.into_iter().filter(|question| question.0).map(|question| question.1).collect()
     }
 
     pub(super) fn undecided(&self, world: &World, budget: u64) -> Option<Diagnostic> {
-        let open = Some(self.open_questions()).filter(|open| !open.is_empty())?;
+        let (open, start) = (self.open_questions(), world.room_syntax(world.start?).id);
+        if self.is_faulty {
+            let message = "advc has a bug: its own rules rejected a play that its prover found";
+            let help = "that play was not believed; please report this, with the world's files";
+            return Some(Diagnostic::new(&UNDECIDED, start, message).help(help));
+        }
+        let open = Some(open).filter(|open| !open.is_empty())?;
         let message = format!("the budget ran out before settling {}", text::and_list(open));
+        let mut found = Diagnostic::new(&UNDECIDED, start, message).label("play starts here");
+        if let Some(size) = self.findings.size {
+            let kinds =
+                size.into_iter().zip(["object", "flag", "counter"]).filter(|kind| kind.0 > 0);
+            let kinds = kinds.map(|(number, noun)| count(number, noun));
+            let parts =
+                text::and_list([count(world.places().count(), "room")].into_iter().chain(kinds));
+            found = found.help(format!("{parts} bear on it, and make too many states together"));
+        }
         let more = budget.saturating_mul(10).max(Budget::DEFAULT);
-        let found = Diagnostic::new(&UNDECIDED, world.room_syntax(world.start?).id, message);
-        Some(found.label("play starts here").help(format!("try `--budget {more}`")))
+        let gigabytes = more.saturating_mul(Budget::BYTES_PER_UNIT) as f64 / 1e9;
+        Some(
+            found.help(format!(
+                "try `--budget {more}`, which may take up to {gigabytes} GB of memory"
+            )),
+        )
     }
 }

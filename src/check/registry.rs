@@ -1,41 +1,68 @@
 //! Every lint, in the order of the manual.
 
-use super::{allow, forced_loop, proof, trap, unobtainable, unreachable, unwinnable};
-use crate::diagnostic::{Lint, Severity};
+use super::{forced_loop, proof, trap, unobtainable, unreachable, unwinnable};
+use crate::diagnostic::{Example, Lint, Severity};
 use crate::error::Error;
-use crate::syntax::{self, file, motion, objects, repair, table};
+use crate::syntax::{self, file, line, recovery, story, table};
 use crate::text::brief;
-use crate::world::lints::{case_mismatch, dead_line, missing_name, synonyms};
+use crate::world::lines::faults;
+use crate::world::lints::{
+    case_mismatch, comment_in_name, dead_line, missing_name, synonyms, texts,
+};
 use crate::world::suggest::Suggester;
-use crate::world::{destinations, facts, rooms};
+use crate::world::{destinations, keys, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 32] = [
+pub(super) static UNKNOWN_ALLOW: Lint = Lint {
+    code: "unknown-allow",
+    severity: Severity::Warning,
+    about: "`# advc: allow(...)` takes the codes of warnings, with commas between them. It \
+        silences them on its own line or, alone on a line, on the next; on or above an id or an \
+        object's name it covers that whole room or object. Errors cannot be allowed.",
+    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-kye)\n"),
+    good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-key)\n"),
+    ..Lint::PLAIN
+};
+
+pub(crate) static LINTS: [&Lint; 45] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
     &file::MERGE_CONFLICT,
+    &resolve::TOO_MANY_FAULTS,
     &syntax::NO_ROOMS,
-    &repair::INCOMPLETE_ROOM,
+    &recovery::INCOMPLETE_ROOM,
     &missing_name::MISSING_NAME,
-    &repair::BAD_SEPARATOR,
-    &repair::STRAY_TEXT,
+    &recovery::BAD_SEPARATOR,
+    &recovery::STRAY_TEXT,
     &syntax::rooms::BLANK_LINE,
-    &motion::BAD_LINE,
-    &objects::BAD_OBJECT,
+    &line::BAD_LINE,
+    &syntax::objects::BAD_OBJECT,
     &syntax::synonyms::BAD_SYNONYM,
     &table::BAD_ROW,
     &destinations::UNKNOWN_ROOM,
     &rooms::DUPLICATE_ROOM,
     &case_mismatch::CASE_MISMATCH,
-    &facts::UNKNOWN_KEY,
-    &facts::NO_OBJECTS_FILE,
-    &facts::DUPLICATE_OBJECT,
-    &facts::MISSPELT_EFFECT,
+    &keys::UNKNOWN_KEY,
+    &keys::NO_OBJECTS_FILE,
+    &objects::DUPLICATE_OBJECT,
+    &comment_in_name::COMMENT_IN_NAME,
+    &keys::MISSPELT_EFFECT,
+    &keys::UNTESTED_FLAG,
+    &story::BAD_STORY,
+    &story::STORY_SYNTAX,
+    &faults::UNKNOWN_COUNTER,
+    &faults::UNKNOWN_PLACE,
+    &faults::AMBIGUOUS_PLACE,
+    &faults::MISUSED_NAME,
+    &faults::IMPOSSIBLE_COMPARISON,
+    &faults::MISPLACED_LINE,
+    &texts::RUNAWAY_TEXT,
+    &texts::UNKNOWN_PLACEHOLDER,
     &dead_line::DEAD_LINE,
     &synonyms::DUPLICATE_SYNONYM,
     &synonyms::HIDDEN_BY_SYNONYM,
     &synonyms::DEAD_SYNONYM,
-    &allow::UNKNOWN_ALLOW,
+    &UNKNOWN_ALLOW,
     &unreachable::UNREACHABLE_ROOM,
     &unobtainable::UNOBTAINABLE_OBJECT,
     &forced_loop::FORCED_LOOP,
@@ -85,6 +112,9 @@ mod tests {
                     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
                 }
                 Some(Circumstance::PaddedPastTheLimit) => vec![0; SourceFile::LIMIT as usize + 1],
+                Some(Circumstance::LastLineRepeated) => {
+                    (text.to_string() + &"N 2\n".repeat(20_000)).into()
+                }
                 _ => text.into(),
             };
             SourceFile::decode(name, role, &bytes)

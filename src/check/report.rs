@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Proof;
+use super::{Proof, Traps};
 use crate::diagnostic::{Diagnostic, Severity, render};
 use crate::text::{self, count, printable};
 use crate::world::World;
@@ -91,10 +91,10 @@ pub struct Report<'w> {
 impl Report<'_> {
     /// Whether the world can be won.
     pub fn verdict(&self) -> Verdict {
-        self.proof.verdict
+        self.proof.verdict()
     }
 
-    /// Every finding, in the order of the files.
+    /// Every finding, in the order of the files; of the traps, the shallow ones come first.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
         self.diagnostics.iter().map(|found| Finding::new(self.world, found))
     }
@@ -127,33 +127,53 @@ impl Report<'_> {
         out
     }
 
-    fn summary(&self, title: &str) -> String {
+    /// What is proved, in a clause. It claims no more than that.
+    pub(crate) fn conclusion(&self) -> String {
         let (world, proof) = (self.world, &self.proof);
-        let size = [
-            count(world.places().count(), "room"),
-            count(world.objects, "object"),
-            count(world.vocabulary.synonyms(), "synonym"),
-        ];
-        let faults = [Severity::Error, Severity::Warning]
-            .map(|severity| (self.count(severity), severity.to_string()))
-            .into_iter()
-            .filter(|&(number, _)| number > 0)
-            .map(|(number, noun)| count(number, &noun));
-        let is_safe =
-            proof.traps.is_empty() && proof.open_questions().is_empty() && !world.has_errors();
-        let endings = proof.endings(world).map(|line| world[line].room).dedup().collect_vec();
-        let verdict = match proof.verdict {
-            Verdict::Winnable if is_safe => "winnable, and nobody can get stuck".into(),
+        let endings = proof.endings(world).map(|line| world[line].owner).dedup().collect_vec();
+        let is_safe = proof.traps() == Some(Traps::None)
+            && proof.open_questions().is_empty()
+            && !world.has_errors();
+        let has_portable = world.objects.iter().any(|object| !object.is_scenery);
+        let uncounted = match world.story.carry {
+            _ if proof.findings.counts_drops || !has_portable => "",
+            Some(_) => " (dropping is counted only with full hands: see `--drops`)",
+            None => " (dropping things is not counted: see `--drops`)",
+        };
+        match proof.verdict() {
+            Verdict::Winnable if is_safe => {
+                format!("winnable, and nobody can get stuck{uncounted}")
+            }
+            Verdict::Winnable if proof.traps() == Some(Traps::Undecided) => {
+                "winnable, but traps are undecided".into()
+            }
+            Verdict::Winnable if !proof.findings.has_every_trap => {
+                "winnable, but further traps are undecided".into()
+            }
             Verdict::Winnable => "winnable".into(),
             Verdict::Unwinnable => "unwinnable".into(),
             Verdict::Undecided => "undecided".into(),
             Verdict::NoGoal if endings.is_empty() => "no goal".into(),
             Verdict::NoGoal => format!(
                 "no goal, but it can end in {}: name the winning room with `--goal ROOM`",
-                text::and_list(endings.iter().map(|&room| world.room_title(room)))
+                text::and_list(endings.iter().map(|&owner| world.owner_title(owner)))
             ),
-        };
-        let parts = [size.join(", "), { faults }.join(", "), verdict];
+        }
+    }
+
+    fn summary(&self, title: &str) -> String {
+        let world = self.world;
+        let size = [
+            count(world.places().count(), "room"),
+            count(world.objects.len(), "object"),
+            count(world.vocabulary.synonyms().len(), "synonym"),
+        ];
+        let faults = [Severity::Error, Severity::Warning]
+            .map(|severity| (self.count(severity), severity.to_string()))
+            .into_iter()
+            .filter(|&(number, _)| number > 0)
+            .map(|(number, noun)| count(number, &noun));
+        let parts = [size.join(", "), { faults }.join(", "), self.conclusion()];
         format!("{}: {}", printable(title), parts.iter().filter(|it| !it.is_empty()).join("; "))
     }
 }
@@ -174,17 +194,19 @@ impl Serialize for Report<'_> {
             objects: usize,
             synonyms: usize,
             verdict: Verdict,
+            traps: Option<Traps>,
             endings: Vec<&'a str>,
             diagnostics: Vec<Finding>,
         }
         let world = self.world;
-        let endings = self.proof.endings(world).map(|line| world.room_id(world[line].room));
+        let endings = self.proof.endings(world).map(|line| world.owner_id(world[line].owner));
         let entry = Entry {
             name: world.name(),
             rooms: world.places().count(),
-            objects: world.objects,
-            synonyms: world.vocabulary.synonyms(),
+            objects: world.objects.len(),
+            synonyms: world.vocabulary.synonyms().len(),
             verdict: self.verdict(),
+            traps: self.proof.traps(),
             endings: endings.dedup().collect(),
             diagnostics: self.findings().collect(),
         };

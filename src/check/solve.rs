@@ -38,19 +38,24 @@ pub fn solve(world: &World, options: &Options) -> Result<Solution, Error> {
         let proof = Proof::new(world, None, false, search);
         let exits = proof.endings(world).map(|line| &world[line]);
         let exits = exits.filter(|line| line.destination == Destination::End(Ending::Exit));
-        solution.endings = exits.map(|line| line.room).dedup().collect();
+        solution.endings = exits.filter_map(|line| line.room()).dedup().collect();
         let only = solution.endings.iter().copied().exactly_one().ok()?;
         proof.open_questions().is_empty().then_some(Goal { room: None, exit_from: Some(only) })
     });
     let Some(goal) = goal else { return Ok(solution) };
+    let prover = Prover::new(world, goal, Detail::WhatChanges);
     let mut walkthrough = || -> Result<Option<(Vec<String>, bool)>, Exhausted> {
-        let prover = Prover::new(world, goal, Detail::WhatChanges, search)?;
         let win = prover.first_win(options.seed, search)?;
         let Some((mut win, game)) = win.zip(prover.new_game(options.seed)) else { return Ok(None) };
-        let optimal = prover.shorten(game, &mut win, &mut Budget::new(options.budget));
+        let optimal = prover.shorten(&game, &mut win, &mut Budget::new(options.budget));
         Ok(Some((win.commands, optimal)))
     };
     Ok(match walkthrough() {
+        Err(Exhausted) if prover.is_faulty() => {
+            return Err(Error(
+                "this is a bug in advc: its own rules rejected the win that it found".into(),
+            ));
+        }
         Ok(Some((commands, optimal))) => {
             Solution { verdict: Verdict::Winnable, commands, optimal, ..solution }
         }

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::consequences::OwnFindings;
-use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
 use crate::game::{Action, Event};
-use crate::prove::Trap;
+use crate::prove::{Loss, Trap};
 use crate::text::{self, brief};
-use crate::world::{FactId, Place, Trigger, World};
+use crate::world::{Name, Place, Trigger, World};
 
 const LAMP: &str = "LAMP\na lamp\n1\n";
 
@@ -17,8 +17,9 @@ pub(super) static TRAP: Lint = Lint {
     severity: Severity::Warning,
     about: "The world can be won, but after this move it no longer can, and the game goes on: \
         the player is stuck without knowing it. Dying is no trap. Only `--drops` counts players \
-        who got stuck by putting something down. Add a way back, or let the move need what it \
-        would leave behind.",
+        who got stuck by putting something down with a hand to spare. Add a way back, or let the \
+        move need what it would leave behind. A clock that can run out is one finding, on its \
+        counter; `# advc: allow(trap)` there accepts it.",
     bad: Example::rooms(
         "1\nHall\nA bare hall.\n-----\nDOWN 2\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
     )
@@ -27,62 +28,126 @@ pub(super) static TRAP: Lint = Lint {
         "1\nHall\nA bare hall.\n-----\nDOWN 2/LAMP\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
     )
     .objects(LAMP),
+    ..Lint::PLAIN
 };
 
 pub(super) fn report(world: &World, own: &OwnFindings) -> Vec<Diagnostic> {
     // `DOWN 5` and `JUMP 5` are two words for one move.
     let mut moves: IndexMap<_, Vec<&Trap>> = IndexMap::new();
     for &trap in &own.traps {
-        let same = match trap.crossing() {
-            (_, Some(Action::Fire(line))) => {
-                Ok((world[line].room, world[line].destination, &world[line].effects))
+        let same = match (trap.cause.clock, trap.action()) {
+            (None, Action::Fire(line)) => {
+                Ok((world[line].owner, world[line].destination, &world[line].effects))
             }
-            handling => Err(handling),
+            _ => Err(trap.identity()),
         };
         moves.entry(same).or_default().push(trap);
     }
-    moves.into_values().filter_map(|alike| explain(world, alike)).collect()
+    moves.into_values().map(|alike| explain(world, alike)).collect()
 }
 
-fn explain(world: &World, mut alike: Vec<&Trap>) -> Option<Diagnostic> {
+fn explain(world: &World, mut alike: Vec<&Trap>) -> Diagnostic {
     alike.sort_by_key(|trap| trap.line());
-    let (trap, line) = (alike[0], alike[0].line()?);
-    let command = |trap: &Trap| match trap.crossing().1 {
-        Some(Action::Fire(line)) => match world[line].trigger {
-            Trigger::Round { won: true } => "winning at RPSLS".into(),
-            Trigger::Round { won: false } => "losing at RPSLS".into(),
-            Trigger::Any => "any other word".into(),
-            _ => world.command_of(line),
-        },
-        _ => brief(trap.witness.commands.last().map_or("", String::as_str)),
+    let trap = alike[0];
+    let mut found = match trap.cause.clock {
+        Some(clock) => out_of_time(world, trap, clock),
+        None => point_of_no_return(world, trap),
     };
-    let message = format!("after {} here, the game can no longer be won", command(trap));
-    let landing = world.room_title(trap.witness.state.room());
-    let mut found = Diagnostic::new(&TRAP, world.motion(line).span, message)
-        .subject(world.room_id(trap.room))
-        .label(match trap.one_way {
-            true => format!("there is no way back from {landing}"),
-            false => "this cannot be undone".into(),
-        });
-    if !trap.needed.is_empty() {
-        let names = text::and_list(trap.needed.iter().map(|&fact| whereabouts(world, trap, fact)));
-        let verb = if trap.needed.len() == 1 { "is" } else { "are" };
-        found = found.help(format!("{names} {verb} still needed"));
-    }
-    let others = text::and_list(alike.iter().map(|trap| command(trap)).unique().skip(1));
-    if !others.is_empty() {
+    let others = text::and_list(alike.iter().map(|trap| command(world, trap)).unique().skip(1));
+    if !others.is_empty() && trap.cause.clock.is_none() {
         found = found.help(format!("the same goes for {others}"));
     }
-    Some(found.witness(trap.witness.commands.clone()))
+    found.witness(trap.witness.commands.clone())
 }
 
-fn whereabouts(world: &World, trap: &Trap, fact: FactId) -> String {
-    let name = brief(world.fact_name(fact));
+fn command(world: &World, trap: &Trap) -> String {
+    let typed = || brief(trap.witness.commands.last().map_or("", String::as_str));
+    trap.action().line().map_or_else(typed, |line| match world[line].trigger {
+        Trigger::Round { won: true } => "winning at RPSLS".into(),
+        Trigger::Round { won: false } => "losing at RPSLS".into(),
+        Trigger::Any | Trigger::Otherwise => "any other word".into(),
+        _ => world.command_of(line),
+    })
+}
+
+fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
+    let name = world.spelling(clock);
+    let (time, label) = match clock {
+        Name::Counter(it) => (
+            brief(name),
+            format!("play can get to {}, which is too late", trap.witness.state.value(it)),
+        ),
+        _ => (
+            format!("the time that {} and other flags keep", brief(name)),
+            "FORCED lines count the turns".into(),
+        ),
+    };
+    let message = format!("{time} can run out, and then the game can no longer be won");
+    let found =
+        Diagnostic::new(&TRAP, world.declaration(clock), message).subject(name).label(label);
+    let needed = trap.cause.losses.first().and_then(|loss| loss.needed_for);
+    let needed = needed.map(|line| format!("it must last for {}", world.line_title(line)));
+    let way_out = "let it be wound back, end the game when it runs out, or accept it with `# advc: allow(trap)` here";
+    needed.into_iter().fold(found, Diagnostic::help).help(way_out)
+}
+
+/// The line that the last command fires; failing that, the thing that it handles, or its room.
+fn place(world: &World, trap: &Trap) -> Span {
+    let mut fired = trap.witness.last_events.iter().filter_map(Event::line);
+    match (fired.find(|&line| world[line].trigger != Trigger::EachTurn), trap.action()) {
+        (Some(line), _) => world.syntax(line).span,
+        (None, Action::Take(object) | Action::Drop(object)) => world[object].name,
+        (None, _) => world.room_syntax(trap.room()).id,
+    }
+}
+
+fn point_of_no_return(world: &World, trap: &Trap) -> Diagnostic {
+    let losses = &trap.cause.losses;
+    let names = text::and_list(losses.iter().map(|loss| brief(world.spelling(loss.name))));
+    let mut message = format!("after {} here, the game can no longer be won", command(world, trap));
+    if world.is_story() && !losses.is_empty() {
+        message += &format!(", because of {names}");
+    }
+    let label = match losses.iter().any(|loss| is_touched(world, trap, loss.name)) {
+        _ if trap.cause.is_one_way => {
+            format!("there is no way back from {}", world.room_title(trap.witness.state.room()))
+        }
+        true => format!("this changes {names} for good"),
+        false if losses.is_empty() => "no play wins from here on".into(),
+        false => format!("this puts {names} out of reach"),
+    };
+    let found =
+        Diagnostic::new(&TRAP, place(world, trap), message).subject(world.room_id(trap.room()));
+    losses.iter().map(|loss| sentence(world, trap, loss)).fold(found.label(label), Diagnostic::help)
+}
+
+/// Whether the last command had an effect on it.
+fn is_touched(world: &World, trap: &Trap, name: Name) -> bool {
     let mut lines = trap.witness.last_events.iter().filter_map(Event::line);
-    let is_removed = lines.any(|line| world[line].effects.iter().any(|it| it.fact == fact));
-    match trap.witness.state.place(fact) {
-        Place::In(room) => format!("{name} (in {})", world.room_aside(room)),
-        _ if is_removed => format!("{name} (which this takes away)"),
-        _ => name,
+    lines.any(|line| world[line].effects.iter().any(|effect| effect.subject() == name))
+}
+
+fn sentence(world: &World, trap: &Trap, loss: &Loss) -> String {
+    let (state, name) = (&trap.witness.state, brief(world.spelling(loss.name)));
+    let purpose =
+        loss.needed_for.map(|line| format!(" for {}", world.line_title(line))).unwrap_or_default();
+    match loss.name {
+        Name::Object(object) => match state.place(object) {
+            Place::In(room) => {
+                format!("{name} (in {}) is still needed{purpose}", world.room_aside(room))
+            }
+            Place::Held => format!("{name} stays in hand, and is in the way{purpose}"),
+            _ if is_touched(world, trap, loss.name) => {
+                format!("{name} (which this takes away) is still needed{purpose}")
+            }
+            _ => format!("{name} is still needed{purpose}, and can no longer be had"),
+        },
+        Name::Flag(flag) if state.is_set(flag) => {
+            format!("{name} must be clear{purpose}, and can no longer be cleared")
+        }
+        Name::Counter(counter) => {
+            format!("{name} is left at {}, which will not do{purpose}", state.value(counter))
+        }
+        _ => format!("{name} is still needed{purpose}, and can no longer be set"),
     }
 }

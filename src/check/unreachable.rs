@@ -21,6 +21,7 @@ pub(super) static UNREACHABLE_ROOM: Lint = Lint {
         "1\nHall\nA bare hall.\n-----\nOUT 0\n\n2\nLoft\nA low loft.\n-----\nDOWN 1\n",
     ),
     good: Example::TWO_ROOMS,
+    ..Lint::PLAIN
 };
 
 pub(super) struct Region {
@@ -46,7 +47,7 @@ impl Regions {
         let (mut joined, mut entrances) = (UnionFind::new(rooms.len()), Vec::new());
         for line in world.line_ids() {
             let Destination::Room(room) = world[line].destination else { continue };
-            match (region_of.get(&world[line].room), region_of.get(&room)) {
+            match (world[line].room().and_then(|from| region_of.get(&from)), region_of.get(&room)) {
                 (Some(&from), Some(&to)) => _ = joined.union(from, to),
                 (None, Some(_)) if obstacles.is_in_reach(line) => entrances.push((line, room)),
                 _ => {}
@@ -102,7 +103,7 @@ pub(super) fn report(
         .collect();
     for region in regions.regions.values_mut() {
         let mut first = lead(world, region, obstacles);
-        let blame = |&line: &LineId| dead.get(&world.motion(line).span).copied();
+        let blame = |&line: &LineId| dead.get(&world.syntax(line).span).copied();
         if let Some(fault) = region.entrances.first().and_then(blame) {
             faults[fault].count_cut_off(region.rooms.len());
             first.subsumed = true;
@@ -137,7 +138,7 @@ fn lead(world: &World, region: &Region, obstacles: &Obstacles) -> Diagnostic {
         [line, ref more @ ..] => {
             let which = if more.is_empty() { "the only way in" } else { "one of the ways in" };
             let help = format!("`{}` never fires: ", world.command_of(line));
-            found.related(world.motion(line).span, which).help(help + &obstacles.reason(line))
+            found.related(world.syntax(line).span, which).help(help + &obstacles.reason(line))
         }
     };
     if others.is_empty() {

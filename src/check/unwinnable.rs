@@ -4,7 +4,8 @@ use super::obstacle::Obstacles;
 use super::unreachable::Regions;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
 use crate::prove::Goal;
-use crate::world::{Destination, Ending, LineId, World};
+use crate::text::count;
+use crate::world::{Destination, Ending, LineId, Owner, World};
 
 const GATE: Example = Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN/KEY\n");
 
@@ -15,6 +16,7 @@ pub(super) static UNWINNABLE: Lint = Lint {
         that no list of commands reaches it. The help names the first obstacle.",
     bad: GATE.objects("KEY\na key\nNOWHERE\n"),
     good: GATE.objects("KEY\na key\n1\n"),
+    ..Lint::PLAIN
 };
 
 pub(super) fn report(
@@ -25,24 +27,30 @@ pub(super) fn report(
 ) -> Diagnostic {
     let wins = |&line: &LineId| world[line].destination == Destination::End(Ending::Won);
     let win = world.line_ids().filter(wins).min_by_key(|&line| !obstacles.is_in_reach(line));
-    let (room, span, label) = match (goal.room, win) {
-        (Some(room), _) => (room, world.room_syntax(room).id, "no play enters this room"),
-        (None, Some(line)) => (world[line].room, world.motion(line).span, "this never fires"),
+    let (owner, span, label) = match (goal.room, win) {
+        (Some(room), _) => {
+            (Owner::Room(room), world.room_syntax(room).id, "no play enters this room")
+        }
+        (None, Some(line)) => (world[line].owner, world.syntax(line).span, "this never fires"),
         (None, None) => unreachable!("a goal is a room or a WIN line"),
     };
     let found = Diagnostic::new(&UNWINNABLE, span, "no play wins this game")
         .label(label)
-        .subject(world.room_id(room));
+        .subject(world.owner_id(owner));
     if let Some(line) = win.filter(|&line| goal.room.is_none() && obstacles.is_in_reach(line)) {
         return found.help(obstacles.reason(line));
     }
-    let found = match regions.around(room).map(|region| region.entrances.first()) {
+    let Owner::Room(room) = owner else { return found };
+    let mut found = match regions.around(room).map(|region| region.entrances.first()) {
         Some(Some(&line)) => found
-            .related(world.motion(line).span, "play gets no further than this line")
+            .related(world.syntax(line).span, "play gets no further than this line")
             .help(obstacles.reason(line)),
         Some(None) => found.help("no line leads to its room from a room that is reached"),
         None => found.help("another fault in this report cuts off its room"),
     };
+    if let Some(region) = regions.around(room).filter(|region| !region.findings[0].subsumed) {
+        found.message += &format!("; cut off on the way: {}", count(region.rooms.len(), "room"));
+    }
     regions.subsume(room);
     found
 }

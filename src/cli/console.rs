@@ -10,9 +10,9 @@ use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::output::{self, Outcome, Status};
-use crate::game::command::LIMIT;
 use crate::play::{self, Dialogue, Passage, Tone};
 use crate::text::fold;
+use crate::world::command::LIMIT;
 
 pub(super) struct Console {
     /// Only when a person is at both ends.
@@ -60,7 +60,7 @@ impl Console {
         let text = width.map_or_else(|| passage.text.clone(), |width| wrap(passage, width));
         let style = match passage.tone {
             Tone::Description | Tone::Prose | Tone::Note => Style::new(),
-            Tone::RoomName => Style::new().bold(),
+            Tone::Title | Tone::RoomName => Style::new().bold(),
             Tone::Object => AnsiColor::Cyan.on_default(),
             Tone::Ending => AnsiColor::Yellow.on_default().bold(),
         };

@@ -2,12 +2,13 @@ use itertools::Itertools;
 
 use super::output::{self, Outcome, Status};
 use crate::check::registry::{self, LINTS};
+use crate::world::replies::Reply;
 
 /// Explain a diagnostic code, with examples
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  advc explain trap")]
 pub(super) struct Args {
-    /// A code such as unknown-room [default: list them]
+    /// A code such as unknown-room, or `replies` for the sentences that a story can replace [default: list them]
     code: Option<String>,
     /// Print every page, in Markdown
     #[arg(long, conflicts_with = "code")]
@@ -23,9 +24,26 @@ pages, and `advc explain --all` prints this file.
 
 pub(super) fn run(args: &Args) -> Outcome {
     output::print(&match &args.code {
+        Some(code) if code == "replies" => replies(),
         Some(code) => registry::lint(code)?.to_string(),
         None if args.all => format!("{PREFACE}\n{}", LINTS.iter().join("\n")),
         None => LINTS.iter().map(|lint| format!("{:<21}{}\n", lint.code, lint.severity)).collect(),
     })?;
     Ok(Status::Fine)
+}
+
+const REPLIES_PREFACE: &str = "\
+# Replies
+
+The game's own sentences, as `advc explain replies` prints them. A story replaces one by putting
+its line, with other words, into the `[story]` block. A `{blank}` may be moved or left out, and a
+`{COUNTER}` added. With synonyms for the verbs (`NIMM=TAKE`, `JA=YES`), these let a story be played
+in another language. The two prompts of RPSLS, and the `{why}` of a failed save, stay in English.
+";
+
+fn replies() -> String {
+    let entry = |reply: &Reply| {
+        format!("    reply {}: \"{}\"\n", reply.key(), reply.standard().replace('\n', "\n      "))
+    };
+    format!("{REPLIES_PREFACE}\n{}", Reply::ALL.iter().map(entry).join(""))
 }

@@ -11,6 +11,7 @@ mod new;
 mod output;
 mod play;
 mod rpsls;
+mod shell;
 mod solve;
 mod test;
 mod watch;

@@ -1,36 +1,32 @@
 use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{self, Outcome, Status};
+use super::shell;
 use crate::check::{Options, solve};
+use crate::error::Error;
 use crate::load::{self, cannot};
+use crate::samples::{self, Sample};
 use crate::transcript::Recorder;
-use crate::world::World;
 
-/// Start a world of your own, with a test
+/// Start a story of your own, with a test
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  advc new castle")]
+#[command(after_help = "Examples:\n  advc new castle\n  advc new homework --classic")]
 pub(super) struct Args {
     /// The folder to make
     name: PathBuf,
+    /// Start a world that a course's interpreter loads
+    #[arg(long)]
+    classic: bool,
 }
 
-const ROOMS: &str = include_str!("template/rooms.txt");
-const OBJECTS: &str = include_str!("template/objects.txt");
-const SYNONYMS: &str = include_str!("template/synonyms.txt");
-
 pub(super) fn run(args: &Args) -> Outcome {
-    let (world, options) = (World::parse("", ROOMS, OBJECTS, SYNONYMS), Options::default());
+    let sample: &Sample =
+        if args.classic { &samples::CLASSIC_TEMPLATE } else { &samples::STORY_TEMPLATE };
+    let (world, options) = (sample.world(), Options::default());
     let mut recorder = Recorder::new(&world, &options, None)?;
     solve(&world, &options)?.commands.iter().for_each(|command| _ = recorder.enter(command));
     let transcript = recorder.finish().file();
-    let files = [
-        ("rooms.txt", ROOMS),
-        ("objects.txt", OBJECTS),
-        ("synonyms.txt", SYNONYMS),
-        ("tests/win.transcript", &transcript),
-    ];
 
     let folder = &args.name;
     let mut entries =
@@ -39,26 +35,34 @@ pub(super) fn run(args: &Args) -> Outcome {
         let why = format!("`{}` already exists, and nothing was changed", load::shown(&path));
         return Err(cannot("make a world in", folder, why).into());
     }
-    fs::create_dir_all(folder.join("tests")).map_err(|error| cannot("create", folder, error))?;
-    for (name, text) in files {
-        let path = folder.join(name);
-        let written =
-            fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-        written.map_err(|error| cannot("write", &path, error))?;
-    }
+    write_all(folder, &[&sample.files()[..], &[("tests/win.transcript", &transcript)]].concat())?;
     let name = load::shown(folder);
-    let word = shlex::try_quote(&name).unwrap_or_default();
     output::say(format!(
         "Made a world of {} rooms in {name}. Edit its rooms.txt, and try:",
         world.places().count()
     ))?;
-    for (verb, purpose) in [
-        ("play ", "play it"),
-        ("check", "find mistakes, and prove that it can be won"),
-        ("test ", "replay its transcripts"),
-        ("map  ", "draw it; add -o map.svg"),
+    let (word, goal) = (shell::quoted(&name), if args.classic { " --goal 5" } else { "" });
+    for (command, purpose) in [
+        (format!("play  {word}"), "play it"),
+        (format!("check {word}{goal}"), "find mistakes, and prove that it can be won"),
+        (format!("test  {word}"), "replay its transcripts"),
+        (format!("map   {word}"), "draw it; add -o map.svg"),
     ] {
-        output::say(format!("  advc {verb} {word}   # {purpose}"))?;
+        output::say(format!("  advc {command}{}", shell::remark(purpose)))?;
     }
     Ok(Status::Fine)
+}
+
+/// Writes every file or leaves none, so that a full disk does not block the next try.
+fn write_all(folder: &Path, files: &[(&str, &str)]) -> Result<(), Error> {
+    let tests = folder.join("tests");
+    fs::create_dir_all(&tests).map_err(|error| cannot("create", folder, error))?;
+    let written = files
+        .iter()
+        .try_for_each(|(name, text)| load::write_atomically(&folder.join(name), text.as_bytes()));
+    if written.is_err() {
+        files.iter().for_each(|(name, _)| _ = fs::remove_file(folder.join(name)));
+        _ = fs::remove_dir(tests);
+    }
+    written
 }

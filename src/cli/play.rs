@@ -6,8 +6,8 @@ use super::rpsls;
 use crate::check::Options;
 use crate::load::{self, SaveFolder, WorldFiles};
 use crate::play::Game;
+use crate::samples::{LIGHTHOUSE, LIGHTHOUSE_HELP};
 use crate::text::{self, fold};
-use crate::world::World;
 
 /// Play a world
 #[derive(clap::Args)]
@@ -25,21 +25,11 @@ pub(super) struct Args {
     goal: Option<String>,
 }
 
-fn built_in() -> World {
-    World::parse(
-        "lighthouse",
-        include_str!("../../worlds/lighthouse/rooms.txt"),
-        include_str!("../../worlds/lighthouse/objects.txt"),
-        include_str!("../../worlds/lighthouse/synonyms.txt"),
-    )
-}
-
 pub(super) fn run(args: &Args) -> Outcome {
     let mut console = Console::new();
     let (world, help, saves) = match &args.world {
         None => {
-            let help = include_str!("../../worlds/lighthouse/help.txt");
-            (built_in(), Some(help.into()), SaveFolder::named("lighthouse"))
+            (LIGHTHOUSE.world(), Some(LIGHTHOUSE_HELP.into()), SaveFolder::named(LIGHTHOUSE.name))
         }
         Some(path) => match choose(path, &mut console)? {
             Some(files) => (files.read()?, files.help()?, SaveFolder::of(&files)),

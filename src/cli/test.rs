@@ -68,7 +68,7 @@ fn test(files: &WorldFiles, args: &Args) -> Outcome {
         let stored = load::read_text(path)?;
         let passed = match transcript::replay(&world, &stored, help.as_deref()) {
             Ok(recording) => {
-                coverage.add(&recording.events);
+                coverage.add(&world, &recording.events);
                 match &args.against {
                     Some(command) => against::compare(command, &world, &recording, path)?,
                     None => compare(&recording, &stored, path, args.bless)?,
@@ -153,16 +153,16 @@ fn generate(world: &World, coverage: &mut Coverage, folder: &Path) -> Result<usi
 }
 
 fn list_gaps(world: &World, coverage: &Coverage) -> Result<(), Stop> {
-    let file = &world.sources.files[0];
     let rooms = world.places().filter(|&room| !coverage.has_room(room)).collect_vec();
     let lines = world.line_ids().filter(|&line| !coverage.has_line(line)).collect_vec();
     let gaps = (rooms.iter())
         .map(|&room| (world.room_syntax(room).id, format!("room {}", world.room_title(room))))
         .chain(lines.iter().map(|&line| {
-            let span = world.motion(line).span;
+            let span = world.syntax(line).span;
             (span, format!("line `{}`", brief(&words(world.slice(span)).join(" "))))
         }));
     for (span, gap) in gaps.sorted() {
+        let file = world.sources.file_at(span.start);
         output::say(format!(
             "{}:{}: no transcript reaches {gap}",
             file.name,

@@ -32,6 +32,23 @@ pub(crate) struct Lint {
     pub(crate) about: &'static str,
     pub(crate) bad: Example,
     pub(crate) good: Example,
+    /// The file is not understood well enough for `fmt` to touch it.
+    pub(crate) is_syntax: bool,
+    /// We may not have read what the author meant, so a finding about play would be a guess.
+    pub(crate) garbles: bool,
+}
+
+impl Lint {
+    /// The properties that most lints have.
+    pub(crate) const PLAIN: Self = Self {
+        code: "",
+        severity: Severity::Warning,
+        about: "",
+        bad: Example::ONE_ROOM,
+        good: Example::ONE_ROOM,
+        is_syntax: false,
+        garbles: false,
+    };
 }
 
 /// A tiny world for the manual. A test checks each one.
@@ -51,6 +68,7 @@ pub(crate) enum Circumstance {
     PaddedPastTheLimit,
     RoomsFileMisnamed,
     NoBudget,
+    LastLineRepeated,
     OneFileForm,
 }
 
@@ -107,6 +125,7 @@ impl Example {
             Some(Circumstance::PaddedPastTheLimit) => {
                 ", when the file goes on for more than 128 MiB"
             }
+            Some(Circumstance::LastLineRepeated) => ", when the last line stands 20,000 times",
             Some(Circumstance::NoBudget) => ", when checked with `--budget 0`",
             Some(Circumstance::RoomsFileMisnamed | Circumstance::OneFileForm) | None => "",
         };

@@ -10,6 +10,9 @@ pub(crate) use lint::{Circumstance, Example, Lint};
 pub(crate) use render::render;
 pub(crate) use source::{Condition, Role, SourceFile, Sources, Span};
 
+/// Past so many faults, a world is not read any further.
+pub(crate) const MOST_FAULTS: usize = 10_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Label {
     pub(crate) span: Span,
@@ -80,18 +83,11 @@ impl Diagnostic {
         self
     }
 
-    /// Adds the commands that lead here. The help shows the start and the end of a long list.
+    /// Adds the commands that lead here, all of them.
     pub(crate) fn witness(mut self, commands: Vec<String>) -> Self {
-        const ENDS: usize = 20;
-        let shown = |part: &[String]| part.iter().map(|it| crate::text::brief(it)).join(", ");
-        let help = match commands.len() {
-            0 => "it happens before the first prompt".into(),
-            all if all <= 2 * ENDS => format!("to see it: {}", shown(&commands)),
-            all => format!(
-                "to see it: {}, … {} (`--format json` has all {all} commands)",
-                shown(&commands[..ENDS]),
-                shown(&commands[all - ENDS..])
-            ),
+        let help = match &commands[..] {
+            [] => "it happens before the first prompt".into(),
+            all => format!("to see it: {}", all.iter().join(", ")),
         };
         self.commands = Some(commands);
         self.help(help)

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Role, SourceFile, Span};
 use crate::text::{self, is_space};
-use crate::world::World;
 use crate::world::destinations::keywords;
+use crate::world::{Name, World};
 
 /// The text that an offer replaces, and each offer with its explanation.
 pub(crate) fn complete(
@@ -16,9 +16,11 @@ pub(crate) fn complete(
     if typed.contains(['"', '#']) {
         return None;
     }
-    let word = typed.rsplit(|c| is_space(c) || ":/!".contains(c)).next()?;
+    let word = typed
+        .rsplit(|c| is_space(c) || ":/!".contains(c) || (world.is_story() && "@|".contains(c)))
+        .next()?;
     let before = typed[..typed.len() - word.len()].trim_end_matches(is_space);
-    let rooms = |others: &[&str]| {
+    let rooms = |others: &[&str]| -> Vec<(String, String)> {
         let room =
             |room| (world.room_id(room).into(), world.room_name(room).unwrap_or_default().into());
         world
@@ -27,26 +29,49 @@ pub(crate) fn complete(
             .chain(others.iter().map(|&it| (it.into(), String::new())))
             .collect()
     };
-    let names = || {
-        let what = |fact| {
-            if world.is_object(fact) { world.object_description(fact) } else { "flag".into() }
+    let explained = |name: Name| {
+        let what = match name {
+            Name::Object(object) => world.object_description(object),
+            Name::Counter(_) => "counter".into(),
+            _ => "flag".into(),
         };
-        // The word being typed is itself a flag by now.
-        let known = world.fact_ids().filter(|&fact| !world[fact].name.touches(offset));
-        known.map(|fact| (world.fact_name(fact).into(), what(fact))).collect()
+        (world.spelling(name).to_string(), what)
     };
+    let counters = || world.counter_ids().map(Name::Counter);
+    let objects = || world.object_ids().map(Name::Object);
+    // The word being typed is itself a flag by now.
+    let flags = world.flag_ids().filter(|&flag| !world[flag].name.touches(offset)).map(Name::Flag);
+    let keys = objects().chain(flags);
+    let block =
+        world.ast.objects[..world.ast.objects.partition_point(|it| it.name.start <= offset)].last();
     let above = &world.ast.rooms[..world.ast.rooms.partition_point(|room| room.id.start <= offset)];
-    let is_motion = match file.role {
+    let is_below =
+        |separator: Option<Span>| separator.is_some_and(|separator| separator.end < start);
+    let is_line = match file.role {
         Role::Objects if text::trim(before).is_empty() => {
             return Some((file.span_of(word), rooms(&["PLAYER", "NOWHERE"])));
         }
-        Role::Rooms => above.last()?.separator.is_some_and(|separator| separator.end < start),
+        Role::Objects => is_below(block?.separator),
+        Role::Rooms if above.is_empty() => {
+            world.is_story() && (before.contains('/') || before.starts_with("start"))
+        }
+        Role::Rooms => is_below(above.last()?.separator),
         role => role == Role::Table,
     };
-    match word.strip_prefix(['+', '-']) {
-        _ if !is_motion || before.is_empty() => None,
-        Some(name) => Some((file.span_of(name), names())),
-        None if before.ends_with(['/', '!']) => Some((file.span_of(word), names())),
-        None => Some((file.span_of(word), rooms(&keywords().collect::<Vec<_>>()))),
-    }
+    // In a story, what comes before the colon is a phrase.
+    let is_in_phrase = world.is_story() && !before.contains([':', '/']);
+    let offers: Vec<(String, String)> = match word.strip_prefix(['+', '-']) {
+        _ if !is_line || before.is_empty() => return None,
+        Some(name) => return Some((file.span_of(name), keys.map(explained).collect())),
+        None if before.ends_with('@') => {
+            [rooms(&["HERE", "PLAYER", "NOWHERE", "NEAR"]), objects().map(explained).collect()]
+                .concat()
+        }
+        None if before.ends_with(['/', '!']) => keys.chain(counters()).map(explained).collect(),
+        None if is_in_phrase => objects().map(explained).collect(),
+        None => {
+            [rooms(&keywords().collect::<Vec<_>>()), counters().map(explained).collect()].concat()
+        }
+    };
+    Some((file.span_of(word), offers))
 }

@@ -3,78 +3,89 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Span;
-use crate::syntax::ast::Form;
 use crate::text::{self, fold};
-use crate::world::{FactId, Place, RoomId, Trigger, World};
+use crate::world::lints::texts::shown_texts;
+use crate::world::replies::placeholders;
+use crate::world::{Name, Place, World};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Name {
-    Room(RoomId),
-    Fact(FactId),
+/// The name under the cursor, and where it stands.
+pub(crate) fn at(world: &World, offset: u32) -> Option<(Name, Span)> {
+    all(world).find(|(_, span)| span.touches(offset))
 }
 
-impl Name {
-    /// The name under the cursor, and where it stands.
-    pub(crate) fn at(world: &World, offset: u32) -> Option<(Self, Span)> {
-        all(world).find(|(_, span)| span.touches(offset))
-    }
+pub(crate) fn uses(world: &World, name: Name) -> Vec<Span> {
+    all(world).filter(|it| it.0 == name).map(|(_, span)| span).sorted().dedup().collect()
+}
 
-    pub(crate) fn definition(self, world: &World) -> Span {
-        match self {
-            Self::Room(room) => world.room_syntax(room).id,
-            Self::Fact(fact) => world[fact].name,
+/// Plain text, since a description is not Markdown.
+pub(crate) fn describe(world: &World, name: Name) -> String {
+    let spelt = text::brief(world.spelling(name));
+    match name {
+        Name::Room(room) => {
+            let name = world.room_name(room).unwrap_or(world.room_id(room));
+            format!("{}\n\n{}", text::printable(name), world.description(room))
         }
-    }
-
-    pub(crate) fn uses(self, world: &World) -> Vec<Span> {
-        all(world).filter(|&(name, _)| name == self).map(|(_, span)| span).sorted().collect()
-    }
-
-    /// Plain text, since a description is not Markdown.
-    pub(crate) fn describe(self, world: &World) -> String {
-        match self {
-            Self::Room(room) => {
-                let name = world.room_name(room).unwrap_or(world.room_id(room));
-                format!("{}\n\n{}", text::printable(name), world.description(room))
-            }
-            Self::Fact(fact) if world.is_object(fact) => {
-                let place = match world[fact].start {
-                    Place::Held => "in the player's hand".into(),
-                    Place::Nowhere => "out of play".into(),
-                    Place::In(room) => format!("in {}", world.room_title(room)),
-                };
-                format!("{}\n\nIt starts {place}.", world.object_description(fact))
-            }
-            Self::Fact(fact) => {
-                format!("{}: a flag, clear at the start", text::brief(world.fact_name(fact)))
-            }
+        Name::Object(object) => {
+            let place = match world[object].start {
+                Place::Held => "in the player's hand".into(),
+                Place::Nowhere => "out of play".into(),
+                Place::In(room) => format!("in {}", world.room_title(room)),
+            };
+            format!("{}\n\nIt starts {place}.", world.object_description(object))
+        }
+        Name::Flag(flag) => format!(
+            "{spelt}: a flag, {} at the start",
+            if world[flag].start { "set" } else { "clear" }
+        ),
+        Name::Counter(id) => {
+            let counter = &world[id];
+            format!(
+                "{spelt}: a counter from {} to {}, {} at the start",
+                counter.low, counter.high, counter.start
+            )
         }
     }
 }
 
-fn all(world: &World) -> impl Iterator<Item = (Name, Span)> {
+pub(crate) fn all(world: &World) -> impl Iterator<Item = (Name, Span)> {
     let ast = &world.ast;
     let rooms = (ast.rooms.iter().map(|room| room.id))
         .chain(ast.row_ids.iter().copied())
         .chain(world.written_destinations().map(|(_, span)| span))
         .chain(ast.objects.iter().filter_map(|object| object.place))
         .filter_map(|span| Some((Name::Room(world.room_named(world.slice(span))?), span)));
-    // The player types an object's name too: in `RUB LAMP:`, and through `LANTERN=LAMP`.
-    let nouns = ast.rooms.iter().flat_map(|room| &room.motions).filter_map(|motion| {
-        let Form::Exit { command, .. } = motion.form else { return None };
-        Some(world.sources.files[0].span_of(text::words(world.slice(command)).nth(1)?))
-    });
-    let verbs: rustc_hash::FxHashSet<&str> = (world.lines.iter())
-        .filter_map(|line| match line.trigger {
-            Trigger::Word(word) | Trigger::Pair(word, _) => Some(world.vocabulary.word(word)),
-            _ => None,
-        })
-        .collect();
-    let meanings = ast.synonyms.iter().map(|synonym| synonym.meaning);
     let objects = (ast.objects.iter().map(|object| object.name))
-        .chain(nouns)
-        .chain(meanings.filter(move |&span| !verbs.contains(&*fold(world.slice(span)))))
-        .filter_map(|span| Some((Name::Fact(world.object_named(world.slice(span))?), span)));
-    let mentions = world.mentions().map(|(_, mention, it)| (Name::Fact(it.fact), mention.name));
-    rooms.chain(objects).chain(mentions)
+        .chain(typed_names(world))
+        .filter_map(|span| Some((Name::Object(world.object_named(world.slice(span))?), span)));
+    let shown = shown_texts(world).filter(|_| world.is_story()).flat_map(|(text, _)| {
+        let file = world.sources.file_at(text.start);
+        placeholders(file.slice(text)).map(|name| file.span_of(name))
+    });
+    let counters = (world.counters.iter().map(|counter| counter.name).chain(shown))
+        .filter_map(|span| Some((Name::Counter(world.counter_named(world.slice(span))?), span)));
+    rooms.chain(objects).chain(counters).chain(world.references.iter().map(|it| (it.name, it.span)))
+}
+
+/// The player types an object's name too: in `RUB LAMP:`, and through `LANTERN=LAMP`.
+fn typed_names(world: &World) -> Vec<Span> {
+    let (mut names, mut verbs) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for command in world.ast.lines().filter_map(|line| line.command()) {
+        let file = world.sources.file_at(command.start);
+        for phrase in file.slice(command).split(|c| c == '|' && world.is_story()) {
+            let words = text::words(phrase).map(|word| file.span_of(word)).collect_vec();
+            verbs.extend(words.first().map(|&verb| fold(file.slice(verb))));
+            let mut at = 1;
+            while at < words.len() {
+                let is_name = |&last: &usize| {
+                    world.object_named(file.slice(words[at].to(words[last]))).is_some()
+                };
+                let last = (at..words.len().min(at + world.vocabulary.longest_run)).rfind(is_name);
+                names.extend(last.map(|last| words[at].to(words[last])));
+                at = last.unwrap_or(at) + 1;
+            }
+        }
+    }
+    let meanings = world.ast.synonyms.iter().map(|synonym| synonym.meaning);
+    names.extend(meanings.filter(|&span| !verbs.contains(&fold(world.slice(span)))));
+    names
 }

@@ -1,15 +1,14 @@
 //! The rules: what a command does to a state. Play, transcripts and the prover's witnesses all
-//! go through [`apply`].
+//! go through [`interpret`] and [`apply`].
 
-pub(crate) mod command;
+mod interpret;
 pub(crate) mod rpsls;
 mod rules;
 pub(crate) mod save;
+mod sight;
 mod state;
 
-pub(crate) use command::{Command, Directions};
-pub(crate) use rules::{
-    Action, Event, FORCED_LIMIT, Refusal, Turn, View, apply, begin, look, matching_line, resume,
-    round_line,
-};
-pub(crate) use state::{Change, State};
+pub(crate) use interpret::{Action, interpret, line_for, round_line};
+pub(crate) use rules::{Event, FORCED_LIMIT, Refusal, Turn, apply, begin, failed_opening, resume};
+pub(crate) use sight::{Entry, View, in_sight, inventory, is_dark, lines_in_reach, look};
+pub(crate) use state::{Change, Gauges, State};

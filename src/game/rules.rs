@@ -1,44 +1,33 @@
-//! What happens when a line fires or an object is moved.
+//! A turn: the command, FORCED lines, EACH_TURN lines, and FORCED lines again.
 
-use rustc_hash::FxHashSet;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 
-use super::{Change, Directions, State};
-use crate::world::{Destination, Ending, FactId, LineId, Place, RoomId, Trigger, World};
+use rustc_hash::FxHashMap;
 
-/// A command that sets off more FORCED moves than this is taken back.
+use super::{Action, Change, Entry, Gauges, State, View, is_dark, lines_in_reach, look};
+use crate::world::{Destination, Ending, LineId, Name, ObjectId, Place, RoomId, Trigger, World};
+
+/// A command that sets off more FORCED moves in a row than this is taken back.
 pub(crate) const FORCED_LIMIT: usize = 1_000_000;
-
-/// What a command comes down to, once its words are understood.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Action {
-    Fire(LineId),
-    Take(FactId),
-    Drop(FactId),
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    Fired(LineId),
+    /// With the numbers as its effects left them.
+    Fired(LineId, Gauges),
     Entered(View),
-    Took(FactId),
-    Dropped(FactId),
+    Took(ObjectId),
+    Dropped(ObjectId),
+    Waited,
+    Scored(i32),
+    /// The inventory was shown.
+    Listed(Vec<Entry>),
     Ended(Ending),
 }
 
 impl Event {
     pub(crate) fn line(&self) -> Option<LineId> {
-        if let Self::Fired(line) = *self { Some(line) } else { None }
+        if let Self::Fired(line, _) = *self { Some(line) } else { None }
     }
-}
-
-/// A room as the player sees it at one moment.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct View {
-    pub(crate) room: RoomId,
-    /// The description and its remarks are shown, and not the name.
-    pub(crate) in_full: bool,
-    pub(crate) remarks: Vec<LineId>,
-    pub(crate) objects: Vec<FactId>,
 }
 
 /// Why a command left the state as it was.
@@ -46,6 +35,10 @@ pub(crate) struct View {
 pub(crate) enum Refusal {
     NotHere,
     NotHeld,
+    AlreadyHeld,
+    TooDark,
+    Fixed,
+    HandsFull,
     BrokenLine,
     EndlessForcedMoves,
 }
@@ -56,64 +49,47 @@ pub(crate) struct Turn {
     pub(crate) undo: Vec<Change>,
 }
 
-fn first_holding(world: &World, state: &State, trigger: Trigger) -> Option<LineId> {
-    let mut lines = world.lines_in(state.room());
-    lines.find(|&line| world[line].trigger == trigger && state.meets(&world[line].needs))
-}
-
-/// The line that these words fire: for both of them, or else for the first alone.
-/// With no words, the `*` line.
-pub(crate) fn matching_line(
-    world: &World,
-    state: &State,
-    words: Option<&Directions>,
-) -> Option<LineId> {
-    let Some(words) = words else { return first_holding(world, state, Trigger::Any) };
-    let word = |at: usize| world.vocabulary.id(words.meant.get(at)?);
-    let verb = word(0)?;
-    word(1)
-        .and_then(|noun| first_holding(world, state, Trigger::Pair(verb, noun)))
-        .or_else(|| first_holding(world, state, Trigger::Word(verb)))
-}
-
-/// The line that a round of RPSLS fires when the player has won it, or lost it.
-pub(crate) fn round_line(world: &World, state: &State, won: bool) -> Option<LineId> {
-    first_holding(world, state, Trigger::Round { won })
-}
-
-pub(crate) fn look(world: &World, state: &State) -> View {
-    let room = state.room();
-    let is_remark =
-        |&line: &LineId| world[line].trigger == Trigger::Remark && state.meets(&world[line].needs);
-    let remarks = world.lines_in(room).filter(is_remark).collect();
-    View { room, in_full: true, remarks, objects: state.objects_at(world, Place::In(room)) }
-}
-
 /// Enters the room that a new state stands at.
 pub(crate) fn begin(world: &World, state: &mut State) -> Result<Turn, Refusal> {
-    let mut rules = Rules { world, state, turn: Turn::default(), entry: None };
-    rules.enter(rules.state.room());
-    rules.finish(Ok(()))
+    Rules::run(world, state, |rules| {
+        rules.enter(rules.state.room());
+        rules.follow_forced_lines()
+    })
+}
+
+/// For a game that cannot start: the FORCED lines that fire, and the first of those that repeat.
+pub(crate) fn failed_opening(world: &World, state: &mut State) -> (Vec<LineId>, Option<LineId>) {
+    let mut rules = Rules { world, state, turn: Turn::default(), entry: None, was_dark: false };
+    let is_endless = rules.follow_forced_lines() == Err(Refusal::EndlessForcedMoves);
+    let lines: Vec<LineId> = rules.turn.events.iter().filter_map(Event::line).collect();
+    // The loop came round to the last checkpoint, which lies at a power of two.
+    let since = lines.len().next_power_of_two() / 2;
+    let repeating = lines[since..].iter().copied().min().filter(|_| is_endless);
+    (lines, repeating)
 }
 
 /// Shows the room of a restored state in full, and follows any FORCED line that holds there.
 pub(crate) fn resume(world: &World, state: &mut State) -> Result<Turn, Refusal> {
-    state.change(Change::Visited(state.room(), false));
+    if !is_dark(world, state) {
+        state.change(Change::Visited(state.room(), false));
+    }
     begin(world, state)
 }
 
-/// Does `action` and the FORCED moves that follow it. A refused action changes nothing.
+/// Does `action` and the rest of its turn. A refused action changes nothing.
 pub(crate) fn apply(world: &World, state: &mut State, action: Action) -> Result<Turn, Refusal> {
-    let here = Place::In(state.room());
-    let mut rules = Rules { world, state, turn: Turn::default(), entry: None };
-    let done = match action {
-        Action::Fire(line) => rules.fire(line),
-        Action::Take(object) if rules.state.place(object) != here => Err(Refusal::NotHere),
-        Action::Drop(object) if !rules.state.holds(object) => Err(Refusal::NotHeld),
-        Action::Take(object) => rules.shift(object, Place::Held, Event::Took(object)),
-        Action::Drop(object) => rules.shift(object, here, Event::Dropped(object)),
-    };
-    rules.finish(done)
+    Rules::run(world, state, |rules| {
+        rules.command(action)?;
+        if action.line().is_some_and(|line| !world[line].takes_a_turn()) {
+            return Ok(());
+        }
+        rules.follow_forced_lines()?;
+        if world.is_story() {
+            rules.each_turn()?;
+            rules.follow_forced_lines()?;
+        }
+        Ok(())
+    })
 }
 
 struct Rules<'a> {
@@ -122,39 +98,86 @@ struct Rules<'a> {
     turn: Turn,
     /// The event in which this turn entered the current room.
     entry: Option<usize>,
+    /// The player last saw the room dark.
+    was_dark: bool,
 }
 
 impl Rules<'_> {
+    fn run(
+        world: &World,
+        state: &mut State,
+        work: impl FnOnce(&mut Rules) -> Result<(), Refusal>,
+    ) -> Result<Turn, Refusal> {
+        let was_dark = is_dark(world, state);
+        let mut rules = Rules { world, state, turn: Turn::default(), entry: None, was_dark };
+        if let Err(refusal) = work(&mut rules) {
+            rules.state.revert(&rules.turn.undo);
+            return Err(refusal);
+        }
+        if rules.state.ending().is_none() && rules.was_dark != is_dark(world, rules.state) {
+            rules.show_room();
+        }
+        Ok(rules.turn)
+    }
+
     fn change(&mut self, change: Change) {
         self.turn.undo.push(self.state.change(change));
     }
 
-    fn shift(&mut self, object: FactId, to: Place, event: Event) -> Result<(), Refusal> {
-        self.change(Change::Place(object, to));
+    fn command(&mut self, action: Action) -> Result<(), Refusal> {
+        let (world, state) = (self.world, &*self.state);
+        let here = Place::In(state.room());
+        let (moved, event) = match action {
+            Action::Fire(line) => return self.fire(line),
+            Action::Wait => (None, Event::Waited),
+            Action::Take(object) if state.holds(object) => return Err(Refusal::AlreadyHeld),
+            Action::Take(_) if self.was_dark => return Err(Refusal::TooDark),
+            Action::Take(object) if state.place(object) != here => return Err(Refusal::NotHere),
+            Action::Take(object) if world[object].is_scenery => return Err(Refusal::Fixed),
+            Action::Take(_) if state.has_full_hands(world) => return Err(Refusal::HandsFull),
+            Action::Take(object) => (Some(Change::Place(object, Place::Held)), Event::Took(object)),
+            Action::Drop(object) if !state.holds(object) => return Err(Refusal::NotHeld),
+            Action::Drop(object) => (Some(Change::Place(object, here)), Event::Dropped(object)),
+        };
+        moved.into_iter().for_each(|change| self.change(change));
         self.turn.events.push(event);
         Ok(())
     }
 
     fn enter(&mut self, room: RoomId) {
         self.change(Change::Room(room));
-        let is_new = !self.state.has_visited(room);
-        if is_new {
-            self.change(Change::Visited(room, true));
-        }
-        let in_full = is_new || self.world.room_name(room).is_none();
         self.entry = Some(self.turn.events.len());
-        self.turn.events.push(Event::Entered(View { in_full, ..look(self.world, self.state) }));
+        self.show_room();
+    }
+
+    /// A room counts as visited once it has been seen, so its description waits for light.
+    fn show_room(&mut self) {
+        let mut view = look(self.world, self.state);
+        self.was_dark = view.darkness.is_some();
+        let is_new = !self.state.has_visited(view.room);
+        if is_new && !self.was_dark {
+            self.change(Change::Visited(view.room, true));
+        }
+        view.in_full = is_new || self.world.room_name(view.room).is_none();
+        self.turn.events.push(Event::Entered(view));
+    }
+
+    fn score(&self) -> i32 {
+        self.world.story.score.map_or(0, |score| self.state.value(score))
     }
 
     fn fire(&mut self, line: LineId) -> Result<(), Refusal> {
-        let world = self.world;
-        self.turn.events.push(Event::Fired(line));
+        let (world, score) = (self.world, self.score());
         for &effect in &world[line].effects {
-            self.change(Change::Place(effect.fact, Place::after(effect)));
+            self.change(self.state.change_for(world, effect));
+        }
+        self.turn.events.push(Event::Fired(line, self.state.gauges()));
+        if self.score() != score {
+            self.turn.events.push(Event::Scored(self.score() - score));
         }
         match world[line].destination {
             Destination::Room(room) => self.enter(room),
-            Destination::Here => {}
+            Destination::Here | Destination::Stay => {}
             Destination::End(ending) => {
                 self.change(Change::Ending(Some(ending)));
                 self.turn.events.push(Event::Ended(ending));
@@ -164,59 +187,84 @@ impl Rules<'_> {
         Ok(())
     }
 
-    fn finish(mut self, done: Result<(), Refusal>) -> Result<Turn, Refusal> {
-        match done.and_then(|()| self.follow_forced_lines()) {
-            Ok(()) => Ok(self.turn),
-            Err(refusal) => {
-                self.state.revert(&self.turn.undo);
-                Err(refusal)
-            }
-        }
+    fn holds(&self, line: LineId) -> bool {
+        self.state.ending().is_none() && self.state.meets(self.world, &self.world[line].needs)
     }
 
-    fn follow_forced_lines(&mut self) -> Result<(), Refusal> {
+    fn each_turn(&mut self) -> Result<(), Refusal> {
         let world = self.world;
-        // Brent's method: a loop has come round when the room is the one at the last
-        // checkpoint, and no fact differs from what it was there.
-        let (mut checkpoint, mut differing) = (self.state.room(), FxHashSet::default());
-        for step in 1.. {
-            let mut forced = world.forced_lines(self.state.room());
-            let line = forced.find(|&line| self.state.meets(&world[line].needs));
-            let Some(line) = line.filter(|_| self.state.ending().is_none()) else { break };
-            if step > FORCED_LIMIT {
-                return Err(Refusal::EndlessForcedMoves);
-            }
-            if world[line].destination != Destination::Here {
-                self.show_in_passing();
-            }
-            let facts: FxHashSet<_> =
-                world[line].effects.iter().map(|e| (e.fact, self.state.holds(e.fact))).collect();
-            self.fire(line)?;
-            for (fact, held) in facts {
-                if held != self.state.holds(fact) && !differing.insert(fact) {
-                    differing.remove(&fact);
-                }
-            }
-            if self.state.ending().is_none()
-                && self.state.room() == checkpoint
-                && differing.is_empty()
-            {
-                return Err(Refusal::EndlessForcedMoves);
-            }
-            if step.is_power_of_two() {
-                checkpoint = self.state.room();
-                differing.clear();
+        for line in lines_in_reach(world, self.state) {
+            if world[line].trigger == Trigger::EachTurn && self.holds(line) {
+                self.fire(line)?;
             }
         }
         Ok(())
     }
 
-    /// A room that is left without a prompt shows its own description and nothing else.
+    fn follow_forced_lines(&mut self) -> Result<(), Refusal> {
+        let world = self.world;
+        // Brent's method: a loop has come round when nothing differs from the last checkpoint.
+        let mut differences = Differences::default();
+        for step in 1.. {
+            let line = world.forced_lines(self.state.room()).find(|&line| self.holds(line));
+            let Some(line) = line else { break };
+            if step > FORCED_LIMIT {
+                return Err(Refusal::EndlessForcedMoves);
+            }
+            if world[line].destination != Destination::Here && !world.is_story() {
+                self.show_in_passing();
+            }
+            let done = self.turn.undo.len();
+            self.fire(line)?;
+            differences.note(self.state, &self.turn.undo[done..]);
+            if self.state.ending().is_none() && differences.0.is_empty() {
+                return Err(Refusal::EndlessForcedMoves);
+            }
+            if step.is_power_of_two() {
+                differences.0.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// A classic room that is left without a prompt shows its own description and nothing else.
     fn show_in_passing(&mut self) {
         if let Some(Event::Entered(view)) = self.entry.map(|entry| &mut self.turn.events[entry]) {
             view.in_full = true;
             view.objects.clear();
-            view.remarks.retain(|&line| self.world[line].room == view.room);
+            view.remarks.retain(|&line| self.world[line].room() == Some(view.room));
+        }
+    }
+}
+
+/// For whatever differs from a checkpoint, the change that would put it back. None is the player.
+#[derive(Default)]
+struct Differences(FxHashMap<Option<Name>, Change>);
+
+impl Differences {
+    fn note(&mut self, state: &State, undo: &[Change]) {
+        let now = |change: &Change| match *change {
+            Change::Room(_) => Some((None, Change::Room(state.room()))),
+            Change::Place(it, _) => {
+                Some((Some(Name::Object(it)), Change::Place(it, state.place(it))))
+            }
+            Change::Flag(it, _) => Some((Some(Name::Flag(it)), Change::Flag(it, state.is_set(it)))),
+            Change::Counter(it, _) => {
+                Some((Some(Name::Counter(it)), Change::Counter(it, state.value(it))))
+            }
+            Change::Ending(_) | Change::Visited(..) => None,
+        };
+        for change in undo {
+            if let Some(Vacant(first)) = now(change).map(|(name, _)| self.0.entry(name)) {
+                first.insert(*change);
+            }
+        }
+        for (name, now) in undo.iter().filter_map(now) {
+            if let Occupied(original) = self.0.entry(name)
+                && *original.get() == now
+            {
+                original.remove();
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::rpsls::Opponent;
 use super::{Change, State};
 use crate::text::brief;
-use crate::world::{Place, RoomId, World};
+use crate::world::{Name, Place, RoomId, World};
 
 const FORMAT: u64 = 1;
 /// Resuming replays the throws, so a damaged count must not take for ever.
@@ -34,6 +34,11 @@ struct Save {
     moved: BTreeMap<String, String>,
     out_of_play: Vec<String>,
     flags: Vec<String>,
+    /// Flags that start set, and are not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cleared: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    counters: BTreeMap<String, i32>,
     visited: Vec<String>,
     words: BTreeSet<String>,
     routes: BTreeMap<String, BTreeMap<String, String>>,
@@ -47,6 +52,10 @@ pub(crate) fn write(world: &World, state: &State, opponent: &Opponent, memory: &
     let routes = memory.routes.iter().map(|(&from, ways)| {
         (id(from), ways.iter().map(|(command, &to)| (command.clone(), id(to))).collect())
     });
+    let flag_name = |flag| world.spelling(Name::Flag(flag)).to_string();
+    let cleared = world.flag_ids().filter(|&flag| world[flag].start && !state.is_set(flag));
+    let counted =
+        world.counter_ids().filter(|&counter| state.value(counter) != world[counter].start);
     let mut save = Save {
         format: FORMAT,
         world: world.name().into(),
@@ -54,19 +63,22 @@ pub(crate) fn write(world: &World, state: &State, opponent: &Opponent, memory: &
         carried: Vec::new(),
         moved: BTreeMap::new(),
         out_of_play: Vec::new(),
-        flags: Vec::new(),
+        flags: world.flag_ids().filter(|&flag| state.is_set(flag)).map(flag_name).collect(),
+        cleared: cleared.map(flag_name).collect(),
+        counters: counted
+            .map(|it| (world.spelling(Name::Counter(it)).into(), state.value(it)))
+            .collect(),
         visited: state.visited().map(id).collect(),
         words: memory.words.clone(),
         routes: routes.collect(),
         seed,
         throws,
     };
-    for fact in world.fact_ids() {
-        let name = world.fact_name(fact).to_string();
-        match state.place(fact) {
-            Place::Held if world.is_object(fact) => save.carried.push(name),
-            Place::Held => save.flags.push(name),
-            place if place == world[fact].start => {}
+    for object in world.object_ids() {
+        let name = world.object_name(object).to_string();
+        match state.place(object) {
+            Place::Held => save.carried.push(name),
+            place if place == world[object].start => {}
             Place::Nowhere => save.out_of_play.push(name),
             Place::In(room) => _ = save.moved.insert(name, id(room)),
         }
@@ -80,6 +92,12 @@ pub(crate) struct Restored {
     pub(crate) memory: Memory,
     /// What the save names and the world no longer has.
     pub(crate) missing: Vec<String>,
+}
+
+/// Whether `text` is a whole save of this format, whatever its world.
+pub(crate) fn is_sound(text: &str) -> bool {
+    serde_json::from_str::<Save>(text)
+        .is_ok_and(|save| save.format == FORMAT && save.throws <= MOST_THROWS)
 }
 
 /// The error is a clause for the player: "it is damaged".
@@ -101,20 +119,35 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
 
     let (mut state, mut missing) = (State::new(world, room), Vec::new());
     let held = save.carried.iter().chain(&save.flags).map(|name| (name, Ok(Place::Held)));
-    let gone = save.out_of_play.iter().map(|name| (name, Ok(Place::Nowhere)));
+    let gone = save.out_of_play.iter().chain(&save.cleared).map(|name| (name, Ok(Place::Nowhere)));
     let lying = (save.moved.iter())
         .map(|(name, room)| (name, world.room_named(room).map(Place::In).ok_or(room)));
     for (name, place) in held.chain(gone).chain(lying) {
-        let fits = |&fact: &_| world.is_object(fact) || !matches!(place, Ok(Place::In(_)));
-        match (world.fact_named(name).filter(fits), place) {
-            (Some(fact), Ok(place)) => _ = state.change(Change::Place(fact, place)),
-            (Some(_), Err(room)) => missing.push(format!(
+        match (world.named(name), place) {
+            (Some(Name::Object(object)), Ok(place)) => {
+                _ = state.change(Change::Place(object, place))
+            }
+            (Some(Name::Flag(flag)), Ok(place @ (Place::Held | Place::Nowhere))) => {
+                state.change(Change::Flag(flag, place == Place::Held));
+            }
+            (Some(Name::Object(_)), Err(room)) => missing.push(format!(
                 "room {} (so {} is back where it starts)",
                 brief(room),
                 brief(name)
             )),
-            (None, _) => missing.push(brief(name)),
+            _ => missing.push(brief(name)),
         }
+    }
+    for (name, &value) in &save.counters {
+        let Some(counter) = world.counter_named(name) else {
+            missing.push(brief(name));
+            continue;
+        };
+        let nearest = value.clamp(world[counter].low, world[counter].high);
+        state.change(Change::Counter(counter, nearest));
+        missing.extend(
+            (nearest != value).then(|| format!("{}={value} (so it is {nearest})", brief(name))),
+        );
     }
     for id in &save.visited {
         match world.room_named(id) {

@@ -1,10 +1,14 @@
 //! Everything that differs between two moments of one game.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::world::{Ending, FactId, Literal, Place, RoomId, World};
+use super::is_dark;
+use crate::world::{
+    Condition, CounterId, Effect, Ending, FlagId, Location, Need, ObjectId, Place, RoomId, World,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct State {
@@ -12,27 +16,45 @@ pub(crate) struct State {
     ending: Option<Ending>,
     places: Vec<Place>,
     /// `places` the other way round, so that showing a room costs what is in it.
-    contents: BTreeSet<(Place, FactId)>,
+    contents: BTreeSet<(Place, ObjectId)>,
+    flags: FixedBitSet,
+    gauges: Gauges,
     visited: FixedBitSet,
 }
 
+/// The numbers that a text can show. A copy is cheap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Gauges {
+    pub(crate) counters: Arc<Vec<i32>>,
+    pub(crate) carried: usize,
+}
+
 /// One difference between two states. Making a change returns the change that undoes it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
     Room(RoomId),
     Ending(Option<Ending>),
-    Place(FactId, Place),
+    Place(ObjectId, Place),
+    Flag(FlagId, bool),
+    Counter(CounterId, i32),
     Visited(RoomId, bool),
 }
 
 impl State {
     /// The state in which `room` is about to be entered for the first time.
     pub(crate) fn new(world: &World, room: RoomId) -> Self {
+        let mut flags = FixedBitSet::with_capacity(world.flags.len());
+        flags.extend(world.flag_ids().filter(|&flag| world[flag].start).map(FlagId::index));
         Self {
             room,
             ending: None,
-            places: world.facts.iter().map(|fact| fact.start).collect(),
-            contents: world.fact_ids().map(|fact| (world[fact].start, fact)).collect(),
+            places: world.objects.iter().map(|object| object.start).collect(),
+            contents: world.object_ids().map(|object| (world[object].start, object)).collect(),
+            flags,
+            gauges: Gauges {
+                counters: Arc::new(world.counters.iter().map(|counter| counter.start).collect()),
+                carried: world.objects.iter().filter(|object| object.start == Place::Held).count(),
+            },
             visited: FixedBitSet::with_capacity(world.rooms.len()),
         }
     }
@@ -45,20 +67,73 @@ impl State {
         self.ending
     }
 
-    pub(crate) fn place(&self, fact: FactId) -> Place {
-        self.places[fact.index()]
+    pub(crate) fn place(&self, object: ObjectId) -> Place {
+        self.places[object.index()]
     }
 
-    pub(crate) fn places(&self) -> &[Place] {
-        &self.places
+    pub(crate) fn holds(&self, object: ObjectId) -> bool {
+        self.place(object) == Place::Held
     }
 
-    pub(crate) fn holds(&self, fact: FactId) -> bool {
-        self.place(fact) == Place::Held
+    pub(crate) fn is_set(&self, flag: FlagId) -> bool {
+        self.flags[flag.index()]
     }
 
-    pub(crate) fn meets(&self, needs: &[Literal]) -> bool {
-        needs.iter().all(|need| self.holds(need.fact) == need.holds)
+    pub(crate) fn value(&self, counter: CounterId) -> i32 {
+        self.gauges.counters[counter.index()]
+    }
+
+    pub(crate) fn gauges(&self) -> Gauges {
+        self.gauges.clone()
+    }
+
+    pub(crate) fn has_full_hands(&self, world: &World) -> bool {
+        world.story.carry.is_some_and(|limit| self.gauges.carried >= limit)
+    }
+
+    /// Whether play goes on alike from both. Where the player has been makes no difference.
+    pub(crate) fn plays_like(&self, other: &Self) -> bool {
+        (self.room, self.ending, &self.places, &self.flags, &self.gauges)
+            == (other.room, other.ending, &other.places, &other.flags, &other.gauges)
+    }
+
+    pub(crate) fn meets(&self, world: &World, needs: &[Need]) -> bool {
+        needs.iter().all(|need| self.satisfies(world, need.condition) == need.holds)
+    }
+
+    fn satisfies(&self, world: &World, condition: Condition) -> bool {
+        match condition {
+            Condition::Flag(flag) => self.is_set(flag),
+            Condition::Object(object, location) => self.place(object) == self.locate(location),
+            Condition::Near(object) => {
+                [Place::Held, Place::In(self.room)].contains(&self.place(object))
+            }
+            Condition::PlayerIn(room) => self.room == room,
+            Condition::Counter(counter, (low, high)) => (low..=high).contains(&self.value(counter)),
+            Condition::Carried((low, high)) => (low..=high).contains(&(self.gauges.carried as i32)),
+            Condition::Dark => is_dark(world, self),
+        }
+    }
+
+    fn locate(&self, location: Location) -> Place {
+        match location {
+            Location::Fixed(place) => place,
+            Location::Here => Place::In(self.room),
+            Location::With(object) => self.place(object),
+        }
+    }
+
+    /// What an effect would do now.
+    pub(crate) fn change_for(&self, world: &World, effect: Effect) -> Change {
+        match effect {
+            Effect::Flag(flag, is_set) => Change::Flag(flag, is_set),
+            Effect::Move(object, location) => Change::Place(object, self.locate(location)),
+            Effect::Set(counter, value) => Change::Counter(counter, value),
+            Effect::Add(counter, amount) => {
+                let sum = self.value(counter) + amount;
+                Change::Counter(counter, sum.clamp(world[counter].low, world[counter].high))
+            }
+        }
     }
 
     pub(crate) fn has_visited(&self, room: RoomId) -> bool {
@@ -70,20 +145,32 @@ impl State {
     }
 
     /// In the order of the objects file.
-    pub(crate) fn objects_at(&self, world: &World, place: Place) -> Vec<FactId> {
-        let objects = (place, FactId::new(0))..(place, FactId::new(world.objects));
+    pub(crate) fn objects_at(&self, place: Place) -> Vec<ObjectId> {
+        let objects = (place, ObjectId::new(0))..(place, ObjectId::new(self.places.len()));
         self.contents.range(objects).map(|&(_, object)| object).collect()
     }
 
     pub(crate) fn change(&mut self, change: Change) -> Change {
+        use std::mem::replace;
         match change {
-            Change::Room(room) => Change::Room(std::mem::replace(&mut self.room, room)),
-            Change::Ending(ending) => Change::Ending(std::mem::replace(&mut self.ending, ending)),
-            Change::Place(fact, place) => {
-                let before = std::mem::replace(&mut self.places[fact.index()], place);
-                self.contents.remove(&(before, fact));
-                self.contents.insert((place, fact));
-                Change::Place(fact, before)
+            Change::Room(room) => Change::Room(replace(&mut self.room, room)),
+            Change::Ending(ending) => Change::Ending(replace(&mut self.ending, ending)),
+            Change::Place(object, place) => {
+                let before = replace(&mut self.places[object.index()], place);
+                self.contents.remove(&(before, object));
+                self.contents.insert((place, object));
+                self.gauges.carried += usize::from(place == Place::Held);
+                self.gauges.carried -= usize::from(before == Place::Held);
+                Change::Place(object, before)
+            }
+            Change::Flag(flag, is_set) => {
+                let before = self.is_set(flag);
+                self.flags.set(flag.index(), is_set);
+                Change::Flag(flag, before)
+            }
+            Change::Counter(counter, value) => {
+                let counters = Arc::make_mut(&mut self.gauges.counters);
+                Change::Counter(counter, replace(&mut counters[counter.index()], value))
             }
             Change::Visited(room, visited) => {
                 let before = self.has_visited(room);
@@ -103,12 +190,17 @@ impl State {
     /// Becomes `other`, and returns what undoes that: as long as their differences, no longer.
     pub(crate) fn replace(&mut self, other: Self) -> Vec<Change> {
         let old = std::mem::replace(self, other);
-        let facts = (0..old.places.len()).map(FactId::new);
-        let moved = facts.filter(|&fact| old.place(fact) != self.place(fact));
+        let moved =
+            (0..old.places.len()).map(ObjectId::new).filter(|&it| old.place(it) != self.place(it));
+        let flipped = old.flags.symmetric_difference(&self.flags).map(FlagId::new);
+        let counters = (0..old.gauges.counters.len()).map(CounterId::new);
+        let counted = counters.filter(|&counter| old.value(counter) != self.value(counter));
         let seen = old.visited.symmetric_difference(&self.visited).map(RoomId::new);
         [Change::Room(old.room), Change::Ending(old.ending)]
             .into_iter()
-            .chain(moved.map(|fact| Change::Place(fact, old.place(fact))))
+            .chain(moved.map(|object| Change::Place(object, old.place(object))))
+            .chain(flipped.map(|flag| Change::Flag(flag, old.is_set(flag))))
+            .chain(counted.map(|counter| Change::Counter(counter, old.value(counter))))
             .chain(seen.map(|room| Change::Visited(room, old.has_visited(room))))
             .collect()
     }

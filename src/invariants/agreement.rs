@@ -2,113 +2,206 @@
 
 use std::collections::BTreeSet;
 
-use super::oracle::{Crossing, Oracle, Prompt};
-use super::small_world::small_world;
-use crate::check::Proof;
-use crate::prove::{Budget, Detail, Mark, Prover};
+use super::oracle::{Oracle, Prompt};
+use super::small_story::small_story;
+use super::small_world::{SmallWorld, small_world};
+use crate::check::{Proof, Traps};
+use crate::game::{Action, Event};
+use crate::prove::{Budget, Detail, Goal, Mark, Prover, Searches};
 use crate::transcript::{self, Coverage};
-use crate::world::World;
+use crate::world::{Destination, LineId, RoomId, Trigger, World};
 use crate::{Ending, Game, Options, Verdict};
+
+const NONE: Searches = Searches {
+    locks: false,
+    lock_shortcuts: false,
+    breadth_first: false,
+    planner: false,
+    loose: false,
+    symbolic: false,
+};
+
+/// Each search by itself, and all together.
+const LINE_UPS: [Searches; 7] = [
+    Searches::ALL,
+    Searches { locks: true, ..NONE },
+    Searches { breadth_first: true, ..NONE },
+    Searches { symbolic: true, ..NONE },
+    Searches { symbolic: true, planner: true, loose: true, ..NONE },
+    Searches { loose: true, planner: true, ..NONE },
+    Searches { planner: true, ..NONE },
+];
 
 /// On the small world that `bytes` describe, the verdict, every finding, every witness and the
 /// shortest length are those of the exhaustive search.
 pub fn prover(bytes: &[u8]) {
-    compare(bytes);
+    let Some((&kind, bytes)) = bytes.split_first() else { return };
+    compare(
+        &if kind % 2 == 0 { small_world(bytes) } else { small_story(bytes) },
+        200 * u64::from(kind),
+    );
+}
+
+struct Case<'a> {
+    world: &'a World,
+    goal: Goal,
+    oracle: Oracle<'a>,
+    shown: String,
 }
 
 /// Returns whether the world can be won, and whether it has a trap.
-pub(super) fn compare(bytes: &[u8]) -> (bool, bool) {
-    let small = small_world(bytes);
-    let world = &World::parse("small", &small.rooms, &small.objects, "");
+pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
+    let world = &World::parse("small", &small.rooms, &small.objects, &small.synonyms);
     let options = &Options { goal: small.goal.clone(), ..Options::default() };
     let goal = options.goal_in(world).ok().flatten().expect("there is a WIN line");
-    let oracle = &Oracle::new(world, world.start.expect("there are rooms"), goal.room);
-    let shown = &format!("goal {:?} in\n{}{}", small.goal, small.rooms, small.objects);
-    let shortest = oracle.shortest_win();
-    let verdict = if shortest.is_some() { Verdict::Winnable } else { Verdict::Unwinnable };
-
-    for (shortcuts, drops) in [(true, false), (true, true), (false, false), (false, true)] {
-        let shown = &format!("shortcuts {shortcuts}, drops {drops}, {shown}");
-        let budget = &mut Budget::new(Budget::DEFAULT);
-        let mut prover = Prover::new(world, goal, Detail::WhatChanges, budget).expect(shown);
-        prover.shortcuts = shortcuts;
-        let proof = Proof::by(&prover, world, Some(goal), drops, budget);
-        assert_eq!((proof.verdict, proof.open_questions()), (verdict, vec![]), "{shown}");
-        assert_same_findings(world, &proof, oracle, drops, shown);
-    }
-
-    // Starved of budget, it may give up but never errs.
-    let starved = Proof::new(
-        world,
-        Some(goal),
-        false,
-        &mut Budget::new(8 * bytes.iter().take(4).map(|&it| u64::from(it)).sum::<u64>()),
+    let oracle = Oracle::new(world, world.start.expect("there are rooms"), goal.room);
+    let shown = format!(
+        "goal {:?} in\n{}\n==\n{}==\n{}",
+        small.goal, small.rooms, small.objects, small.synonyms
     );
-    assert!([verdict, Verdict::Undecided].contains(&starved.verdict), "{shown}");
-    assert!(oracle.entered.iter().all(|&room| !starved.rules_out(Mark::Entered(room))), "{shown}");
-    let is_silent = starved.traps.is_empty() && starved.open_questions().is_empty();
-    assert!(!is_silent || oracle.traps(false).is_empty(), "{shown}");
-
-    let solution = crate::solve(world, options).expect(shown);
-    let length = solution.optimal.then_some(solution.commands.len());
-    assert_eq!((solution.verdict, length), (verdict, shortest), "{shown}");
-    if shortest.is_some() {
-        let game = played(world, &solution.commands);
-        let has_entered = goal.room.is_some_and(|room| game.state().has_visited(room));
-        assert!(has_entered || game.ending() == Some(Ending::Won), "{shown}");
+    let case = Case { world, goal, oracle, shown };
+    for (searches, drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
+        let is_exact = searches.breadth_first
+            || (searches.symbolic && case.oracle.loops.is_empty())
+            || (searches.locks && !world.is_story());
+        let proof =
+            case.assert_sound(searches, drops, if is_exact { Budget::DEFAULT } else { 400_000 });
+        assert!(
+            !is_exact || proof.open_questions().is_empty(),
+            "{:?} by {searches:?}, drops {drops}, {}",
+            proof.open_questions(),
+            case.shown
+        );
     }
-    let mut coverage = Coverage::new(world);
-    if transcript::generate(world, &mut coverage).is_ok() {
-        let covered = world.line_ids().filter(|&line| coverage.has_line(line));
-        assert_eq!(covered.collect::<BTreeSet<_>>(), oracle.fired, "{shown}");
-    }
-    super::assert_printable(&crate::check(world, options).expect(shown).to_string());
-    (shortest.is_some(), !oracle.traps(false).is_empty())
+    // Starved of budget, it may give up but never errs.
+    case.assert_sound(Searches::ALL, false, starved);
+    case.assert_shortest_win(options);
+    case.assert_toured();
+    super::assert_printable(&crate::check(world, options).expect(&case.shown).to_string());
+    (case.oracle.shortest_win().is_some(), !case.oracle.traps(false).is_empty())
 }
 
-fn assert_same_findings(world: &World, proof: &Proof, oracle: &Oracle, drops: bool, shown: &str) {
-    let rooms = world.places().map(|it| (Mark::Entered(it), oracle.entered.contains(&it)));
-    let objects = world.object_ids().map(|it| (Mark::Held(it), oracle.held.contains(&it)));
-    let loops = world.line_ids().map(|it| (Mark::Looped(it), oracle.loops.contains(&it)));
-    let endings = proof.endings(world).map(|it| (Mark::Fired(it), oracle.fired.contains(&it)));
-    for (mark, is_made) in rooms.chain(objects).chain(loops).chain(endings) {
-        assert_eq!(
-            (proof.reaches(mark), proof.rules_out(mark)),
-            (is_made, !is_made),
-            "{mark:?}, {shown}"
-        );
+impl Case<'_> {
+    fn verdict(&self) -> Verdict {
+        if self.oracle.shortest_win().is_some() { Verdict::Winnable } else { Verdict::Unwinnable }
     }
-    for (_, commands) in &proof.loops {
-        let commands = commands.as_ref().expect(shown);
-        assert!(
-            commands.is_empty() || played(world, commands).read().contains("never ends"),
-            "{shown}"
-        );
+
+    /// Whatever is claimed is true.
+    fn assert_sound(&self, searches: Searches, drops: bool, budget: u64) -> Proof {
+        let (world, oracle) = (self.world, &self.oracle);
+        let shown = &format!("{searches:?}, drops {drops}, budget {budget}, {}", self.shown);
+        let mut prover = Prover::new(world, self.goal, Detail::WhatChanges);
+        prover.searches = searches;
+        let proof = Proof::by(&prover, true, drops, &mut Budget::new(budget));
+        assert!([self.verdict(), Verdict::Undecided].contains(&proof.verdict()), "{shown}");
+        if let Ok(win) = prover.first_win(0, &mut Budget::new(budget)) {
+            assert_eq!(win.is_some(), self.verdict() == Verdict::Winnable, "{shown}");
+        }
+        assert!(!prover.is_faulty(), "{shown}");
+        let rooms = world.places().map(|it| (Mark::Entered(it), oracle.entered.contains(&it)));
+        let objects = world.object_ids().map(|it| (Mark::Held(it), oracle.held.contains(&it)));
+        let loops = world.line_ids().map(|it| (Mark::Looped(it), oracle.loops.contains(&it)));
+        let endings =
+            world.line_ids().filter(|&line| matches!(world[line].destination, Destination::End(_)));
+        for (mark, is_made) in rooms
+            .chain(objects)
+            .chain(loops)
+            .chain(endings.map(|it| (Mark::Fired(it), oracle.fired.contains(&it))))
+        {
+            assert!(
+                if is_made { !proof.rules_out(mark) } else { !proof.reaches(mark) },
+                "{mark:?}, {shown}"
+            );
+            assert!(
+                !proof.open_questions().is_empty() || proof.reaches(mark) == is_made,
+                "{mark:?}, {shown}"
+            );
+        }
+        for commands in proof.findings.loops.iter().filter_map(|(_, commands)| commands.as_ref()) {
+            assert!(
+                commands.is_empty() || played(world, commands).read().contains("never ends"),
+                "{shown}"
+            );
+        }
+        self.assert_true_traps(&proof, drops, shown);
+        proof
     }
-    let mut crossings = BTreeSet::new();
-    for trap in &proof.traps {
-        let commands = &trap.witness.commands;
-        let [before, after] = [1, 0].map(|less| prompt(world, &commands[..commands.len() - less]));
-        assert!(
-            oracle.can_win_from(&before) && !oracle.can_win_from(&after),
-            "{commands:?}, {shown}"
-        );
-        assert!(
-            drops || !commands.iter().any(|it| it.starts_with("DROP")),
-            "{commands:?}, {shown}"
-        );
-        crossings.extend(trap.crossing().1.map(|action| Crossing::new(world, before.0, action)));
+
+    fn assert_true_traps(&self, proof: &Proof, drops: bool, shown: &str) {
+        let (world, oracle, findings) = (self.world, &self.oracle, &proof.findings);
+        let prompt = |commands: &[String]| Prompt::of(world, played(world, commands).state());
+        for trap in &findings.traps {
+            let (commands, mut typed, mut before) = (&trap.witness.commands, 0, prompt(&[]));
+            for (step, action) in trap.witness.steps() {
+                before = prompt(&commands[..typed]);
+                let is_careless =
+                    matches!(action, Action::Drop(_)) && !before.has_full_hands(world);
+                assert!(!is_careless || oracle.counts_drops(drops), "{commands:?}, {shown}");
+                typed += step.len();
+            }
+            assert!(!oracle.can_win_from(&prompt(commands)), "{commands:?}, {shown}");
+            // Short of the whole truth, a game may be known to be lost but not just since when.
+            let may_be_late = !findings.has_every_trap;
+            assert!(may_be_late || oracle.can_win_from(&before), "{commands:?}, {shown}");
+        }
+        let real = oracle.traps(drops);
+        assert!(proof.traps() != Some(Traps::None) || real.is_empty(), "{real:?}, {shown}");
+        if findings.has_every_trap && findings.traps.iter().all(|trap| trap.cause.clock.is_none()) {
+            // Letting a turn pass is one trap, by whichever idle command.
+            let identity = |(action, room): (Action, RoomId)| match action {
+                Action::Fire(line)
+                    if !world.is_story()
+                        || matches!(world[line].destination, Destination::Room(_)) =>
+                {
+                    Some((action, None))
+                }
+                _ => (!world.is_story()).then_some((action, Some(room))),
+            };
+            let found: BTreeSet<_> =
+                findings.traps.iter().filter_map(|it| identity((it.action(), it.room()))).collect();
+            let by_word = |(action, room): (Action, _)| {
+                (action.line().map(|it| (world[it].owner, world[it].trigger)), room)
+            };
+            let real: BTreeSet<_> = real.into_iter().filter_map(identity).map(by_word).collect();
+            assert_eq!(found.into_iter().map(by_word).collect::<BTreeSet<_>>(), real, "{shown}");
+        }
     }
-    assert_eq!(crossings, oracle.traps(drops), "{shown}");
+
+    fn assert_shortest_win(&self, options: &Options) {
+        let (shown, shortest) = (&self.shown, self.oracle.shortest_win());
+        let solution = crate::solve(self.world, options).expect(shown);
+        assert_eq!(solution.verdict, self.verdict(), "{shown}");
+        if solution.optimal || !solution.commands.iter().any(|typed| typed == "RPSLS") {
+            assert_eq!(solution.optimal.then_some(solution.commands.len()), shortest, "{shown}");
+        }
+        if let Some(last) = solution.commands.len().checked_sub(1) {
+            let mut game = played(self.world, &solution.commands[..last]);
+            game.enter(&solution.commands[last]);
+            let enters_goal = |event: &_| matches!(event, Event::Entered(view) if self.goal.room == Some(view.room));
+            assert!(
+                game.events.iter().any(enters_goal) || game.ending() == Some(Ending::Won),
+                "{:?}, {shown}",
+                solution.commands
+            );
+        }
+    }
+
+    /// Generated transcripts show every line that can fire. A remark may show in passing too.
+    fn assert_toured(&self) {
+        let (world, mut coverage) = (self.world, Coverage::new(self.world));
+        if transcript::generate(world, &mut coverage).is_ok() {
+            let is_shown =
+                |line: LineId| matches!(world[line].trigger, Trigger::Remark | Trigger::Dark);
+            let covered = world.line_ids().filter(|&it| {
+                coverage.has_line(it) && (!is_shown(it) || self.oracle.fired.contains(&it))
+            });
+            assert_eq!(covered.collect::<BTreeSet<_>>(), self.oracle.fired, "{}", self.shown);
+        }
+    }
 }
 
 fn played<'w>(world: &'w World, commands: &[String]) -> Game<'w> {
     let mut game = Game::new(world, &Options::default()).expect("a witness starts at a prompt");
     commands.iter().for_each(|command| game.enter(command));
     game
-}
-
-fn prompt(world: &World, commands: &[String]) -> Prompt {
-    let game = played(world, commands);
-    (game.state().room(), game.state().places().to_vec())
 }

@@ -5,6 +5,7 @@
 
 mod agreement;
 mod oracle;
+mod small_story;
 mod small_world;
 #[cfg(test)]
 mod tests;
@@ -34,11 +35,12 @@ fn assert_sound(world: &World) {
     let mut spans: Vec<Span> = ast.comments.iter().chain(&ast.skipped).copied().collect();
     for room in &ast.rooms {
         spans.extend([room.id, room.name, room.description, room.span()]);
-        for motion in &room.motions {
-            spans.extend(motion.destination().into_iter().chain(motion.text).chain([motion.span]));
-            spans.extend(motion.mentions.iter().map(|mention| mention.name));
-        }
     }
+    for line in ast.lines() {
+        spans.extend(line.destination().into_iter().chain(line.text).chain([line.span]));
+    }
+    spans.extend(world.references.iter().map(|reference| reference.span));
+    spans.extend(ast.entries().iter().flat_map(|entry| [entry.span, entry.key]));
     spans.extend(ast.objects.iter().flat_map(|it| [it.name, it.description, it.span()]));
     spans.extend(ast.synonyms.iter().flat_map(|it| [it.word, it.meaning]));
     for found in &world.diagnostics {
@@ -109,7 +111,7 @@ pub fn play(bytes: &[u8]) {
         assert_printable(&game.read());
         let rooms = (0..world.rooms.len()).map(|room| Place::In(RoomId::new(room)));
         let places = rooms.chain([Place::Held, Place::Nowhere]);
-        let found = places.flat_map(|place| game.state().objects_at(&world, place));
+        let found = places.flat_map(|place| game.state().objects_at(place));
         assert!(found.sorted().eq(world.object_ids()), "after {line:?}");
     }
     let recording = recorder.finish();
@@ -142,13 +144,28 @@ pub fn format(bytes: &[u8]) {
 
 fn meaning(world: &World) -> String {
     let ast = &world.ast;
-    let said = ast.rooms.iter().flat_map(|room| &room.motions).filter_map(|motion| motion.text);
+    let said = ast
+        .lines()
+        .filter_map(|line| line.text)
+        .map(|text| text::prose(world.slice(text)))
+        .collect_vec();
     let spans = (ast.rooms.iter().flat_map(|room| [room.id, room.name, room.description]))
         .chain(ast.objects.iter().flat_map(|object| [object.name, object.description]))
-        .chain(ast.comments.iter().copied())
-        .chain(said);
+        .chain(ast.comments.iter().copied());
     let texts = spans.map(|span| world.slice(span)).collect_vec();
-    let places = world.facts.iter().map(|fact| fact.start).collect_vec();
+    let places = world.objects.iter().map(|object| object.start).collect_vec();
     let codes = world.diagnostics.iter().map(|found| found.lint.code).collect_vec();
-    format!("{:?}", (texts, places, codes, &world.lines, &world.vocabulary))
+    format!(
+        "{:?}",
+        (
+            texts,
+            said,
+            places,
+            codes,
+            &world.story.lights,
+            &world.story.title,
+            &world.lines,
+            &world.vocabulary
+        )
+    )
 }

@@ -1,32 +1,96 @@
 //! A plain exhaustive search, with its own reading of the rules and no shortcut at all.
+//!
+//! It knows nothing of which command reaches which line: it types all that the world's words make.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
-use crate::game::Action;
-use crate::world::{Destination, Ending, FactId, LineId, Place, RoomId, Trigger, World};
+use crate::game::{Action, State};
+use crate::world::command::{Command, Verb};
+use crate::world::{
+    Condition, Destination, Effect, Ending, LineId, Location, Need, ObjectId, Owner, Place, RoomId,
+    Trigger, World,
+};
 
-/// A prompt: the room, and where everything is.
-pub(super) type Prompt = (RoomId, Vec<Place>);
-
-/// A move, less which of a command's lines it fires.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Crossing {
-    Say(RoomId, Trigger),
-    Take(RoomId, FactId),
-    Drop(RoomId, FactId),
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Prompt {
+    pub(super) room: RoomId,
+    places: Vec<Place>,
+    flags: Vec<bool>,
+    counters: Vec<i32>,
 }
 
-impl Crossing {
-    pub(super) fn new(world: &World, room: RoomId, action: Action) -> Self {
-        match action {
-            Action::Fire(line) => Self::Say(world[line].room, world[line].trigger),
-            Action::Take(object) => Self::Take(room, object),
-            Action::Drop(object) => Self::Drop(room, object),
+impl Prompt {
+    pub(super) fn of(world: &World, state: &State) -> Self {
+        Self {
+            room: state.room(),
+            places: world.object_ids().map(|object| state.place(object)).collect(),
+            flags: world.flag_ids().map(|flag| state.is_set(flag)).collect(),
+            counters: world.counter_ids().map(|counter| state.value(counter)).collect(),
         }
+    }
+
+    fn carried(&self) -> usize {
+        self.places.iter().filter(|&&place| place == Place::Held).count()
+    }
+
+    pub(super) fn has_full_hands(&self, world: &World) -> bool {
+        world.story.carry.is_some_and(|limit| self.carried() >= limit)
+    }
+
+    fn locate(&self, location: Location) -> Place {
+        match location {
+            Location::Fixed(place) => place,
+            Location::Here => Place::In(self.room),
+            Location::With(object) => self.places[object.index()],
+        }
+    }
+
+    fn meets(&self, world: &World, needs: &[Need]) -> bool {
+        needs.iter().all(|need| {
+            need.holds
+                == match need.condition {
+                    Condition::Flag(flag) => self.flags[flag.index()],
+                    Condition::Object(object, at) => self.places[object.index()] == self.locate(at),
+                    Condition::Near(it) => {
+                        [Place::Held, Place::In(self.room)].contains(&self.places[it.index()])
+                    }
+                    Condition::PlayerIn(room) => self.room == room,
+                    Condition::Counter(it, (low, high)) => {
+                        (low..=high).contains(&self.counters[it.index()])
+                    }
+                    Condition::Carried((low, high)) => {
+                        (low..=high).contains(&(self.carried() as i32))
+                    }
+                    Condition::Dark => self.dark_line(world).is_some(),
+                }
+        })
+    }
+
+    fn dark_line(&self, world: &World) -> Option<LineId> {
+        let mut lines =
+            [self.room].into_iter().chain(world.everywhere).flat_map(|room| world.own_lines(room));
+        let line = lines
+            .find(|&it| world[it].trigger == Trigger::Dark && self.meets(world, &world[it].needs));
+        line.filter(|_| !world.story.lights.iter().any(|light| self.meets(world, light)))
+    }
+
+    fn sees(&self, world: &World, object: ObjectId) -> bool {
+        let place = self.places[object.index()];
+        place == Place::Held || (place == Place::In(self.room) && self.dark_line(world).is_none())
+    }
+
+    fn lines(&self, world: &World) -> Vec<LineId> {
+        let objects =
+            world.object_ids().filter(|&object| self.sees(world, object)).map(Owner::Object);
+        let owners = [Owner::Room(self.room)]
+            .into_iter()
+            .chain(objects)
+            .chain(world.everywhere.map(Owner::Room));
+        owners.flat_map(|owner| world.lines_of(owner)).collect()
     }
 }
 
@@ -36,29 +100,89 @@ struct Outcome {
     wins: bool,
 }
 
+/// A turn in progress.
+struct Turn {
+    now: Prompt,
+    wins: bool,
+    gained: Vec<ObjectId>,
+    lines: Vec<LineId>,
+}
+
+enum Stop {
+    Ended,
+    TakenBack,
+}
+
 pub(super) struct Oracle<'w> {
     world: &'w World,
     goal: Option<RoomId>,
+    commands: Vec<Command>,
     prompts: IndexSet<Prompt, FxBuildHasher>,
     moves: Vec<Vec<(Action, Outcome)>>,
     opening: Outcome,
-    /// For each prompt, the fewest commands that win.
+    /// For each prompt, the fewest actions that win.
     distances: Vec<Option<usize>>,
     pub(super) entered: BTreeSet<RoomId>,
-    pub(super) held: BTreeSet<FactId>,
+    pub(super) held: BTreeSet<ObjectId>,
     pub(super) fired: BTreeSet<LineId>,
     /// The first line, in the file, of each loop.
     pub(super) loops: BTreeSet<LineId>,
+}
+
+/// One of each kind of command that two of the world's words make, or three with filler.
+fn commands(world: &World) -> Vec<Command> {
+    let written = world
+        .ast
+        .lines()
+        .filter_map(|line| line.command())
+        .chain(world.ast.synonyms.iter().map(|it| it.word));
+    let ours = [
+        "TAKE", "DROP", "GET", "GO", "WAIT", "Z", "LOOK", "I", "RPSLS", "PAPER", "U", "D", "XYZZY",
+    ];
+    let words = written
+        .flat_map(|span| world.slice(span).split(' '))
+        .filter(|word| !matches!(*word, "|" | "*"));
+    let words = words
+        .chain(world.object_ids().map(|object| world.object_name(object)))
+        .chain(ours)
+        .unique()
+        .collect_vec();
+    let pairs = iproduct!(&words, ["", "THE "], &words)
+        .map(|(first, filler, second)| format!("{first} {filler}{second}"));
+    let read = words
+        .iter()
+        .map(|word| word.to_string())
+        .chain(pairs)
+        .filter_map(|typed| Command::read(world, &typed));
+    let kind = |it: &Command| {
+        (
+            it.tiers.clone(),
+            it.verb.as_ref().map(std::mem::discriminant),
+            it.noun().map(|it| (it.object, it.words.is_empty())),
+        )
+    };
+    read.unique_by(kind).collect()
 }
 
 impl<'w> Oracle<'w> {
     pub(super) fn new(world: &'w World, start: RoomId, goal: Option<RoomId>) -> Self {
         let (prompts, moves, opening, distances, fired, loops) = Default::default();
         let held = world.object_ids().filter(|&it| world[it].start == Place::Held).collect();
-        let entered = BTreeSet::from([start]);
-        let mut oracle =
-            Self { world, goal, prompts, moves, opening, distances, entered, held, fired, loops };
-        oracle.opening = oracle.run((start, world.facts.iter().map(|it| it.start).collect()), None);
+        let (entered, commands) = (BTreeSet::from([start]), commands(world));
+        let mut oracle = Self {
+            world,
+            goal,
+            commands,
+            prompts,
+            moves,
+            opening,
+            distances,
+            entered,
+            held,
+            fired,
+            loops,
+        };
+        oracle.opening = oracle.run(Prompt::of(world, &State::new(world, start)), None);
         while let Some(prompt) = oracle.prompts.get_index(oracle.moves.len()).cloned() {
             let actions = oracle.actions(&prompt).into_iter();
             let moves = actions.map(|it| (it, oracle.run(prompt.clone(), Some(it)))).collect();
@@ -84,74 +208,158 @@ impl<'w> Oracle<'w> {
         self.distances[prompt].is_some()
     }
 
-    fn holding(&self, (room, places): &Prompt) -> impl Iterator<Item = LineId> {
+    fn actions(&mut self, now: &Prompt) -> Vec<Action> {
         let world = self.world;
-        let shared = world.everywhere.into_iter().flat_map(|all| world.own_lines(all));
-        let shared = shared.filter(|&line| world[line].trigger != Trigger::Forced);
-        world.own_lines(*room).chain(shared).filter(|&line| {
-            world[line].needs.iter().all(|it| (places[it.fact.index()] == Place::Held) == it.holds)
-        })
-    }
-
-    fn actions(&self, prompt: &Prompt) -> Vec<Action> {
-        let lines = self.holding(prompt).unique_by(|&line| self.world[line].trigger);
-        let handling =
-            self.world.object_ids().filter_map(|object| match prompt.1[object.index()] {
-                Place::Held => Some(Action::Drop(object)),
-                place => (place == Place::In(prompt.0)).then_some(Action::Take(object)),
-            });
-        lines.map(Action::Fire).chain(handling).collect()
+        let holding = now
+            .lines(world)
+            .into_iter()
+            .filter(|&line| now.meets(world, &world[line].needs))
+            .collect_vec();
+        let first = |tier: &[Trigger]| {
+            holding
+                .iter()
+                .copied()
+                .find(|&line| world[line].triggers().any(|it| tier.contains(&it)))
+        };
+        let is_held = |object: ObjectId| now.places[object.index()] == Place::Held;
+        let can_take = |&it: &ObjectId| {
+            now.sees(world, it)
+                && !is_held(it)
+                && !world[it].is_scenery
+                && !now.has_full_hands(world)
+        };
+        let remarks =
+            || holding.iter().copied().filter(|&line| world[line].trigger == Trigger::Remark);
+        let of_objects = |in_hand: bool| {
+            let own = remarks().filter(move |&it| matches!(world[it].owner, Owner::Object(object) if is_held(object) == in_hand));
+            own.unique_by(|&line| world[line].owner)
+        };
+        let mut actions = Vec::new();
+        for command in &self.commands {
+            match (command.all_tiers().find_map(first), &command.verb) {
+                (Some(line), _) => actions.push(Action::Fire(line)),
+                (None, Some(Verb::Take(noun))) => {
+                    actions.extend(noun.object.filter(can_take).map(Action::Take))
+                }
+                (None, Some(Verb::Drop(noun))) => {
+                    actions.extend(noun.object.filter(|&it| is_held(it)).map(Action::Drop))
+                }
+                (None, Some(Verb::Wait)) => actions.push(Action::Wait),
+                (None, Some(Verb::Rpsls(_))) => {
+                    actions.extend(
+                        [true, false]
+                            .into_iter()
+                            .filter_map(|won| first(&[Trigger::Round { won }]))
+                            .map(Action::Fire),
+                    );
+                }
+                (None, Some(Verb::Inventory)) => self.fired.extend(of_objects(true)),
+                (None, Some(verb)) if verb.looks_around() => {
+                    self.fired.extend(
+                        remarks()
+                            .filter(|&it| world[it].room().is_some())
+                            .chain(of_objects(false))
+                            .chain(now.dark_line(world)),
+                    );
+                }
+                _ => {}
+            }
+        }
+        actions.into_iter().unique().collect()
     }
 
     /// None is the opening.
-    fn run(&mut self, mut now: Prompt, action: Option<Action>) -> Outcome {
-        let mut wins = action.is_none() && self.goal == Some(now.0);
-        let (mut typed, mut gained, mut lines) = (None, Vec::new(), Vec::new());
-        match action {
-            Some(Action::Fire(line)) => typed = Some(line),
-            Some(Action::Drop(object)) => now.1[object.index()] = Place::In(now.0),
-            Some(Action::Take(object)) => {
-                now.1[object.index()] = Place::Held;
-                gained.push(object);
-            }
-            None => {}
-        }
-        let mut seen: Vec<(Prompt, LineId)> = Vec::new();
-        let next = loop {
-            let forced =
-                || self.holding(&now).find(|&it| self.world[it].trigger == Trigger::Forced);
-            let is_typed = typed.is_some();
-            let Some(line) = typed.take().or_else(forced) else {
-                break Some(self.prompts.insert_full(now).0);
-            };
-            if let Some(first) = seen.iter().position(|(earlier, _)| *earlier == now) {
-                self.loops.extend(seen[first..].iter().map(|&(_, line)| line).min());
-                return Outcome::default();
-            }
-            seen.extend((!is_typed).then(|| (now.clone(), line)));
-            lines.push(line);
-            for effect in &self.world[line].effects {
-                now.1[effect.fact.index()] =
-                    if effect.holds { Place::Held } else { Place::Nowhere };
-                gained.extend(effect.holds.then_some(effect.fact));
-            }
-            match self.world[line].destination {
-                Destination::Room(room) => {
-                    now.0 = room;
-                    self.entered.insert(room);
-                    wins |= self.goal == Some(room);
-                }
-                Destination::Here => {}
-                Destination::End(ending) => {
-                    wins |= ending == Ending::Won;
-                    break None;
-                }
-                Destination::Broken => return Outcome::default(),
-            }
+    fn run(&mut self, now: Prompt, action: Option<Action>) -> Outcome {
+        let wins = action.is_none() && self.goal == Some(now.room);
+        let mut turn = Turn { now, wins, gained: Vec::new(), lines: Vec::new() };
+        let next = match self.play(&mut turn, action) {
+            Ok(()) => Some(self.prompts.insert_full(turn.now).0),
+            Err(Stop::Ended) => None,
+            Err(Stop::TakenBack) => return Outcome::default(),
         };
-        self.held.extend(gained.into_iter().filter(|&fact| self.world.is_object(fact)));
-        self.fired.extend(lines);
-        Outcome { next, wins }
+        self.held.extend(turn.gained);
+        self.fired.extend(turn.lines);
+        Outcome { next, wins: turn.wins }
+    }
+
+    fn play(&mut self, turn: &mut Turn, action: Option<Action>) -> Result<(), Stop> {
+        let world = self.world;
+        match action {
+            None => return self.forced(turn),
+            Some(Action::Fire(line))
+                if world[line].destination == Destination::Stay
+                    && world[line].effects.is_empty() =>
+            {
+                return self.fire(turn, line);
+            }
+            Some(Action::Fire(line)) => self.fire(turn, line)?,
+            Some(Action::Drop(object)) => {
+                turn.now.places[object.index()] = Place::In(turn.now.room)
+            }
+            Some(Action::Take(object)) => {
+                turn.now.places[object.index()] = Place::Held;
+                turn.gained.push(object);
+            }
+            Some(Action::Wait) => {}
+        }
+        self.forced(turn)?;
+        for line in turn.now.lines(world) {
+            if world[line].trigger == Trigger::EachTurn && turn.now.meets(world, &world[line].needs)
+            {
+                self.fire(turn, line)?;
+            }
+        }
+        self.forced(turn)
+    }
+
+    fn forced(&mut self, turn: &mut Turn) -> Result<(), Stop> {
+        let (world, mut seen) = (self.world, Vec::<(Prompt, LineId)>::new());
+        loop {
+            let holds = |&it: &LineId| {
+                world[it].trigger == Trigger::Forced && turn.now.meets(world, &world[it].needs)
+            };
+            let Some(line) = world.own_lines(turn.now.room).find(holds) else { return Ok(()) };
+            if let Some(first) = seen.iter().position(|(earlier, _)| *earlier == turn.now) {
+                self.loops.extend(seen[first..].iter().map(|&(_, line)| line).min());
+                return Err(Stop::TakenBack);
+            }
+            seen.push((turn.now.clone(), line));
+            self.fire(turn, line)?;
+        }
+    }
+
+    fn fire(&mut self, turn: &mut Turn, line: LineId) -> Result<(), Stop> {
+        let (world, now) = (self.world, &mut turn.now);
+        turn.lines.push(line);
+        for &effect in &world[line].effects {
+            match effect {
+                Effect::Flag(flag, is_set) => now.flags[flag.index()] = is_set,
+                Effect::Set(counter, value) => now.counters[counter.index()] = value,
+                Effect::Add(it, amount) => {
+                    now.counters[it.index()] =
+                        (now.counters[it.index()] + amount).clamp(world[it].low, world[it].high);
+                }
+                Effect::Move(object, to) => {
+                    now.places[object.index()] = now.locate(to);
+                    turn.gained
+                        .extend((now.places[object.index()] == Place::Held).then_some(object));
+                }
+            }
+        }
+        match world[line].destination {
+            Destination::Room(room) => {
+                now.room = room;
+                self.entered.insert(room);
+                turn.wins |= self.goal == Some(room);
+            }
+            Destination::Here | Destination::Stay => {}
+            Destination::End(ending) => {
+                turn.wins |= ending == Ending::Won;
+                return Err(Stop::Ended);
+            }
+            Destination::Broken => return Err(Stop::TakenBack),
+        }
+        Ok(())
     }
 
     pub(super) fn shortest_win(&self) -> Option<usize> {
@@ -162,23 +370,35 @@ impl<'w> Oracle<'w> {
         self.can_win(self.prompts.get_index_of(prompt).expect("play reaches only known prompts"))
     }
 
-    pub(super) fn traps(&self, drops: bool) -> BTreeSet<Crossing> {
+    /// Whether every drop counts: if asked, and in a story that no careful player can win.
+    pub(super) fn counts_drops(&self, is_asked: bool) -> bool {
+        is_asked || (self.world.is_story() && !self.opening.wins && !self.play_on(false).1)
+    }
+
+    /// Each action that crosses over, with the room where it does.
+    pub(super) fn traps(&self, drops: bool) -> BTreeSet<(Action, RoomId)> {
+        self.play_on(self.counts_drops(drops)).0
+    }
+
+    /// The traps of a player, and whether that player can win.
+    fn play_on(&self, drops: bool) -> (BTreeSet<(Action, RoomId)>, bool) {
         let first = self.opening.next.filter(|&first| !self.opening.wins && self.can_win(first));
         let (mut reached, mut traps) = (IndexSet::<usize>::from_iter(first), BTreeSet::new());
-        let mut next = 0;
+        let (mut next, mut wins) = (0, false);
         while let Some(&at) = reached.get_index(next) {
             next += 1;
-            for &(action, outcome) in &self.moves[at] {
+            let may_drop = drops || self.prompts[at].has_full_hands(self.world);
+            for &(action, outcome) in
+                self.moves[at].iter().filter(|it| may_drop || !matches!(it.0, Action::Drop(_)))
+            {
                 match outcome.next {
-                    _ if outcome.wins || (!drops && matches!(action, Action::Drop(_))) => {}
+                    _ if outcome.wins => wins = true,
                     Some(to) if self.can_win(to) => _ = reached.insert(to),
-                    Some(_) => {
-                        _ = traps.insert(Crossing::new(self.world, self.prompts[at].0, action))
-                    }
+                    Some(_) => _ = traps.insert((action, self.prompts[at].room)),
                     None => {}
                 }
             }
         }
-        traps
+        (traps, wins)
     }
 }

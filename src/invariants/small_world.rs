@@ -3,7 +3,7 @@
 
 const NAMES: [&str; 6] = ["KEY", "LAMP", "OPEN", "GEM", "LIT", "ROD"];
 const FLAGS: [&str; 2] = ["OPEN", "LIT"];
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 16] = [
     "UP",
     "UP",
     "UP",
@@ -16,11 +16,27 @@ const COMMANDS: [&str; 12] = [
     "FORCED",
     "RPSLS_WON",
     "RPSLS_LOST",
+    "RPSLS",
+    "RPSLS ROCK",
+    "GO UP",
+    "IN THE",
+];
+/// They take words away, and bring them back in other ways.
+const SYNONYMS: [&str; 8] = [
+    "IN=INVENTORY",
+    "ENTER=IN WALL",
+    "UP=DOWN",
+    "CLIMB=GO UP",
+    "RUB=LOOK",
+    "POLISH=RUB THE",
+    "WALL=UP",
+    "HOP=GET DOWN",
 ];
 
 pub(super) struct SmallWorld {
     pub(super) rooms: String,
     pub(super) objects: String,
+    pub(super) synonyms: String,
     pub(super) goal: Option<String>,
 }
 
@@ -107,5 +123,8 @@ pub(super) fn small_world(bytes: &[u8]) -> SmallWorld {
         objects += &format!("{name}\na thing\n{place}\n\n");
     }
     let goal = (dice.roll(5) == 1).then(|| (1 + dice.roll(dice.rooms)).to_string());
-    SmallWorld { rooms, objects, goal }
+    let synonyms = (0..dice.roll(8).saturating_sub(3))
+        .map(|_| format!("{}\n", SYNONYMS[dice.roll(8)]))
+        .collect();
+    SmallWorld { rooms, objects, synonyms, goal }
 }

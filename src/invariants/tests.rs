@@ -3,17 +3,27 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::small_world::small_world;
+use super::small_story::small_story;
+use super::small_world::{SmallWorld, small_world};
+
+#[test]
+fn the_prover_agrees_with_an_exhaustive_search_on_classic_worlds() {
+    agrees_on(small_world);
+}
+
+#[test]
+fn the_prover_agrees_with_an_exhaustive_search_on_stories() {
+    agrees_on(small_story);
+}
 
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
-#[test]
-fn the_prover_agrees_with_an_exhaustive_search() {
-    let worlds = std::env::var("ADVC_WORLDS").map_or(4000, |count| count.parse().unwrap());
+fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
+    let worlds = std::env::var("ADVC_WORLDS").map_or(3000, |count| count.parse().unwrap());
     let (mut winnable, mut trapped) = (0, 0);
     for seed in 0..worlds {
         let mut bytes = [0; 512];
         Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
-        let (can_win, has_trap) = super::agreement::compare(&bytes);
+        let (can_win, has_trap) = super::agreement::compare(&generate(&bytes), seed * 997 % 60_000);
         winnable += u64::from(can_win);
         trapped += u64::from(has_trap);
     }
@@ -22,7 +32,13 @@ fn the_prover_agrees_with_an_exhaustive_search() {
     assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);
 }
 
-const SCRAPS: [&str; 34] = [
+const SCRAPS: [&str; 40] = [
+    "|",
+    "@",
+    "+=",
+    "{N}",
+    "[story]\n",
+    " \"runs\non\"",
     "\n",
     "\n\n",
     "\r\n",
@@ -59,7 +75,15 @@ const SCRAPS: [&str; 34] = [
     "\n> UP",
 ];
 
-const TYPED: [&str; 26] = [
+const TYPED: [&str; 34] = [
+    "take it",
+    "take key, lamp and gem",
+    "drop all except key",
+    "take",
+    "thing",
+    "rub them",
+    "z",
+    "give key the lamp",
     "up",
     "d",
     "e",
@@ -96,7 +120,8 @@ fn damaged_world() -> impl Strategy<Value = Vec<u8>> {
     let parts =
         (prop::collection::vec(any::<u8>(), 300), prop::collection::vec(edit, 0..5), commands);
     parts.prop_map(|(bytes, edits, commands)| {
-        let small = small_world(&bytes);
+        let small =
+            if bytes[0] % 2 == 0 { small_world(&bytes[1..]) } else { small_story(&bytes[1..]) };
         let mut text = format!("{}\x0c{}\x0cU=UP\nGRAB = TAKE\n", small.rooms, small.objects);
         for (at, cut, scrap) in edits {
             let start = text.floor_char_boundary(at.index(text.len()));

@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 use super::project::Project;
 use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, Fix, Role, Span};
-use crate::editor::names::Name;
-use crate::editor::{completion, rename};
+use crate::editor::{completion, names, rename};
 use crate::text::{self, brief};
-use crate::world::RoomId;
+use crate::world::{Name, RoomId};
 
 /// What the requests that we serve have to say, between them.
 #[derive(Deserialize)]
@@ -74,27 +73,27 @@ impl Question<'_> {
     }
 
     fn name(&self) -> Option<(Name, Span)> {
-        Name::at(&self.project.world, self.cursor())
+        names::at(&self.project.world, self.cursor())
     }
 }
 
 fn definition(question: &Question) -> Answer {
     let project = question.project;
-    Some(Ok(json!(project.location(question.name()?.0.definition(&project.world)))))
+    Some(Ok(json!(project.location(project.world.declaration(question.name()?.0)))))
 }
 
 fn references(question: &Question) -> Answer {
     let (project, (name, _)) = (question.project, question.name()?);
-    let mut uses = name.uses(&project.world);
+    let mut uses = names::uses(&project.world, name);
     if question.params.context["includeDeclaration"] == false {
-        uses.retain(|&span| span != name.definition(&project.world));
+        uses.retain(|&span| span != project.world.declaration(name));
     }
     Some(Ok(uses.into_iter().map(|span| json!(project.location(span))).collect()))
 }
 
 fn hover(question: &Question) -> Answer {
     let (project, (name, span)) = (question.project, question.name()?);
-    let contents = json!({ "kind": "plaintext", "value": name.describe(&project.world) });
+    let contents = json!({ "kind": "plaintext", "value": names::describe(&project.world, name) });
     Some(Ok(json!({ "contents": contents, "range": project.range(span) })))
 }
 

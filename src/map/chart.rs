@@ -11,7 +11,7 @@ use crate::check::Proof;
 use crate::prove::Mark;
 use crate::text::{brief, fold};
 use crate::world::vocabulary::{DIRECTIONS, direction};
-use crate::world::{Destination, Ending, LineId, Literal, Place, RoomId, Trigger, World};
+use crate::world::{Destination, Ending, LineId, Need, Place, RoomId, Trigger, World};
 
 /// A longer run of FORCED lines gets boxes of its own.
 const LONGEST_BYPASS: usize = 512;
@@ -155,7 +155,7 @@ impl<'w> Chart<'w> {
             id: brief(world.room_id(room)),
             name: brief(world.room_name(room).unwrap_or(world.room_id(room))),
             objects: (homes.get(&Place::In(room)).into_iter().flatten())
-                .map(|&object| brief(world.fact_name(object)))
+                .map(|&object| brief(world.object_name(object)))
                 .collect(),
             is_start: world.start == Some(room),
             ending: if goal == Some(room) { Some(Ending::Won) } else { ending_in(world, room) },
@@ -183,7 +183,7 @@ impl<'w> Chart<'w> {
             }
             let room = self.boxed[from];
             // Of one word's lines, those that bounce the player back lock the later ones.
-            let mut refusals: IndexMap<Trigger, Vec<Literal>> = IndexMap::new();
+            let mut refusals: IndexMap<Trigger, Vec<Need>> = IndexMap::new();
             for line in self.usable_lines(room) {
                 let arrivals = self.arrivals(line, &mut bypassed);
                 let refused = refusals.entry(world[line].trigger).or_default();
@@ -221,7 +221,7 @@ impl<'w> Chart<'w> {
     }
 
     /// The boxes that a line can lead to, each with what the first way to it needs.
-    fn arrivals(&self, line: LineId, bypassed: &mut FixedBitSet) -> Vec<(RoomId, Vec<Literal>)> {
+    fn arrivals(&self, line: LineId, bypassed: &mut FixedBitSet) -> Vec<(RoomId, Vec<Need>)> {
         let world = self.world;
         // Each room on the way, with the line into it and the index of the room before.
         let mut trail: IndexMap<RoomId, (LineId, Option<usize>)> = IndexMap::new();
@@ -250,13 +250,13 @@ impl<'w> Chart<'w> {
             room.is_unreachable = proof.rules_out(Mark::Entered(id));
         }
         let mut crossings = FxHashSet::default();
-        for trap in &proof.traps {
-            let line = trap.line().filter(|&line| self.world[line].room == trap.room);
-            match line.filter(|_| trap.witness.state.room() != trap.room) {
+        for trap in &proof.findings.traps {
+            let line = trap.line().filter(|&line| self.world[line].room() == Some(trap.room()));
+            match line.filter(|_| trap.witness.state.room() != trap.room()) {
                 Some(line) => _ = crossings.insert((line, trap.witness.state.room())),
                 None => self
                     .boxed
-                    .get_index_of(&trap.room)
+                    .get_index_of(&trap.room())
                     .into_iter()
                     .for_each(|at| self.rooms[at].is_trap = true),
             }
@@ -272,7 +272,7 @@ impl<'w> Chart<'w> {
 }
 
 impl Way {
-    fn add(&mut self, world: &World, line: LineId, needs: &[Literal]) {
+    fn add(&mut self, world: &World, line: LineId, needs: &[Need]) {
         let word = world.command_of(line);
         match direction(&fold(&word)) {
             Some(point @ ..8) => _ = self.compass.get_or_insert(Compass(point)),
@@ -281,14 +281,7 @@ impl Way {
             None => self.words.push(word),
         }
         if self.lines.is_empty() || needs.len() < self.keys.len() {
-            let key = |need: &Literal| {
-                format!(
-                    "{}{}",
-                    if need.holds { "" } else { "no " },
-                    brief(world.fact_name(need.fact))
-                )
-            };
-            self.keys = needs.iter().unique().map(key).collect();
+            self.keys = needs.iter().unique().map(|&need| world.need_words(need)).collect();
         }
         self.lines.push(line);
     }

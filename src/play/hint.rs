@@ -1,15 +1,14 @@
 //! HINT: a win from the present state, given away a little at a time.
 
-use std::cell::OnceCell;
-
 use super::Game;
 use super::history::Step;
 use crate::game::rpsls::Opponent;
 use crate::game::{self, Action, State};
 use crate::prove::{Budget, Detail, Exhausted, Goal, Prover, Witness};
 use crate::text::{self, brief};
+use crate::world::replies::Reply;
 use crate::world::vocabulary::direction;
-use crate::world::{LineId, RoomId, Trigger, World};
+use crate::world::{Condition, LineId, Location, ObjectId, Place, RoomId, Trigger, World};
 
 /// Spent on making a hint's route short: a few hundredths of a second.
 const POLISH: u64 = 3_000_000;
@@ -24,8 +23,7 @@ struct Plan {
 
 impl Plan {
     fn is_at(&self, state: &State, opponent: &Opponent) -> bool {
-        (self.state.room(), self.state.places(), self.opponent.progress())
-            == (state.room(), state.places(), opponent.progress())
+        self.state.plays_like(state) && self.opponent.progress() == opponent.progress()
     }
 
     /// What is left of the plan, if it passes through this moment.
@@ -51,30 +49,29 @@ fn is_round(world: &World, line: LineId) -> bool {
 pub(super) struct Adviser<'w> {
     world: &'w World,
     goal: Option<Goal>,
-    /// Built at the first HINT: play never waits for the prover.
-    prover: OnceCell<Result<Prover<'w>, Exhausted>>,
+    budget: u64,
+    /// It does no work until the first HINT.
+    prover: Prover<'w>,
     plan: Option<Plan>,
+    /// The last state from which there was no plan, and what was said instead.
+    dead_end: Option<(State, String)>,
     /// Hints given since the state last changed.
     given: usize,
 }
 
 impl<'w> Adviser<'w> {
-    pub(super) fn new(world: &'w World, goal: Option<Goal>) -> Self {
-        Self { world, goal, prover: OnceCell::new(), plan: None, given: 0 }
+    pub(super) fn new(world: &'w World, goal: Option<Goal>, budget: u64) -> Self {
+        let prover = Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges);
+        Self { world, goal, budget, prover, plan: None, dead_end: None, given: 0 }
     }
 
     pub(super) fn start_over(&mut self) {
         self.given = 0;
-    }
-
-    fn prover(&self) -> Result<&Prover<'w>, Exhausted> {
-        let (goal, budget) = (self.goal.unwrap_or_default(), &mut Budget::new(Budget::DEFAULT));
-        let build = || Prover::new(self.world, goal, Detail::WhatChanges, budget);
-        self.prover.get_or_init(build).as_ref().map_err(|&exhausted| exhausted)
+        self.dead_end = None;
     }
 
     fn win(&self, game: &Witness) -> Result<Option<Witness>, Exhausted> {
-        self.prover()?.win_from(game.clone(), &mut Budget::new(Budget::DEFAULT))
+        self.prover.win_from(game, &mut Budget::new(self.budget))
     }
 
     fn plan(&mut self, state: &State, opponent: &Opponent) -> Result<Option<&Plan>, Exhausted> {
@@ -83,8 +80,9 @@ impl<'w> Adviser<'w> {
         if self.plan.is_none()
             && let Some(mut win) = self.win(&game)?
         {
-            self.prover()?.shorten(game, &mut win, &mut Budget::new(POLISH));
-            let steps = win.commands.into_iter().zip(win.actions).collect();
+            self.prover.shorten(&game, &mut win, &mut Budget::new(POLISH));
+            let steps =
+                win.steps().map(|(typed, action)| (typed.join(", then "), action)).collect();
             self.plan = Some(Plan { state: state.clone(), opponent: opponent.clone(), steps });
         }
         Ok(self.plan.as_ref())
@@ -117,41 +115,51 @@ impl<'w> Adviser<'w> {
 
 impl Game<'_> {
     pub(super) fn hint(&mut self) {
-        let advice = self.advice();
-        self.page.note(advice.unwrap_or_else(|Exhausted| {
-            "This world is too intricate to work out a hint from here.".into()
-        }));
+        let advice = match &self.adviser.dead_end {
+            Some((state, said)) if state.plays_like(&self.state) => said.clone(),
+            _ => self.advice().unwrap_or_else(|said| {
+                self.adviser.dead_end = Some((self.state.clone(), said.clone()));
+                said
+            }),
+        };
+        self.page.note(advice);
     }
 
-    fn advice(&mut self) -> Result<String, Exhausted> {
-        let Some(goal) = self.adviser.goal else {
-            return Ok("This world has no goal to hint at. Name one with `--goal ROOM`.".into());
-        };
-        if goal.room.is_some_and(|room| self.state.has_visited(room)) {
-            return Ok("You have already reached the goal.".into());
+    /// The error is what to say when there is no plan.
+    fn advice(&mut self) -> Result<String, String> {
+        let Some(goal) = self.adviser.goal else { return Ok(self.worded(Reply::HintNoGoal, &[])) };
+        if goal.room.is_some_and(|room| self.state.has_visited(room) || self.state.room() == room) {
+            return Ok(self.worded(Reply::HintDone, &[]));
         }
         let given = self.adviser.given;
         self.adviser.given += 1;
-        let Some(plan) = self.adviser.plan(&self.state, &self.opponent)? else {
-            return Ok(match self.adviser.undos(&self.state, &self.history)? {
-                Some(undos) => format!(
-                    "The game can no longer be won. {} will take you back to where it can.",
-                    text::count(undos, "UNDO")
-                ),
-                None => "This game cannot be won, from here or from its start.".into(),
-            });
+        let world = self.world;
+        let (typed, (room, action)) = match self.adviser.plan(&self.state, &self.opponent) {
+            Ok(Some(plan)) => (plan.steps[0].0.clone(), milestone(world, plan)),
+            Ok(None) => return Err(self.way_out()),
+            Err(Exhausted) => return Err(self.worded(Reply::HintTooHard, &[])),
         };
         if given >= 2 {
-            return Ok(format!("Type: {}", plan.steps[0].0));
+            return Ok(self.worded(Reply::HintType, &[&typed]));
         }
-        let (room, action) = milestone(self.world, plan);
-        let place = match self.world.room_name(room) {
-            _ if room == self.state.room() => "here".into(),
-            Some(name) => format!("at \"{}\"", brief(name)),
-            None => "further on".into(),
+        let place = match world.room_name(room) {
+            _ if room == self.state.room() => self.worded(Reply::HintHere, &[]),
+            Some(name) => self.worded(Reply::HintAt, &[&brief(name)]),
+            None => self.worded(Reply::HintFurther, &[]),
         };
-        let (nudge, detail) = describe(self.world, action, &place);
-        Ok(format!("{} (HINT again for more.)", if given == 0 { nudge.into() } else { detail }))
+        let (nudge, detail, object) = describe(world, action);
+        let thing = object.map(|object| brief(&self.describe(object)));
+        let values: Vec<&str> = thing.iter().chain([&place]).map(String::as_str).collect();
+        let hint = if given == 0 { self.worded(nudge, &[]) } else { self.worded(detail, &values) };
+        Ok(self.worded(Reply::HintMore, &[&hint]))
+    }
+
+    fn way_out(&self) -> String {
+        match self.adviser.undos(&self.state, &self.history) {
+            Ok(Some(undos)) => self.worded(Reply::HintLost, &[&text::count(undos, "UNDO")]),
+            Ok(None) => self.worded(Reply::HintHopeless, &[]),
+            Err(Exhausted) => self.worded(Reply::HintTooHard, &[]),
+        }
     }
 }
 
@@ -169,29 +177,21 @@ fn milestone(world: &World, plan: &Plan) -> (RoomId, Action) {
     last
 }
 
-/// A nudge, and the object or the place. Neither gives away a hidden word.
-fn describe(world: &World, action: Action, place: &str) -> (&'static str, String) {
-    let thing = |object| brief(&world.object_description(object));
+/// A nudge, a plainer hint, and the object that it names. None gives away a hidden word.
+fn describe(world: &World, action: Action) -> (Reply, Reply, Option<ObjectId>) {
     let line = match action {
-        Action::Take(object) => {
-            let detail = format!("You need {}, {place}.", thing(object));
-            return ("Something that you will need is still lying about.", detail);
-        }
-        Action::Drop(object) => {
-            let detail = format!("Put down {}, {place}.", thing(object));
-            return ("Something that you carry will be in the way.", detail);
-        }
+        Action::Take(object) => return (Reply::HintTake, Reply::HintTakeThis, Some(object)),
+        Action::Drop(object) => return (Reply::HintDrop, Reply::HintDropThis, Some(object)),
+        Action::Wait => return (Reply::HintWait, Reply::HintWaitThere, None),
         Action::Fire(line) => line,
     };
-    let tool = world[line].needs.iter().find(|need| need.holds && world.is_object(need.fact));
+    let tool = world[line].needs.iter().find_map(|need| match need.condition {
+        Condition::Object(object, Location::Fixed(Place::Held)) if need.holds => Some(object),
+        _ => None,
+    });
     match tool {
-        _ if is_round(world, line) => {
-            ("Someone is waiting for a game.", format!("Play RPSLS {place}."))
-        }
-        Some(tool) => (
-            "One of your things has a use.",
-            format!("Having {} matters {place}.", thing(tool.fact)),
-        ),
-        None => ("There is more to do or to explore.", format!("The way forward is {place}.")),
+        _ if is_round(world, line) => (Reply::HintGame, Reply::HintGameThere, None),
+        Some(tool) => (Reply::HintUse, Reply::HintUseThis, Some(tool)),
+        None => (Reply::HintExplore, Reply::HintExploreThere, None),
     }
 }

@@ -2,9 +2,11 @@
 
 use super::{Game, Mode};
 use crate::game::rpsls::Opponent;
-use crate::game::{Change, Directions, State};
+use crate::game::{Change, State};
 use crate::text::{self, brief};
 use crate::world::RoomId;
+use crate::world::command::Command;
+use crate::world::replies::Reply;
 
 pub(super) struct Step {
     command: Box<str>,
@@ -31,12 +33,12 @@ impl Game<'_> {
 
     pub(super) fn undo(&mut self) {
         let Some(step) = self.history.pop() else {
-            return self.page.note("There is nothing to undo.");
+            return self.reply(Reply::NothingToUndo, &[]);
         };
         self.state.revert(&step.undo);
         (self.opponent, self.came_from) = (step.opponent, step.came_from);
         self.adviser.start_over();
-        self.page.note(format!("Undone: {}.", step.command));
+        self.reply(Reply::Undone, &[&step.command]);
         self.glance();
     }
 
@@ -44,12 +46,13 @@ impl Game<'_> {
     fn glance(&mut self) {
         let mut view = crate::game::look(self.world, &self.state);
         view.in_full = self.world.room_name(view.room).is_none();
-        self.page.show(self.world, &view);
+        self.show(&view);
     }
 
     pub(super) fn restart(&mut self) {
         if let Ok((state, opening)) = Self::opening(self.world) {
             self.leap_to(state, Opponent::new(self.opponent.progress().0));
+            self.introduce();
             self.tell(opening.events);
         }
     }
@@ -63,8 +66,8 @@ impl Game<'_> {
     pub(super) fn after_the_end(&mut self, typed: &str) {
         let mut words = text::words(typed);
         let first = text::fold(words.next().unwrap_or_default());
-        let meant = Directions::parse(self.world, typed);
-        let is = |verb| first == verb || meant.as_ref().is_some_and(|it| it.verb() == verb);
+        let meant = Command::read(self.world, typed);
+        let is = |verb| first == verb || meant.as_ref().is_some_and(|it| it.words[0] == verb);
         let name = words.collect::<Vec<_>>().join(" ");
         match ["UNDO", "RESTART", "RESTORE"].map(is) {
             [true, ..] => self.undo(),

@@ -1,13 +1,14 @@
 //! One sitting: takes typed lines, and answers in text. It knows no terminal and no file.
 
-mod added;
-mod classic;
 mod hint;
 mod history;
 mod narration;
+mod parser;
+mod refusals;
 mod round;
 mod saves;
 mod travel;
+mod verbs;
 
 use history::Step;
 pub(crate) use narration::{Page, Passage, Tone};
@@ -18,7 +19,10 @@ use crate::check::Options;
 use crate::error::Error;
 use crate::game::rpsls::Opponent;
 use crate::game::save::Memory;
-use crate::game::{self, Action, Change, Event, Refusal, State, Turn, command};
+use crate::game::{self, Action, Change, Event, Refusal, State, Turn};
+use crate::text;
+use crate::world::command::{self, Spellings};
+use crate::world::replies::Reply;
 use crate::world::{Ending, RoomId, World};
 
 pub(crate) const COMMAND_PROMPT: &str = "> ";
@@ -30,7 +34,7 @@ pub(crate) const PROMPTS: [&str; 4] =
 
 /// A typed line as a transcript shows it. One past the limit stays past it.
 pub(crate) fn echo(line: &str) -> String {
-    crate::text::clip(line.trim_start_matches('\u{feff}'), command::LIMIT)
+    text::clip(line.trim_start_matches('\u{feff}'), command::LIMIT)
 }
 
 /// Anything that asks for lines and answers them.
@@ -72,6 +76,8 @@ pub struct Game<'w> {
     /// The room where the player stood before this one.
     came_from: Option<RoomId>,
     last_command: Option<String>,
+    context: parser::Context,
+    spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
     /// The world's own `help.txt`.
@@ -99,11 +105,14 @@ impl<'w> Game<'w> {
             is_leaping: false,
             came_from: None,
             last_command: None,
-            adviser: hint::Adviser::new(world, options.goal_in(world)?),
+            context: parser::Context::default(),
+            spellings: Spellings::new(world),
+            adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
             saves: Box::new(std::collections::BTreeMap::new()),
             help: None,
             events: Vec::new(),
         };
+        game.introduce();
         game.tell(opening.events);
         Ok(game)
     }
@@ -127,6 +136,9 @@ impl<'w> Game<'w> {
     pub fn prompt(&self) -> Option<&'static str> {
         match &self.mode {
             Mode::Commands => Some(COMMAND_PROMPT),
+            Mode::AskingToQuit if self.world.story.replies.is_replaced(Reply::Quit) => {
+                Some(COMMAND_PROMPT)
+            }
             Mode::AskingToQuit => Some(QUIT_PROMPT),
             Mode::Rounds(rounds) => rounds.prompt(),
             Mode::Over => None,
@@ -136,13 +148,15 @@ impl<'w> Game<'w> {
     /// Answers the prompt.
     pub fn enter(&mut self, line: &str) {
         self.events.clear();
-        if self.page.refuses_as_too_large(line) {
-            return;
+        if line.len() > command::LIMIT {
+            return self.reply(Reply::TooLong, &[]);
         }
         match self.mode {
             Mode::Commands => self.commands(line),
             Mode::AskingToQuit => {
-                let is_yes = matches!(&*crate::text::fold(crate::text::trim(line)), "Y" | "YES");
+                let answer = text::fold(text::trim(line));
+                let is_yes = matches!(&*answer, "Y" | "YES")
+                    || self.world.vocabulary.meaning(&answer) == Some("YES");
                 self.mode = if is_yes { Mode::Over } else { Mode::Commands };
             }
             Mode::Rounds(_) => self.as_one_step("RPSLS", |game| game.answer_round(line)),
@@ -155,18 +169,16 @@ impl<'w> Game<'w> {
         self.state.ending()
     }
 
-    #[cfg(any(test, feature = "fuzzing"))]
     pub(crate) fn state(&self) -> &State {
         &self.state
     }
 
     fn commands(&mut self, line: &str) {
-        let whole = self.names_a_room_to_go_to(line).then(|| vec![line.to_string()]);
-        let commands = whole.unwrap_or_else(|| command::split(self.world, line));
-        if commands.is_empty() && self.ending().is_some() {
+        let mut pieces = self.pieces(line);
+        if pieces.is_empty() && self.ending().is_some() {
             self.mode = Mode::Over;
         }
-        for typed in commands {
+        while let Some(typed) = self.next_command(&mut pieces) {
             if self.ending().is_some() {
                 self.after_the_end(&typed);
             } else {
@@ -190,15 +202,10 @@ impl<'w> Game<'w> {
                 true
             }
             Err(refusal) => {
-                self.page.note(narration::refusal(refusal));
+                self.reply(refusals::reply_for(refusal), &[]);
                 false
             }
         }
-    }
-
-    fn tell(&mut self, events: Vec<Event>) {
-        events.iter().for_each(|event| self.page.narrate(self.world, event));
-        self.events.extend(events);
     }
 }
 
@@ -218,7 +225,8 @@ impl Dialogue for Game<'_> {
     fn offered(&self) -> Vec<String> {
         match &self.mode {
             Mode::Commands => {
-                self.offered_words().into_iter().chain(self.names_in_sight()).collect()
+                [self.offered_words(), self.names_of(game::in_sight(self.world, &self.state))]
+                    .concat()
             }
             Mode::Rounds(rounds) => rounds.offered(),
             Mode::AskingToQuit | Mode::Over => vec!["yes".into(), "no".into()],

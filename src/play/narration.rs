@@ -1,8 +1,12 @@
 //! Events to text.
 
-use crate::game::{Event, Refusal, View, command};
-use crate::text::{self, printable};
-use crate::world::{Ending, LineId, World};
+use itertools::Itertools;
+
+use super::Game;
+use crate::game::{self, Entry, Event, Gauges, View};
+use crate::text::{self, fold, printable};
+use crate::world::replies::{self, Reply};
+use crate::world::{Ending, LineId, ObjectId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
@@ -10,6 +14,7 @@ pub(crate) enum Tone {
     Description,
     /// A quoted text of the world.
     Prose,
+    Title,
     RoomName,
     Object,
     /// The game speaking for itself. Its line breaks are kept.
@@ -53,62 +58,141 @@ impl Page {
         self.passages.push(Passage { tone: Tone::Note, text: printable(line.trim_end()) });
     }
 
-    /// One line of ours, which may quote the world or the player.
-    pub(super) fn note(&mut self, line: impl AsRef<str>) {
-        self.say(Tone::Note, printable(line.as_ref()));
+    /// Lines of ours, which may quote the world or the player.
+    pub(super) fn note(&mut self, lines: impl AsRef<str>) {
+        self.say(Tone::Note, lines.as_ref().split('\n').map(printable).join("\n"));
+    }
+}
+
+fn reading(world: &World, gauges: &Gauges, name: &str) -> Option<String> {
+    match world.counter_named(name) {
+        Some(counter) => Some(gauges.counters[counter.index()].to_string()),
+        None => (world.is_story() && fold(name) == "CARRIED").then(|| gauges.carried.to_string()),
+    }
+}
+
+/// `text` with each `{COUNTER}` shown.
+fn filled(world: &World, gauges: &Gauges, text: &str) -> String {
+    replies::fill(text, |name| reading(world, gauges, name))
+}
+
+fn text_of(world: &World, gauges: &Gauges, line: LineId) -> String {
+    let said = world.syntax(line).text.map_or("", |said| world.slice(said));
+    filled(world, gauges, &text::prose(said))
+}
+
+impl Game<'_> {
+    pub(super) fn worded(&self, reply: Reply, values: &[&str]) -> String {
+        let gauges = self.state.gauges();
+        self.world.story.replies.word(reply, values, |name| reading(self.world, &gauges, name))
     }
 
-    pub(super) fn refuses_as_too_large(&mut self, line: &str) -> bool {
-        if line.len() > command::LIMIT {
-            self.note("That line is longer than the limit of 4 KiB (too-large), and was ignored.");
+    pub(super) fn reply(&mut self, reply: Reply, values: &[&str]) {
+        self.page.note(self.worded(reply, values));
+    }
+
+    /// "a, b or c", with the story's own last word.
+    pub(super) fn listed(&self, items: impl IntoIterator<Item = String>, joint: Reply) -> String {
+        text::list(items, &self.worded(joint, &[]))
+    }
+
+    pub(super) fn introduce(&mut self) {
+        let (world, story) = (self.world, &self.world.story);
+        self.page.say(Tone::Title, story.title.clone().unwrap_or_default());
+        if let Some(author) = &story.author {
+            self.reply(Reply::By, &[author]);
         }
-        line.len() > command::LIMIT
+        let intro = text::prose(story.intro.map_or("", |intro| world.slice(intro)));
+        self.page.say(Tone::Description, filled(world, &self.state.gauges(), &intro));
     }
 
-    pub(super) fn narrate(&mut self, world: &World, event: &Event) {
+    pub(super) fn tell(&mut self, events: Vec<Event>) {
+        events.iter().for_each(|event| self.narrate(event));
+        self.events.extend(events);
+    }
+
+    fn narrate(&mut self, event: &Event) {
         match event {
-            Event::Fired(line) => self.say_text_of(world, *line),
-            Event::Entered(view) => self.show(world, view),
-            Event::Took(_) => self.note("Taken."),
-            Event::Dropped(_) => self.note("Dropped."),
+            Event::Fired(line, gauges) => {
+                self.page.say(Tone::Prose, text_of(self.world, gauges, *line))
+            }
+            Event::Entered(view) => self.show(view),
+            Event::Took(_) => self.reply(Reply::Taken, &[]),
+            Event::Dropped(_) => self.reply(Reply::Dropped, &[]),
+            Event::Waited => self.reply(Reply::Waited, &[]),
+            Event::Scored(points) => {
+                let reply = if *points > 0 { Reply::ScoreUp } else { Reply::ScoreDown };
+                self.reply(reply, &[&points.abs().to_string()]);
+            }
+            Event::Listed(entries) => self.list(entries),
             Event::Ended(ending) => {
                 let result = match ending {
-                    Ending::Won => "*** You have won. ***",
-                    Ending::Lost => "*** You have lost. ***",
-                    Ending::Exit => "*** The game is over. ***",
+                    Ending::Won => Reply::Won,
+                    Ending::Lost => Reply::Lost,
+                    Ending::Exit => Reply::Over,
                 };
-                self.say(Tone::Ending, result);
-                self.note("Type UNDO, RESTART or RESTORE to play on; anything else leaves.");
+                self.page.say(Tone::Ending, self.worded(result, &[]));
+                self.say_score(Reply::FinalScore);
+                self.reply(Reply::PlayOn, &[]);
             }
         }
     }
 
-    fn say_text_of(&mut self, world: &World, line: LineId) {
-        if let Some(said) = world.motion(line).text {
-            self.say(Tone::Prose, text::prose(world.slice(said)));
+    /// The score and the most that it can be.
+    pub(crate) fn score(&self) -> Option<(i32, i32)> {
+        self.world.story.score.map(|score| (self.state.value(score), self.world[score].high))
+    }
+
+    pub(super) fn say_score(&mut self, reply: Reply) {
+        if let Some((score, most)) = self.score() {
+            self.reply(reply, &[&score.to_string(), &most.to_string()]);
         }
     }
 
-    pub(super) fn show(&mut self, world: &World, view: &View) {
-        if view.in_full {
-            self.say(Tone::Description, world.description(view.room));
-            view.remarks.iter().for_each(|&remark| self.say_text_of(world, remark));
-        } else {
-            self.say(Tone::RoomName, printable(world.room_name(view.room).unwrap_or_default()));
-        }
-        for &object in &view.objects {
-            self.say(Tone::Object, format!("There is {} here.", world.object_description(object)));
+    fn list(&mut self, entries: &[Entry]) {
+        self.reply(if entries.is_empty() { Reply::EmptyHanded } else { Reply::Carrying }, &[]);
+        let (world, gauges) = (self.world, self.state.gauges());
+        for entry in entries {
+            let described = || filled(world, &gauges, &world.object_description(entry.object));
+            let text =
+                entry.remark.map_or_else(described, |remark| text_of(world, &gauges, remark));
+            if !text.is_empty() {
+                self.page.note(format!("  {}", text.replace('\n', " ")));
+            }
         }
     }
-}
 
-pub(super) fn refusal(refusal: Refusal) -> &'static str {
-    match refusal {
-        Refusal::NotHere => "You don't see that here.",
-        Refusal::NotHeld => "You are not carrying that.",
-        Refusal::BrokenLine => "That way is broken: it leads to no room. You stay where you are.",
-        Refusal::EndlessForcedMoves => {
-            "That would start a loop of forced moves that never ends, so it is taken back."
+    pub(super) fn describe(&self, object: ObjectId) -> String {
+        filled(self.world, &self.state.gauges(), &self.world.object_description(object))
+    }
+
+    pub(super) fn look(&mut self) {
+        self.tell(vec![Event::Entered(game::look(self.world, &self.state))]);
+    }
+
+    pub(super) fn show(&mut self, view: &View) {
+        let (world, gauges) = (self.world, &view.gauges);
+        if world.is_story() || !view.in_full {
+            self.page
+                .say(Tone::RoomName, printable(world.room_name(view.room).unwrap_or_default()));
+        }
+        match view.darkness {
+            Some(line) if world.syntax(line).text.is_none() => self.reply(Reply::TooDark, &[]),
+            Some(line) => self.page.say(Tone::Description, text_of(world, gauges, line)),
+            None if view.in_full => {
+                self.page
+                    .say(Tone::Description, filled(world, gauges, &world.description(view.room)));
+            }
+            None => {}
+        }
+        for &remark in view.shown_remarks(world) {
+            self.page.say(Tone::Prose, text_of(world, gauges, remark));
+        }
+        for entry in &view.objects {
+            let thing = filled(world, gauges, &world.object_description(entry.object));
+            let text = entry.remark.map(|remark| text_of(world, gauges, remark));
+            self.page
+                .say(Tone::Object, text.unwrap_or_else(|| self.worded(Reply::Here, &[&thing])));
         }
     }
 }

@@ -6,6 +6,8 @@ use super::{Dialogue, Game, Mode, Page, Passage};
 use crate::game::rpsls::{self, Opponent, THROWS, Throw};
 use crate::game::{self, Action};
 use crate::text::{self, brief};
+use crate::world::command::LIMIT;
+use crate::world::replies::{Replies, Reply};
 
 pub(super) const CHOICE_PROMPT: &str =
     "Player 1, enter your choice ( rock, paper, scissors, lizard, Spock ): ";
@@ -19,14 +21,12 @@ pub(crate) enum Rounds {
 }
 
 impl Rounds {
-    fn open(page: &mut Page) -> Self {
-        page.note("Welcome to the game of Rock Paper Scissors Lizard Spock");
-        page.note("Here are the rules:");
-        for (position, rule) in rpsls::sentences().with_position() {
+    fn open(replies: &Replies, page: &mut Page) -> Self {
+        let rules = rpsls::sentences().with_position().map(|(position, rule)| {
             let is_last = position == itertools::Position::Last;
-            page.note(format!("{}{rule}", if is_last { "(and as it always has) " } else { "" }));
-        }
-        page.note("Ready? Then let's begin!");
+            format!("{}{rule}", if is_last { "(and as it always has) " } else { "" })
+        });
+        page.note(replies.word(Reply::RpslsRules, &[&{ rules }.join("\n")], |_| None));
         Self::Choosing
     }
 
@@ -51,28 +51,28 @@ impl Rounds {
         line: &str,
         opponent: &mut Opponent,
         forfeit: bool,
+        replies: &Replies,
         page: &mut Page,
     ) -> Option<bool> {
         let line = text::trim(line);
+        let mut say = |reply, values: &[&str]| page.note(replies.word(reply, values, |_| None));
         if *self != Self::Choosing {
             *self = if line.eq_ignore_ascii_case("yes") { Self::Choosing } else { Self::Over };
             return None;
         }
         let Some(ours) = Throw::parse(line) else {
-            let consequence = if forfeit { "Player 2 wins" } else { "try again." };
-            page.note(format!("Invalid choice \"{}\"; {consequence}", brief(line)));
+            say(if forfeit { Reply::RpslsForfeit } else { Reply::RpslsInvalid }, &[&brief(line)]);
             *self = if forfeit { Self::AskingAgain } else { Self::Choosing };
             return forfeit.then_some(false);
         };
         let theirs = opponent.throw();
-        page.note(format!("OK, you chose {ours}"));
-        page.note(format!("Player 2 (computer) chooses {theirs}"));
+        say(Reply::RpslsThrows, &[&ours.to_string(), &theirs.to_string()]);
         *self = Self::AskingAgain;
         let result = ours.against(theirs);
-        page.note(match result {
-            Some((won, rule)) => format!("{rule}; Player {} wins", if won { 1 } else { 2 }),
-            None => "It's a draw".into(),
-        });
+        match result {
+            Some((won, rule)) => say(if won { Reply::RpslsWon } else { Reply::RpslsLost }, &[rule]),
+            None => say(Reply::RpslsDraw, &[]),
+        }
         result.map(|(won, _)| won)
     }
 }
@@ -80,7 +80,7 @@ impl Rounds {
 impl Game<'_> {
     pub(super) fn rpsls(&mut self, throw: &str) {
         if throw.is_empty() {
-            self.mode = Mode::Rounds(Rounds::open(&mut self.page));
+            self.mode = Mode::Rounds(Rounds::open(&self.world.story.replies, &mut self.page));
         } else {
             self.mode = Mode::Rounds(Rounds::Choosing);
             self.answer_round(throw);
@@ -90,7 +90,8 @@ impl Game<'_> {
 
     pub(super) fn answer_round(&mut self, line: &str) {
         let Mode::Rounds(rounds) = &mut self.mode else { return };
-        let won = rounds.answer(line, &mut self.opponent, self.forfeit, &mut self.page);
+        let replies = &self.world.story.replies;
+        let won = rounds.answer(line, &mut self.opponent, self.forfeit, replies, &mut self.page);
         let hook = won.and_then(|won| game::round_line(self.world, &self.state, won));
         if *rounds == Rounds::Over || hook.is_some() {
             self.mode = Mode::Commands;
@@ -112,7 +113,8 @@ pub(crate) struct Match {
 impl Match {
     pub(crate) fn new(seed: u64, forfeit: bool) -> Self {
         let mut page = Page::default();
-        Self { rounds: Rounds::open(&mut page), opponent: Opponent::new(seed), forfeit, page }
+        let rounds = Rounds::open(&Replies::default(), &mut page);
+        Self { rounds, opponent: Opponent::new(seed), forfeit, page }
     }
 }
 
@@ -122,9 +124,11 @@ impl Dialogue for Match {
     }
 
     fn answer(&mut self, line: &str) {
-        if !self.page.refuses_as_too_large(line) {
-            self.rounds.answer(line, &mut self.opponent, self.forfeit, &mut self.page);
+        if line.len() > LIMIT {
+            return self.page.note(Reply::TooLong.standard());
         }
+        let replies = &Replies::default();
+        self.rounds.answer(line, &mut self.opponent, self.forfeit, replies, &mut self.page);
     }
 
     fn passages(&mut self) -> Vec<Passage> {

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::Game;
 use crate::error::Error;
 use crate::game::save;
 use crate::text::{self, fold};
+use crate::world::replies::Reply;
 
-/// Where saved games are kept. Names hold only letters, digits, spaces and `-_.'`.
+/// Where saved games are kept. Names hold only letters with their marks, digits, spaces and `-_.'`.
 pub(crate) trait SaveStore {
     fn read(&self, name: &str) -> Result<Option<String>, Error>;
     /// Either replaces the save whole, or leaves it as it was.
@@ -33,10 +36,14 @@ impl SaveStore for BTreeMap<String, String> {
 const LONGEST_NAME: usize = 40;
 /// Added to a name, gives the save that was last overwritten.
 const PREVIOUS: &str = " previous";
+const DAMAGED: &str = " damaged";
 
 fn save_name(typed: &str) -> Result<String, Error> {
     let name = if typed.is_empty() { "game".into() } else { fold(typed).to_lowercase() };
-    let is_allowed = |c: char| c.is_alphanumeric() || " -_.'".contains(c);
+    let is_allowed = |c: char| {
+        // The last two join and part the letters of Persian and of Indian scripts.
+        c.is_alphanumeric() || is_combining_mark(c) || " -_.'\u{200c}\u{200d}".contains(c)
+    };
     let is_short = name.trim_end_matches(PREVIOUS).chars().count() <= LONGEST_NAME;
     if name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && is_short {
         return Ok(name);
@@ -45,54 +52,95 @@ fn save_name(typed: &str) -> Result<String, Error> {
 }
 
 impl Game<'_> {
+    /// The name under which a save is kept. An earlier release kept some accents that fold away.
+    fn stored_name(&self, typed: &str) -> Result<String, Error> {
+        let (name, names) = (save_name(typed)?, self.saves.names());
+        let is_same = |stored: &&String| fold(stored) == fold(&name);
+        let older = names.iter().find(is_same).filter(|_| !names.contains(&name));
+        Ok(older.cloned().unwrap_or(name))
+    }
+
+    /// The game as a save holds it.
+    pub(crate) fn saved(&self) -> String {
+        save::write(self.world, &self.state, &self.opponent, &self.memory)
+    }
+
     pub(super) fn save(&mut self, typed: &str) {
-        let text = save::write(self.world, &self.state, &self.opponent, &self.memory);
-        let mut write = || {
-            let name = save_name(typed)?;
-            let old = self.saves.read(&name)?;
-            // The backup goes first: whichever write fails, the old save is still whole.
-            if let Some(old) = &old {
-                self.saves.write(&format!("{name}{PREVIOUS}"), old)?;
+        match self.write_save(typed) {
+            Ok((name, true)) => {
+                self.reply(Reply::SavedOver, &[&name, &format!("{name}{PREVIOUS}")])
             }
-            self.saves.write(&name, &text)?;
-            let kept = old.map(|_| format!(" The save before it is now \"{name}{PREVIOUS}\"."));
-            Ok(format!("Saved as \"{name}\".{}", kept.unwrap_or_default()))
+            Ok((name, false)) => self.reply(Reply::Saved, &[&name]),
+            Err(why) => self.reply(Reply::NotSaved, &[&text::printable(&why.0)]),
+        }
+    }
+
+    /// The name, and whether the save before it became the backup.
+    fn write_save(&mut self, typed: &str) -> Result<(String, bool), Error> {
+        let name = self.stored_name(typed)?;
+        let old = self.saves.read(&name)?;
+        let is_sound = old.as_deref().is_some_and(save::is_sound);
+        // The backup goes first: whichever write fails, the old save is still whole.
+        // What cannot be read must not replace a backup that can, so it is set aside.
+        if let Some(old) = &old {
+            self.saves
+                .write(&format!("{name}{}", if is_sound { PREVIOUS } else { DAMAGED }), old)?;
+        }
+        self.saves.write(&name, &self.saved())?;
+        Ok((name, is_sound))
+    }
+
+    fn read_save(&self, typed: &str) -> Result<(String, String), Error> {
+        let name = self.stored_name(typed)?;
+        let Some(text) = self.saves.read(&name)? else {
+            let names = self.saves.names().into_iter().map(|name| format!("\"{name}\""));
+            let others = Some(text::and_list(names)).filter(|others| !others.is_empty());
+            let others = others.map(|others| format!(", only {others}")).unwrap_or_default();
+            return Err(Error(format!("there is no saved game called \"{name}\"{others}")));
         };
-        let said = write().unwrap_or_else(|why: Error| format!("The game was not saved: {why}."));
-        self.page.note(said);
+        Ok((name, text))
     }
 
     pub(super) fn restore(&mut self, typed: &str) {
-        let read = || {
-            let name = save_name(typed)?;
-            let Some(text) = self.saves.read(&name)? else {
-                let names = self.saves.names().into_iter().map(|name| format!("\"{name}\""));
-                let others = Some(text::and_list(names)).filter(|others| !others.is_empty());
-                let others = others.map(|others| format!(", only {others}")).unwrap_or_default();
-                return Err(Error(format!("there is no saved game called \"{name}\"{others}")));
-            };
-            let restored = save::read(self.world, &text).map_err(Error)?;
-            Ok((name, restored))
-        };
-        let (name, restored) = match read() {
+        let (name, text) = match self.read_save(typed) {
             Ok(read) => read,
-            Err(why) => return self.page.note(format!("Nothing was restored: {why}.")),
+            Err(why) => return self.reply(Reply::NotRestored, &[&text::printable(&why.0)]),
+        };
+        let previous = format!("{name}{PREVIOUS}");
+        let has_backup = |game: &Self| {
+            let backup = game.saves.read(&previous).ok().flatten();
+            backup.is_some_and(|backup| save::read(game.world, &backup).is_ok())
+        };
+        if !self.restore_from(&name, &text) && has_backup(self) {
+            self.reply(Reply::Backup, &[&previous]);
+        }
+    }
+
+    /// Returns whether the game was restored.
+    pub(crate) fn restore_from(&mut self, name: &str, text: &str) -> bool {
+        let restored = match save::read(self.world, text) {
+            Ok(restored) => restored,
+            Err(why) => {
+                self.reply(Reply::NotRestored, &[&text::printable(&why)]);
+                return false;
+            }
         };
         let mut state = restored.state;
         // The author may have added a FORCED line here since.
         let Ok(arrival) = crate::game::resume(self.world, &mut state) else {
-            return self.page.note("Nothing was restored: a FORCED line is broken in that room.");
+            self.reply(Reply::NotRestored, &["a FORCED line is broken in that room"]);
+            return false;
         };
         self.leap_to(state, restored.opponent);
         self.memory.words.extend(restored.memory.words);
         for (from, ways) in restored.memory.routes {
             self.memory.routes.entry(from).or_default().extend(ways);
         }
-        self.page.note(format!("Restored \"{name}\"."));
+        self.reply(Reply::Restored, &[name]);
         for missing in restored.missing.chunks(6) {
-            let missing = text::and_list(missing);
-            self.page.note(format!("The world has changed, and no longer has {missing}."));
+            self.reply(Reply::WorldChanged, &[&self.listed(missing.to_vec(), Reply::And)]);
         }
         self.tell(arrival.events);
+        true
     }
 }

@@ -1,14 +1,17 @@
 //! EXITS, BACK and GO TO: getting about by what the player already knows.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Game;
-use crate::game::command::is_article;
-use crate::game::{self, Action, Directions};
+use crate::game::{self, Action, Event};
 use crate::text::{self, brief, fold};
-use crate::world::vocabulary::direction;
-use crate::world::{Destination, Place, RoomId};
+use crate::world::command::Command;
+use crate::world::replies::Reply;
+use crate::world::vocabulary::{direction, is_article};
+use crate::world::{Destination, LineId, Place, RoomId, Trigger};
 
 /// For each room that known moves lead to, nearest first: the room before it, and the command.
 type Ways = IndexMap<RoomId, Option<(RoomId, String)>>;
@@ -21,55 +24,116 @@ fn plain(name: &str) -> String {
 }
 
 impl Game<'_> {
-    /// The commands that lead out of this room now, and that are no secret.
-    fn visible_exits(&self) -> Vec<(String, Directions)> {
+    /// The commands that lead out of this room now and are no secret, each with its line.
+    pub(crate) fn visible_exits(&mut self) -> Vec<(String, LineId)> {
         let world = self.world;
-        let triggers = world.lines_in(self.state.room()).map(|line| world[line].trigger).unique();
-        let visible = |command: String| {
-            let words = Directions::parse(world, &command)?;
-            let line = &world[self.line_for(&words)?];
-            let is_plain = direction(&command).is_some();
-            let is_learnt = self.memory.words.contains(&command);
-            (is_plain || (is_learnt && line.destination != Destination::Here))
-                .then_some((command, words))
+        let lines = game::lines_in_reach(world, &self.state);
+        let (triggers, mut first_holding) =
+            (lines.flat_map(|line| world[line].triggers()), IndexMap::new());
+        first_holding.extend(triggers.map(|trigger| (trigger, None)));
+        for line in game::lines_in_reach(world, &self.state) {
+            if self.state.meets(world, &world[line].needs) {
+                world[line]
+                    .triggers()
+                    .for_each(|trigger| _ = first_holding[&trigger].get_or_insert(line));
+            }
+        }
+        let mut exits = Vec::new();
+        for (&trigger, _) in
+            first_holding.iter().filter(|it| it.1.is_some() && *it.0 != Trigger::Otherwise)
+        {
+            let spellings = self.spellings.of(trigger);
+            let Some(spelling) = spellings.first() else { continue };
+            let first_of = |tier: &Vec<Trigger>| {
+                let holding = tier.iter().filter_map(|trigger| *first_holding.get(trigger)?);
+                holding.min_by_key(|&line| world.precedence(line))
+            };
+            let Some(line) = spelling.command.tiers.iter().find_map(first_of) else { continue };
+            let leaves = !matches!(world[line].destination, Destination::Here | Destination::Stay);
+            let standard = spelling.command.words.join(" ");
+            if world.is_story() && direction(&standard).is_some() {
+                exits.extend(leaves.then_some((standard, line)));
+            } else if direction(&spelling.typed).is_some()
+                || (leaves && self.memory.words.contains(&spelling.typed))
+            {
+                exits.push((spelling.typed.clone(), line));
+            }
+        }
+        exits
+    }
+
+    /// What the player calls a way of firing this line.
+    pub(super) fn learn(&mut self, command: &Command, line: LineId, from: RoomId) {
+        let is_tried = |trigger: &Trigger| command.tiers.iter().any(|tier| tier.contains(trigger));
+        let Some(trigger) =
+            self.world[line].triggers().filter(|&it| it != Trigger::Any).find(is_tried)
+        else {
+            return;
         };
-        triggers.filter_map(|it| world.vocabulary.command_for(it)).filter_map(visible).collect()
+        let spellings = self.spellings.of(trigger);
+        let Some(spelling) = spellings.first() else { return };
+        let standard = Some(spelling.command.words.join(" "));
+        let way = standard.filter(|it| self.world.is_story() && direction(it).is_some());
+        let typed = way.unwrap_or_else(|| spelling.typed.clone());
+        if self.state.room() != from && self.ending().is_none() {
+            self.memory.routes.entry(from).or_default().insert(typed.clone(), self.state.room());
+        }
+        self.memory.words.insert(typed);
     }
 
     pub(super) fn exits(&mut self) {
+        let exits = self.visible_exits();
         let known = self.memory.routes.get(&self.state.room());
-        let describe = |(command, _): &(String, Directions)| match known
+        let describe = |(command, _): &(String, LineId)| match known
             .and_then(|ways| self.world.room_name(*ways.get(command)?))
         {
             Some(name) => format!("{} ({})", brief(command), brief(name)),
             None => brief(command),
         };
-        match &*self.visible_exits().iter().map(describe).join(", ") {
-            "" => self.page.note("There are no obvious exits."),
-            exits => self.page.note(format!("Exits: {exits}.")),
+        match &*exits.iter().map(describe).join(", ") {
+            "" => self.reply(Reply::NoExits, &[]),
+            exits => self.reply(Reply::Exits, &[exits]),
         }
     }
 
-    pub(super) fn back(&mut self) {
-        let Some(target) = self.came_from else {
-            return self.page.note("You have not come from anywhere yet.");
+    /// Where firing `line` would leave a player whose game goes on, and whether that is all it does.
+    fn trial(&mut self, line: LineId) -> Option<(RoomId, bool)> {
+        let world = self.world;
+        let turn = game::apply(world, &mut self.state, Action::Fire(line)).ok()?;
+        let arrival = self.ending().is_none().then(|| self.state.room());
+        self.state.revert(&turn.undo);
+        let is_idle = |line: LineId| {
+            world[line].effects.is_empty() || world[line].trigger == Trigger::EachTurn
         };
-        for (_, words) in self.visible_exits() {
-            let Some(line) = self.line_for(&words) else { continue };
-            let Ok(trial) = game::apply(self.world, &mut self.state, Action::Fire(line)) else {
-                continue;
-            };
-            let leads_back = self.state.room() == target && self.ending().is_none();
-            self.state.revert(&trial.undo);
-            if leads_back {
-                self.fire(&words);
+        Some((arrival?, turn.events.iter().filter_map(Event::line).all(is_idle)))
+    }
+
+    pub(super) fn back(&mut self) {
+        let Some(target) = self.came_from else { return self.reply(Reply::NotMoved, &[]) };
+        for (typed, line) in self.visible_exits() {
+            if self.trial(line).is_some_and(|(room, _)| room == target) {
+                self.take_exit(&typed);
                 return;
             }
         }
-        match self.known_ways() {
+        match self.ways_to(&[target]) {
             ways if ways.contains_key(&target) => self.walk(&ways, target),
-            _ => self.page.note("You know of no way back from here."),
+            _ => self.reply(Reply::NoWayBack, &[]),
         }
+    }
+
+    /// Returns whether a line took the command.
+    fn take_exit(&mut self, typed: &str) -> bool {
+        let command = Command::read(self.world, typed);
+        let command = command.filter(|it| game::line_for(self.world, &self.state, it).is_some());
+        command.inspect(|command| self.carry_out(command)).is_some()
+    }
+
+    /// The rooms that the player has been in, lit or not.
+    pub(crate) fn seen_rooms(&self) -> BTreeSet<RoomId> {
+        let walked = self.memory.routes.values().flat_map(|ways| ways.values().copied());
+        let in_the_dark = walked.chain([self.state.room()]).filter(|_| self.world.is_story());
+        self.state.visited().chain(in_the_dark).collect()
     }
 
     /// Whether the line is one GO TO, though the room's name holds a comma or a full stop.
@@ -85,9 +149,10 @@ impl Game<'_> {
     pub(super) fn go_to(&mut self, typed: &str) {
         let (world, wanted) = (self.world, plain(typed));
         if wanted.is_empty() {
-            return self.page.note("Go to which room?");
+            self.context.ask_for_room();
+            return self.reply(Reply::GoWhere, &[]);
         }
-        let seen = self.state.visited().filter(|&room| !world.is_passage(room));
+        let seen = self.seen_rooms().into_iter().filter(|&room| !world.is_passage(room));
         let seen = seen.filter_map(|room| Some((room, world.room_name(room)?))).collect_vec();
         let having = |test: &dyn Fn(RoomId, &str) -> bool| {
             seen.iter().copied().filter(|&(room, name)| test(room, &plain(name))).collect_vec()
@@ -101,30 +166,56 @@ impl Game<'_> {
         }
         let names = rooms.iter().map(|&(_, name)| brief(name)).unique().collect_vec();
         if names.len() > 1 {
-            return self.page.note(format!("That fits {}. Which one?", text::and_list(names)));
+            self.context.ask_for_room();
+            return self.reply(Reply::WhichRoom, &[&self.listed(names, Reply::And)]);
         }
-        let ways = self.known_ways();
+        let ways = self.ways_to(&rooms.iter().map(|room| room.0).collect_vec());
         match rooms.iter().filter_map(|(room, _)| Some((ways.get_index_of(room)?, *room))).min() {
-            Some((0, _)) => self.page.note("You are already there."),
+            Some((0, _)) => self.reply(Reply::AlreadyThere, &[]),
             Some((_, room)) => self.walk(&ways, room),
             None if rooms.is_empty() => {
-                self.page.note("You have not seen a room of that name.");
+                self.reply(Reply::UnknownRoom, &[]);
                 self.suggest(typed, &seen.iter().map(|&(_, name)| name.into()).collect_vec());
             }
-            None => self.page.note("You do not know the way there from here."),
+            None => self.reply(Reply::NoRoute, &[]),
         }
     }
 
-    fn known_ways(&self) -> Ways {
+    /// A classic world's player keeps to the ways already walked, where those get there.
+    fn ways_to(&mut self, targets: &[RoomId]) -> Ways {
+        let walked = self.ways(targets, false);
+        let gets_there = targets.iter().any(|target| walked.contains_key(target));
+        if gets_there && !self.world.is_story() { walked } else { self.ways(targets, true) }
+    }
+
+    fn ways(&mut self, targets: &[RoomId], also_untried: bool) -> Ways {
+        let seen = if also_untried { self.seen_rooms() } else { BTreeSet::new() };
         let mut ways = Ways::from([(self.state.room(), None)]);
         let mut next = 0;
-        while let Some((&from, _)) = ways.get_index(next) {
+        while let Some((&from, _)) =
+            ways.get_index(next).filter(|(room, _)| !targets.contains(room))
+        {
             next += 1;
-            for (command, &to) in self.memory.routes.get(&from).into_iter().flatten() {
-                ways.entry(to).or_insert_with(|| Some((from, command.clone())));
+            let walked = self.memory.routes.get(&from).cloned().unwrap_or_default();
+            let untried = if also_untried { self.open_ways(from) } else { Vec::new() };
+            let untried = untried.into_iter().filter(|(_, to)| seen.contains(to));
+            // A story's ways open and shut by themselves, so those that are open now come first.
+            for (command, to) in untried.chain(walked) {
+                ways.entry(to).or_insert(Some((from, command)));
             }
         }
         ways
+    }
+
+    /// The visible exits of a room that would do nothing but move the player, and where to.
+    fn open_ways(&mut self, from: RoomId) -> Vec<(String, RoomId)> {
+        let back = self.state.change(game::Change::Room(from));
+        let exits = self.visible_exits().into_iter();
+        let plain =
+            exits.filter_map(|(typed, line)| Some((typed, self.trial(line).filter(|it| it.1)?.0)));
+        let plain = plain.collect();
+        self.state.change(back);
+        plain
     }
 
     fn walk(&mut self, ways: &Ways, target: RoomId) {
@@ -132,16 +223,15 @@ impl Game<'_> {
             |room: RoomId| ways[&room].as_ref().map(|(from, command)| (*from, command, room));
         let path = std::iter::successors(step(target), |&(from, ..)| step(from)).collect_vec();
         for (_, command, expected) in path.into_iter().rev() {
-            let held = self.state.objects_at(self.world, Place::Held);
+            let held = self.state.objects_at(Place::Held);
             self.page.note(format!("({})", brief(command)));
-            let words = Directions::parse(self.world, command);
-            let moved = words.is_some_and(|words| self.fire(&words));
+            let moved = self.take_exit(command);
             if self.ending().is_some() {
                 return;
             }
-            let is_unchanged = held == self.state.objects_at(self.world, Place::Held);
+            let is_unchanged = held == self.state.objects_at(Place::Held);
             if !moved || self.state.room() != expected || (!is_unchanged && expected != target) {
-                return self.page.note("That did not go as it did before, so you stop here.");
+                return self.reply(Reply::Stopped, &[]);
             }
         }
     }

@@ -17,6 +17,8 @@ impl Budget {
     pub(crate) const DEFAULT: u64 = 100_000_000;
     /// What a move or a command costs when it is kept, so that the budget bounds memory too.
     pub(crate) const STORED_STEP: usize = 32;
+    /// The most memory that a unit of work can keep.
+    pub(crate) const BYTES_PER_UNIT: u64 = 5;
 
     pub(crate) fn new(units: u64) -> Self {
         Self { left: units, cancelled: None }
@@ -32,6 +34,25 @@ impl Budget {
         let left = self.left.checked_sub(units as u64).filter(|_| !cancelled);
         self.left = left.unwrap_or(0);
         left.map(drop).ok_or(Exhausted)
+    }
+
+    pub(crate) fn left(&self) -> u64 {
+        self.left
+    }
+
+    /// Takes out one of so many `parts` of what is left, to be spent side by side with the rest.
+    pub(crate) fn split_off(&mut self, parts: u64) -> Self {
+        let part = self.left / parts;
+        self.left -= part;
+        Self { left: part, cancelled: self.cancelled.clone() }
+    }
+
+    pub(crate) fn absorb(&mut self, unspent: Self) {
+        self.left += unspent.left;
+    }
+
+    pub(crate) fn at_most<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.keeping(self.left.saturating_sub(units), work)
     }
 
     /// Lets `work` spend at most one of so many `parts` of what is left.

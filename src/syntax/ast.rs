@@ -4,6 +4,7 @@ use crate::diagnostic::Span;
 
 #[derive(Debug, Default)]
 pub(crate) struct Ast {
+    pub(crate) story: Option<Story>,
     pub(crate) rooms: Vec<Room>,
     pub(crate) objects: Vec<Object>,
     pub(crate) synonyms: Vec<Synonym>,
@@ -14,19 +15,65 @@ pub(crate) struct Ast {
     pub(crate) skipped: Vec<Span>,
 }
 
+impl Ast {
+    /// The lines of the rooms, then those of the objects.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
+        let of_rooms = self.rooms.iter().flat_map(|room| &room.lines);
+        of_rooms.chain(self.objects.iter().flat_map(|object| &object.lines))
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
+        self.story.as_ref().map_or(&[], |story| &story.entries)
+    }
+}
+
+/// The `[story]` block.
+#[derive(Debug)]
+pub(crate) struct Story {
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    /// The line without its comment.
+    pub(crate) span: Span,
+    pub(crate) key: Span,
+    pub(crate) value: Value,
+}
+
+#[derive(Debug)]
+pub(crate) enum Value {
+    Title(Span),
+    Author(Span),
+    Intro(Span),
+    Start(Span),
+    Carry(Number),
+    Counter { name: Span, low: Number, high: Number, start: Option<Number> },
+    Flag(Span),
+    Light(Box<[Need]>),
+    Reply { key: Span, text: Span },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Number {
+    pub(crate) span: Span,
+    /// Cut off far outside any counter's range, so that sums cannot overflow.
+    pub(crate) value: i32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Room {
     pub(crate) id: Span,
     pub(crate) name: Span,
     pub(crate) description: Span,
     pub(crate) separator: Option<Span>,
-    pub(crate) motions: Vec<Motion>,
+    pub(crate) lines: Vec<Line>,
 }
 
 impl Room {
     /// From the id to the end of the last line.
     pub(crate) fn span(&self) -> Span {
-        let last = self.motions.last().map(|motion| motion.span).or(self.separator);
+        let last = self.lines.last().map(|line| line.span).or(self.separator);
         Span {
             start: self.id.start,
             end: last.map_or(0, |last| last.end).max(self.description.end),
@@ -35,24 +82,31 @@ impl Room {
 }
 
 #[derive(Debug)]
-pub(crate) struct Motion {
-    /// The line without its comment.
+pub(crate) struct Line {
+    /// Without its comment.
     pub(crate) span: Span,
     pub(crate) form: Form,
-    /// The needs, then the effects.
-    pub(crate) mentions: Box<[Mention]>,
+    pub(crate) needs: Box<[Need]>,
+    pub(crate) effects: Box<[Effect]>,
     /// What stands between the quotes.
     pub(crate) text: Option<Span>,
 }
 
-impl Motion {
+impl Line {
     pub(crate) fn bare(span: Span, form: Form) -> Self {
-        Self { span, form, mentions: Box::default(), text: None }
+        Self { span, form, needs: Box::default(), effects: Box::default(), text: None }
+    }
+
+    pub(crate) fn command(&self) -> Option<Span> {
+        match self.form {
+            Form::Command { command, .. } => Some(command),
+            _ => None,
+        }
     }
 
     pub(crate) fn destination(&self) -> Option<Span> {
         match self.form {
-            Form::Exit { destination, .. } => Some(destination),
+            Form::Command { destination, .. } => destination,
             _ => None,
         }
     }
@@ -60,11 +114,11 @@ impl Motion {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {
-    /// `command` is one word, or two before a colon.
-    Exit {
+    /// `command` is all that stands before the colon: in a story, phrases with `|` between them.
+    Command {
         command: Span,
         colon: bool,
-        destination: Span,
+        destination: Option<Span>,
     },
     /// Needs and text alone: a sentence of the description.
     Remark,
@@ -73,36 +127,62 @@ pub(crate) enum Form {
     Unreadable,
 }
 
-/// An object or flag named on a motion line.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mention {
-    pub(crate) sign: Sign,
-    pub(crate) name: Span,
+pub(crate) enum Need {
+    /// `/KEY`, `/!LIT`, `/KEY@Shed`
+    Name { negated: bool, name: Span, place: Option<Span> },
+    /// `/@Shed`
+    Room { negated: bool, room: Span },
+    /// `/FUEL>0`
+    Compare { counter: Span, comparison: Comparison, number: Number },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Effect {
+    /// `+KEY`, `+KEY@Shed`
+    Give { name: Span, place: Option<Span> },
+    /// `-KEY`
+    Remove { name: Span },
+    /// `FUEL-=1`
+    Count { counter: Span, operator: Operator, number: Number },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sign {
-    Needs,
-    NeedsAbsent,
-    Gives,
-    Removes,
+pub(crate) enum Comparison {
+    Equal,
+    Unequal,
+    Below,
+    AtMost,
+    Above,
+    AtLeast,
 }
 
-impl Sign {
-    pub(crate) fn is_need(self) -> bool {
-        matches!(self, Self::Needs | Self::NeedsAbsent)
-    }
-
-    pub(crate) fn is_positive(self) -> bool {
-        matches!(self, Self::Needs | Self::Gives)
-    }
-
+impl Comparison {
     pub(crate) fn symbol(self) -> &'static str {
         match self {
-            Self::Needs => "/",
-            Self::NeedsAbsent => "/!",
-            Self::Gives => "+",
-            Self::Removes => "-",
+            Self::Equal => "=",
+            Self::Unequal => "!=",
+            Self::Below => "<",
+            Self::AtMost => "<=",
+            Self::Above => ">",
+            Self::AtLeast => ">=",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Set,
+    Add,
+    Subtract,
+}
+
+impl Operator {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Set => "=",
+            Self::Add => "+=",
+            Self::Subtract => "-=",
         }
     }
 }
@@ -113,11 +193,18 @@ pub(crate) struct Object {
     pub(crate) description: Span,
     /// Missing only after a syntax error.
     pub(crate) place: Option<Span>,
+    pub(crate) separator: Option<Span>,
+    pub(crate) lines: Vec<Line>,
 }
 
 impl Object {
+    pub(crate) fn plain(name: Span, description: Span, place: Option<Span>) -> Self {
+        Self { name, description, place, separator: None, lines: Vec::new() }
+    }
+
     pub(crate) fn span(&self) -> Span {
-        self.name.to(self.place.unwrap_or(self.description))
+        let last = self.lines.last().map(|line| line.span).or(self.separator).or(self.place);
+        self.name.to(last.unwrap_or(self.description))
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) static TOO_LARGE: Lint = Lint {
         million rooms, so such a file is usually something else with an unlucky name.",
     bad: Example::ONE_ROOM.when(Circumstance::PaddedPastTheLimit),
     good: Example::ONE_ROOM,
+    is_syntax: true,
+    garbles: true,
 };
 
 pub(crate) static NOT_UTF8: Lint = Lint {
@@ -26,6 +28,8 @@ pub(crate) static NOT_UTF8: Lint = Lint {
         replacement mark. Save the file as UTF-8.",
     bad: CAFE.when(Circumstance::SavedAsWindows1252),
     good: CAFE,
+    is_syntax: true,
+    ..Lint::PLAIN
 };
 
 pub(crate) static NOT_TEXT: Lint = Lint {
@@ -35,6 +39,8 @@ pub(crate) static NOT_TEXT: Lint = Lint {
         without a byte-order mark. Save it as plain text in UTF-8.",
     bad: Example::ONE_ROOM.when(Circumstance::SavedAsUnmarkedUtf16),
     good: Example::ONE_ROOM,
+    is_syntax: true,
+    garbles: true,
 };
 
 pub(crate) static MERGE_CONFLICT: Lint = Lint {
@@ -47,6 +53,8 @@ pub(crate) static MERGE_CONFLICT: Lint = Lint {
         "1\nHall\nA bare hall.\n-----\n<<<<<<< HEAD\nOUT 0\n=======\nNORTH 0\n>>>>>>> draft\n",
     ),
     good: Example::ONE_ROOM,
+    is_syntax: true,
+    garbles: true,
 };
 
 /// Why the file cannot be parsed at all.

@@ -3,19 +3,23 @@
 pub(crate) mod ast;
 pub(crate) mod file;
 mod grammar;
-pub(crate) mod motion;
+pub(crate) mod line;
 pub(crate) mod objects;
 mod reader;
-pub(crate) mod repair;
+pub(crate) mod recovery;
 pub(crate) mod rooms;
+pub(crate) mod story;
 pub(crate) mod synonyms;
 pub(crate) mod table;
 
-use ast::Ast;
-pub(crate) use grammar::is_name;
-use reader::{Lines, Reader};
+use std::cell::RefCell;
 
-use crate::diagnostic::{Diagnostic, Example, Lint, Role, Severity, Sources, Span};
+use ast::Ast;
+use grammar::Grammar;
+pub(crate) use reader::looks_like_a_line;
+use reader::{Reader, Rows};
+
+use crate::diagnostic::{Diagnostic, Example, Lint, Role, Severity, SourceFile, Sources, Span};
 
 pub(crate) static NO_ROOMS: Lint = Lint {
     code: "no-rooms",
@@ -24,10 +28,13 @@ pub(crate) static NO_ROOMS: Lint = Lint {
         at least one room to start in.",
     bad: Example::rooms("# Rooms go here.\n"),
     good: Example::ONE_ROOM,
+    is_syntax: true,
+    ..Lint::PLAIN
 };
 
 pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
     let (mut ast, mut found) = (Ast::default(), Vec::new());
+    let comments = RefCell::default();
     for file in &sources.files {
         if let Some(refusal) = file::refusal(file) {
             found.push(refusal);
@@ -36,8 +43,9 @@ pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
         found.extend(file::undecodable(file));
         let passed_over = file::conflicts(file, &mut found);
         ast.skipped.extend(passed_over.iter().map(|gap| file.span_of(&file.text[gap.clone()])));
-        let lines = Lines::new(&file.text, &passed_over);
-        let reader = &mut Reader { file, lines, ast: &mut ast, found: &mut found };
+        let rows = Rows::new(&file.text, &passed_over);
+        let grammar = Grammar { file, is_story: ast.story.is_some(), comments: &comments };
+        let reader = &mut Reader { file, rows, grammar, ast: &mut ast, found: &mut found };
         match file.role {
             Role::Rooms => rooms::parse(reader),
             Role::Table => table::parse(reader),
@@ -54,7 +62,25 @@ pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
             found = vec![Diagnostic::new(&NO_ROOMS, start, "this file holds no room").help(shape)];
         }
     }
+    ast.comments.extend(comments.take());
     ast.comments.sort_unstable();
     ast.comments.dedup();
     (ast, found)
+}
+
+/// Whether `text`, written as a destination or a key, reads back as itself.
+pub(crate) fn is_name(text: &str, is_story: bool) -> bool {
+    let (file, comments) = (&SourceFile::new("", Role::Rooms, text), &RefCell::default());
+    let read = Grammar { file, is_story, comments }.destination(&file.text);
+    matches!(read, Ok(("", name)) if name == file.whole())
+        && !text.starts_with('!')
+        && !text.contains('=')
+}
+
+/// Whether a line of a classic world would place things, count or offer phrases in a story.
+pub(crate) fn reads_as_story(file: &SourceFile, line: Span) -> bool {
+    let (row, comments) = (file.slice(line), &RefCell::default());
+    let head = row.split(grammar::QUOTES).next().unwrap_or(row);
+    head.contains(['@', '|', '=', '<', '>'])
+        && Grammar { file, is_story: true, comments }.trial(row).is_some()
 }

@@ -8,10 +8,12 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
-use super::ast::Object;
-use super::grammar::split_comment;
-use super::reader::Reader;
-use super::repair::stray_text;
+use super::ast::{Line, Object};
+use super::grammar::{Grammar, is_separator, split_comment};
+use super::reader::{Reader, looks_like_a_line};
+use super::recovery::stray_text;
+use super::rooms::BLANK_LINE;
+use super::story::HOW_TO_MAKE_A_STORY;
 use crate::diagnostic::{self, Diagnostic, Example, Lint, Severity, Sources, Span};
 use crate::text::{self, brief, fold, is_number};
 
@@ -23,6 +25,8 @@ pub(crate) static BAD_OBJECT: Lint = Lint {
         cannot know what those mean.",
     bad: Example::ONE_ROOM.objects("KEY\na key\n1\n10\n\nLAMP\na lamp\n1\n25\n"),
     good: Example::ONE_ROOM.objects("KEY\na key\n1\n\nLAMP\na lamp\n1\n"),
+    is_syntax: true,
+    garbles: true,
 };
 
 /// The longest object that is still recognised as one.
@@ -36,7 +40,75 @@ struct Row<'a> {
 }
 
 pub(super) fn parse<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
-    let rows = rows(reader);
+    match reader.strictly(&reader.file.text, Grammar::objects) {
+        Some(objects) => reader.ast.objects = objects,
+        None => recover(reader, sources),
+    }
+}
+
+/// A separator and the lines below it, which belong to the object above.
+struct OwnLines {
+    separator: Span,
+    lines: Vec<Line>,
+}
+
+/// Gives each object the lines that follow it.
+fn attach(reader: &mut Reader, all: Vec<OwnLines>) {
+    for own in all {
+        let objects = &mut reader.ast.objects;
+        let above = objects.partition_point(|object| object.name.start < own.separator.start);
+        match objects[..above].last_mut() {
+            Some(object) => {
+                object.separator.get_or_insert(own.separator);
+                object.lines.extend(own.lines);
+            }
+            None => reader.found.push(stray_text(own.separator, "an object")),
+        }
+    }
+}
+
+/// Reads the lines below `separator`. In a classic world they are passed over.
+fn own_lines<'a>(reader: &mut Reader<'a>, separator: &'a str) -> OwnLines {
+    let separator = reader.content(separator);
+    let mut own = OwnLines { separator: reader.span(separator), lines: Vec::new() };
+    loop {
+        let mut ahead = reader.rows.clone();
+        let Some(row) = ahead.next().filter(|_| !reader.is_overwhelmed()) else { return own };
+        if row.is_empty() {
+            let Some(next) = ahead.find(|row| !row.is_empty()).filter(|row| looks_like_a_line(row))
+            else {
+                return own;
+            };
+            let message = "a blank line stands among this object's lines";
+            let found = Diagnostic::new(&BLANK_LINE, reader.span(next), message);
+            reader.found.push(found.help("delete it: a blank line ends an object"));
+        }
+        match reader.rows.find(|row| !row.is_empty()) {
+            Some(row) if row.starts_with('#') => reader.note_comment(Some(row)),
+            Some(row) if !reader.grammar.is_story => reader.ast.skipped.push(reader.span(row)),
+            Some(row) if starts_object(reader, row) => {
+                let message = format!("no blank line stands before object `{}`", brief(row));
+                let found = Diagnostic::new(&BLANK_LINE, reader.span(row), message);
+                reader.found.push(found.help("add one: a blank line ends an object"));
+                reader.reread(row);
+                return own;
+            }
+            Some(row) => own.lines.push(reader.line(row)),
+            None => return own,
+        }
+    }
+}
+
+/// Whether `row` and the two below it are plain, as no line is.
+fn starts_object(reader: &Reader, row: &str) -> bool {
+    let is_plain = |row: &&str| !row.is_empty() && !looks_like_a_line(row) && !row.contains('"');
+    is_plain(&row)
+        && !row.contains(' ')
+        && reader.rows.clone().take(2).filter(is_plain).count() == 2
+}
+
+fn recover<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
+    let (rows, own) = rows(reader);
     let ids: Vec<Span> = reader.ast.rooms.iter().map(|room| room.id).collect();
     // Numbers need no look-up, and a large world is spared the table.
     let rooms: LazyCell<FxHashSet<Cow<str>>, _> =
@@ -47,7 +119,7 @@ pub(super) fn parse<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
     };
     let mut overlong = Vec::new();
     let mut rest = rows.as_slice();
-    while !rest.is_empty() {
+    while !rest.is_empty() && !reader.is_overwhelmed() {
         let (object, later) = rest.split_at(extent(rest, &is_place));
         let is_first = rest.len() == rows.len();
         rest = later;
@@ -78,27 +150,39 @@ pub(super) fn parse<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
         }
         let description = object.get(1).filter(|_| place != Some(1)).map_or(name, |row| row.text);
         let place = place.map(|at| reader.content(object[at].text));
-        reader.ast.objects.push(Object {
-            name: reader.span(name),
-            description: reader.span(description),
-            place: place.map(|place| reader.span(place)),
-        });
+        let place = place.map(|place| reader.span(place));
+        reader.ast.objects.push(Object::plain(reader.span(name), reader.span(description), place));
     }
     reader.found.extend(diagnostic::once(overlong));
+    if reader.grammar.is_story {
+        return attach(reader, own);
+    }
+    let refused = own.iter().map(|own| {
+        Diagnostic::new(&BAD_OBJECT, own.separator, "this object has lines of its own")
+            .help(HOW_TO_MAKE_A_STORY)
+    });
+    reader.found.extend(diagnostic::once(refused));
 }
 
-fn rows<'a>(reader: &mut Reader<'a>) -> Vec<Row<'a>> {
-    let (mut rows, mut in_paragraph) = (Vec::new(), 0);
-    while let Some(text) = reader.lines.next() {
+fn rows<'a>(reader: &mut Reader<'a>) -> (Vec<Row<'a>>, Vec<OwnLines>) {
+    let (mut rows, mut own, mut in_paragraph) = (Vec::new(), Vec::new(), 0);
+    while let Some(text) = reader.rows.next() {
         // The line below a name is a description, unless a description follows it.
         let describes = || {
-            let mut ahead = reader.lines.clone().take(2).filter(|line| !line.is_empty());
+            let mut ahead = reader.rows.clone().take(2).filter(|line| !line.is_empty());
             let next = ahead.next().map(|line| split_comment(line).0);
             in_paragraph % 3 == 1
                 && !text.starts_with("# ")
                 && next.is_some_and(|l| !l.contains(' '))
         };
-        if text.is_empty() {
+        let has_lines = || {
+            let next = reader.rows.clone().find(|row| !row.starts_with('#'));
+            reader.grammar.is_story || next.is_some_and(looks_like_a_line)
+        };
+        if is_separator(text) && in_paragraph > 0 && has_lines() {
+            own.push(own_lines(reader, text));
+            in_paragraph = 0;
+        } else if text.is_empty() {
             in_paragraph = 0;
         } else if text.starts_with('#') && !describes() {
             reader.note_comment(Some(text));
@@ -107,7 +191,7 @@ fn rows<'a>(reader: &mut Reader<'a>) -> Vec<Row<'a>> {
             in_paragraph += 1;
         }
     }
-    rows
+    (rows, own)
 }
 
 /// How many of `rows` belong to the object that starts there.

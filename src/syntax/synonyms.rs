@@ -1,10 +1,12 @@
 //! The synonyms file: one `WORD=MEANING` a line.
 
+use nom::Finish;
+
 use super::ast::Synonym;
-use super::grammar::{self, Wanted};
+use super::grammar::{self, Grammar, Wanted};
 use super::reader::Reader;
-use super::repair::stray_text;
-use crate::diagnostic::{self, Diagnostic, Example, Fix, Lint, Severity};
+use super::recovery::stray_text;
+use crate::diagnostic::{self, Diagnostic, Example, Fix, Lint, MOST_FAULTS, Severity};
 use crate::text::{self, brief};
 
 pub(crate) static BAD_SYNONYM: Lint = Lint {
@@ -14,17 +16,26 @@ pub(crate) static BAD_SYNONYM: Lint = Lint {
         what it stands for.",
     bad: Example::ONE_ROOM.synonyms("Q QUIT\n"),
     good: Example::ONE_ROOM.synonyms("Q=QUIT\n"),
+    is_syntax: true,
+    ..Lint::PLAIN
 };
 
 pub(super) fn parse(reader: &mut Reader) {
+    match reader.strictly(&reader.file.text, Grammar::synonyms) {
+        Some(synonyms) => reader.ast.synonyms = synonyms,
+        None => recover(reader),
+    }
+}
+
+fn recover(reader: &mut Reader) {
     let (mut without_equals, mut is_first) = (Vec::new(), true);
-    while let Some(line) = reader.next_written() {
+    while let Some(line) = reader.next_written().filter(|_| !reader.is_overwhelmed()) {
         let line = reader.content(line);
         let span = reader.span(line);
         let fault = |message: &str| Diagnostic::new(&BAD_SYNONYM, span, message);
         let form = "write `WORD=MEANING`, one pair a line, such as `Q=QUIT`";
-        match grammar::synonym(line) {
-            Ok((word, meaning)) => {
+        match grammar::synonym(line).finish() {
+            Ok((_, (word, meaning))) => {
                 let synonym = Synonym { word: reader.span(word), meaning: reader.span(meaning) };
                 reader.ast.synonyms.push(synonym);
             }
@@ -45,6 +56,7 @@ pub(super) fn parse(reader: &mut Reader) {
             Err(_) => reader.found.push(fault("one side of this synonym is empty").help(form)),
         }
         is_first = false;
+        without_equals.truncate(MOST_FAULTS);
     }
     reader.found.extend(diagnostic::once_if_habit(without_equals));
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::ast::{Form, Motion, Object, Room};
-use super::grammar;
+use super::ast::{Form, Line, Object, Room};
+use super::grammar::{self, Grammar};
 use super::reader::Reader;
-use super::repair::stray_text;
-use crate::diagnostic::{self, Diagnostic, Example, Lint, Severity, Span};
+use super::recovery::stray_text;
+use crate::diagnostic::{self, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Span};
 use crate::text::{self, brief, fold};
 
 pub(crate) static BAD_ROW: Lint = Lint {
@@ -19,6 +19,8 @@ pub(crate) static BAD_ROW: Lint = Lint {
         `NAME description place`. Some editors turn tabs into spaces.",
     bad: Example::table("1\tHall\tA bare hall.\n2\tYard\tFree at last.\n\n1\tOUT\t2\tUP\n"),
     good: Example::table("1\tHall\tA bare hall.\n2\tYard\tFree at last.\n\n1\tOUT\t2\n"),
+    is_syntax: true,
+    garbles: true,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,11 +38,49 @@ struct Table<'r, 'a> {
 }
 
 pub(super) fn parse(reader: &mut Reader) {
+    if strict(reader).is_none() {
+        reader.reread(&reader.file.text);
+        recover(reader);
+    }
+}
+
+/// None unless the file is as the grammar says, and each row is in the section that fits its id.
+fn strict(reader: &mut Reader) -> Option<()> {
+    let file = reader.file;
+    let mut table = reader.strictly(&file.text, Grammar::table)?;
+    let ids = table.rooms.iter().map(|room| fold(file.slice(room.id)));
+    let index: FxHashMap<Cow<str>, usize> = ids.zip(0..).collect();
+    let room_of = |id: Span| index.get(&fold(file.slice(id))).copied();
+    if index.len() < table.rooms.len() || table.objects.iter().any(|it| room_of(it.name).is_some())
+    {
+        return None;
+    }
+    let has_exits = table.exits.iter().map(|(id, _)| room_of(*id)).collect::<Option<Vec<_>>>()?;
+    for (&room, (id, lines)) in has_exits.iter().zip(table.exits) {
+        reader.ast.row_ids.push(id);
+        table.rooms[room].lines.extend(lines);
+    }
+    (reader.ast.rooms, reader.ast.objects) = (table.rooms, table.objects);
+    add_endings(&mut reader.ast.rooms, has_exits);
+    Some(())
+}
+
+/// A room without a row of exits is an ending.
+fn add_endings(rooms: &mut [Room], mut has_exits: Vec<usize>) {
+    has_exits.sort_unstable();
+    for (index, room) in rooms.iter_mut().enumerate() {
+        if has_exits.binary_search(&index).is_err() {
+            room.lines.push(Line::bare(room.id, Form::Ending));
+        }
+    }
+}
+
+fn recover(reader: &mut Reader) {
     let (rooms, untabbed, unpaired) = Default::default();
     let mut table = Table { reader, rooms, untabbed, unpaired };
     let (mut section, mut after_blank) = (Section::Rooms, false);
     let mut has_exits = Vec::new();
-    while let Some(line) = table.reader.lines.next() {
+    while let Some(line) = table.reader.rows.next().filter(|_| !table.reader.is_overwhelmed()) {
         if line.is_empty() || line.starts_with('#') {
             after_blank |= line.is_empty();
             table.reader.content(line);
@@ -61,18 +101,15 @@ pub(super) fn parse(reader: &mut Reader) {
             same => same,
         };
         after_blank = false;
+        table.untabbed.truncate(MOST_FAULTS);
+        table.unpaired.truncate(MOST_FAULTS);
         match section {
             Section::Rooms => table.room(line, &cells),
             Section::Exits => has_exits.extend(table.exits(line, room)),
             Section::Objects => table.object(line, &cells),
         }
     }
-    has_exits.sort_unstable();
-    for (index, room) in table.reader.ast.rooms.iter_mut().enumerate() {
-        if has_exits.binary_search(&index).is_err() {
-            room.motions.push(Motion::bare(room.id, Form::Ending));
-        }
-    }
+    add_endings(&mut table.reader.ast.rooms, has_exits);
     table.reader.found.extend(diagnostic::once(table.untabbed));
     table.reader.found.extend(diagnostic::once_if_habit(table.unpaired));
 }
@@ -98,7 +135,7 @@ impl<'a> Table<'_, 'a> {
         let (id_span, name) = (self.reader.span(id), self.reader.span(name));
         let description = self.reader.span_of_lines(cells.get(2..).unwrap_or_default(), name.end);
         self.rooms.insert(fold(id), self.reader.ast.rooms.len());
-        let room = Room { id: id_span, name, description, separator: None, motions: Vec::new() };
+        let room = Room { id: id_span, name, description, separator: None, lines: Vec::new() };
         self.reader.ast.rooms.push(room);
     }
 
@@ -119,19 +156,9 @@ impl<'a> Table<'_, 'a> {
         self.reader.ast.row_ids.push(self.reader.file.span_of(id));
         while let Some(word) = cells.next() {
             let (command, cell) = (self.reader.span(word), cells.next());
-            let motion = match cell.and_then(|cell| Some((cell, grammar::target(cell)?))) {
-                Some((cell, (destination, needs))) if text::words(word).nth(1).is_none() => {
-                    Motion {
-                        span: command.to(self.reader.span(cell)),
-                        form: Form::Exit {
-                            command,
-                            colon: false,
-                            destination: self.reader.span(destination),
-                        },
-                        mentions: self.reader.mentions(&needs),
-                        text: None,
-                    }
-                }
+            let exit = cell.and_then(|cell| self.reader.grammar.exit(word, cell).ok());
+            let motion = match exit {
+                Some((_, line)) => line,
                 _ => {
                     let found = self.fault(word, format!("`{}` has no destination", brief(word)));
                     let help = "exits come in pairs of cells: `WORD`, tab, `ROOM` or `ROOM/KEY`";
@@ -140,10 +167,10 @@ impl<'a> Table<'_, 'a> {
                     let rest = Span { start: command.start, end: self.reader.span(line).end };
                     self.reader.ast.skipped.push(rest);
                     cells.by_ref().for_each(drop);
-                    Motion::bare(rest, Form::Unreadable)
+                    Line::bare(rest, Form::Unreadable)
                 }
             };
-            self.reader.ast.rooms[room].motions.push(motion);
+            self.reader.ast.rooms[room].lines.push(motion);
         }
         Some(room)
     }
@@ -169,8 +196,7 @@ impl<'a> Table<'_, 'a> {
             }
         };
         let span = |part| self.reader.span(part);
-        let object =
-            Object { name: span(name), description: span(description), place: place.map(span) };
+        let object = Object::plain(span(name), span(description), place.map(span));
         self.reader.ast.objects.push(object);
     }
 }

@@ -17,16 +17,21 @@ impl Coverage {
     }
 
     /// Returns whether any line was new.
-    pub(crate) fn add(&mut self, events: &[(usize, Event)]) -> bool {
+    pub(crate) fn add(&mut self, world: &World, events: &[(usize, Event)]) -> bool {
         let mut is_news = false;
         for (_, event) in events {
-            let lines = match event {
-                Event::Fired(line) => std::slice::from_ref(line),
+            let lines: Vec<LineId> = match event {
+                Event::Fired(line, _) => vec![*line],
                 Event::Entered(view) => {
                     self.rooms.insert(view.room.index());
-                    if view.in_full { &view.remarks[..] } else { &[] }
+                    let of_objects = view.objects.iter().filter_map(|entry| entry.remark);
+                    of_objects
+                        .chain(view.darkness)
+                        .chain(view.shown_remarks(world).iter().copied())
+                        .collect()
                 }
-                _ => &[],
+                Event::Listed(entries) => entries.iter().filter_map(|entry| entry.remark).collect(),
+                _ => Vec::new(),
             };
             lines.iter().for_each(|line| is_news |= !self.lines.put(line.index()));
         }

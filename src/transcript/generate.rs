@@ -13,24 +13,22 @@ pub(crate) fn generate(
     coverage: &mut Coverage,
 ) -> Result<(Vec<Recording>, bool), Error> {
     let budget = || Budget::new(Budget::DEFAULT);
-    let too_hard = |_| Error("this world is too intricate for the prover to tour".into());
-    let prover = Prover::new(world, Goal::default(), Detail::EveryLine, &mut budget());
-    let prover = prover.map_err(too_hard)?;
-    let survey = prover.survey(&mut budget()).map_err(too_hard)?;
+    let prover = Prover::new(world, Goal::default(), Detail::EveryLine);
+    let survey = prover.inquire(false, false, &mut budget()).survey;
     let mut recordings = Vec::new();
     loop {
         let mut recorder = Recorder::new(world, &Options::default(), None)?;
         let is_first = world.start.is_some_and(|start| !coverage.has_room(start));
-        let mut is_news = coverage.add(&recorder.recording.events) || is_first;
+        let mut is_news = coverage.add(world, &recorder.recording.events) || is_first;
         let Some(mut game) = prover.new_game(0) else { break };
         for may_end in [false, true] {
             loop {
                 let is_open =
-                    |line| !coverage.has_line(line) && survey.is_reached(Mark::Fired(line));
+                    |line| !coverage.has_line(line) && !survey.is_impossible(Mark::Fired(line));
                 let (typed, seen) = (game.commands.len(), recorder.recording.events.len());
                 prover.explore(&mut game, is_open, may_end, &mut budget());
                 game.commands[typed..].iter().for_each(|command| _ = recorder.enter(command));
-                if !coverage.add(&recorder.recording.events[seen..]) {
+                if !coverage.add(world, &recorder.recording.events[seen..]) {
                     break;
                 }
                 is_news = true;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::repairs::{Guess, Repair};
-use super::resolve::Skipped;
+use super::skipped::Skipped;
 use super::suggest::Suggester;
-use super::{Destination, Ending, Line, LineId, Literal, Trigger, World};
-use crate::diagnostic::{Diagnostic, Example, Fix, Lint, Severity, Span};
-use crate::syntax::motion::BAD_LINE;
+use super::{Condition, Destination, Ending, Line, LineId, Name, Need, Trigger, World};
+use crate::diagnostic::{Diagnostic, Example, Fix, Lint, MOST_FAULTS, Severity, Span};
+use crate::syntax::line::BAD_LINE;
 use crate::text::{self, brief, fold};
 
 pub(crate) static UNKNOWN_ROOM: Lint = Lint {
@@ -22,6 +22,7 @@ pub(crate) static UNKNOWN_ROOM: Lint = Lint {
         "Hall\nHall\nA bare hall.\n-----\nUP: Lfot\n\nLoft\nLoft\nA low loft.\n-----\nDOWN: Hall\n",
     ),
     good: Example::NAMED_ROOMS,
+    ..Lint::PLAIN
 };
 
 const KEYWORDS: [(&str, Destination); 5] = [
@@ -62,10 +63,11 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
     let ids = world.places().map(|room| sources.slice(world.room_syntax(room).id));
     let mut suggester = Suggester::new(ids.chain(keywords()).collect());
     let mut by_name: IndexMap<_, Vec<_>> = IndexMap::new();
-    for line in broken {
-        let motion = world.motion(line);
-        match motion.destination() {
-            None => world.repairs.push(Repair::line(motion.span, world, line, |_| {})),
+    for line in broken.into_iter().take(MOST_FAULTS + 1) {
+        let written = world.syntax(line);
+        match written.destination() {
+            None => world.repairs.push(Repair::line(written.span, world, line, |_| {})),
+            Some(_) if world[line].trigger == Trigger::Unreadable => {}
             Some(span) if misplaced_words(world, line, span) => {}
             Some(span) => by_name.entry(fold(sources.slice(span))).or_default().push((line, span)),
         }
@@ -115,7 +117,11 @@ fn misplaced_words(world: &mut World, line: LineId, span: Span) -> bool {
             }
         }
         (destination, _) => {
-            let key = world.fact_named(rest).map(|fact| Literal { fact, holds: true });
+            let key = match world.named(rest) {
+                Some(Name::Object(object)) => Some(Need::that(Condition::held(object))),
+                Some(Name::Flag(flag)) => Some(Need::that(Condition::Flag(flag))),
+                _ => None,
+            };
             meant =
                 Line { destination, needs: key.into_iter().chain(meant.needs).collect(), ..meant };
             if key.is_some() || !rest.contains(' ') {
@@ -125,11 +131,12 @@ fn misplaced_words(world: &mut World, line: LineId, span: Span) -> bool {
             }
         }
     };
-    let command = Span { start: world.motion(line).span.start, end: span.start };
+    let command = Span { start: world.syntax(line).span.start, end: span.start };
     let form = format!("{} {}", text::trim(&sources.quote(command)), brief(&replacement));
     let found = Diagnostic::new(&BAD_LINE, span, message).help(format!("write `{form}`"));
     world.diagnostics.push(found.fix(Fix::Replace(replacement)));
     world.repairs.push(Repair { cause: span, guess: Guess::Line(line, meant) });
-    world.lines[line.index()].trigger = Trigger::Unreadable;
+    let line = &mut world.lines[line.index()];
+    (line.trigger, line.alternatives) = (Trigger::Unreadable, Box::default());
     true
 }

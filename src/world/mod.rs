@@ -1,25 +1,34 @@
 //! A world with its names resolved to dense ids, and the lints that need no play.
 
+pub(crate) mod command;
 pub(crate) mod destinations;
-pub(crate) mod facts;
+pub(crate) mod keys;
+pub(crate) mod lines;
 pub(crate) mod lints;
+pub(crate) mod objects;
 mod parts;
 mod repairs;
-mod resolve;
+pub(crate) mod replies;
+pub(crate) mod resolve;
 pub(crate) mod rooms;
+mod skipped;
+pub(crate) mod story;
 pub(crate) mod suggest;
 pub(crate) mod vocabulary;
+mod wording;
 
 use std::sync::Arc;
 
 pub use parts::Ending;
 pub(crate) use parts::{
-    Destination, Fact, FactId, Line, LineId, Literal, Place, Room, RoomId, Trigger, WordId,
-    dense_id,
+    Condition, Counter, CounterId, Destination, Effect, Flag, FlagId, Interval, Line, LineId,
+    Location, Name, Need, Object, ObjectId, Owner, PhraseId, Place, Reference, Room, RoomId,
+    Trigger, Usage, dense_id,
 };
 pub(crate) use repairs::Repair;
 use rooms::RoomIndex;
 use rustc_hash::FxHashMap;
+use story::Story;
 use vocabulary::Vocabulary;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
@@ -38,16 +47,20 @@ pub struct World {
     /// One for each room of the tree, even those that are no place.
     pub(crate) rooms: Vec<Room>,
     pub(crate) lines: Vec<Line>,
-    /// The objects, then the flags.
-    pub(crate) facts: Vec<Fact>,
-    pub(crate) objects: usize,
+    pub(crate) objects: Vec<Object>,
+    pub(crate) flags: Vec<Flag>,
+    pub(crate) counters: Vec<Counter>,
+    /// What the `[story]` block says; all its defaults in a classic world.
+    pub(crate) story: Story,
     /// Missing only in a world without rooms.
     pub(crate) start: Option<RoomId>,
     /// The room `*`.
     pub(crate) everywhere: Option<RoomId>,
     pub(crate) vocabulary: Vocabulary,
     room_index: Arc<RoomIndex>,
-    fact_index: FxHashMap<Box<str>, FactId>,
+    /// Objects, flags and counters.
+    names: FxHashMap<Box<str>, Name>,
+    pub(crate) references: Vec<Reference>,
     /// Everything found without playing.
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) repairs: Vec<Repair>,
@@ -61,14 +74,20 @@ impl World {
 
     pub(crate) fn from_sources(sources: Sources) -> Self {
         let mut world = resolve::resolve(sources);
-        let found = lints::run(&world);
-        world.diagnostics.extend(found);
+        if !resolve::is_abandoned(&world) {
+            lints::run(&mut world);
+            resolve::abandon_if_hopeless(&mut world);
+        }
         world
     }
 
     /// The prefix of its files, or else the name of its folder.
     pub fn name(&self) -> &str {
         &self.sources.name
+    }
+
+    pub(crate) fn is_story(&self) -> bool {
+        self.ast.story.is_some()
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -113,23 +132,6 @@ impl World {
         Some(self.slice(self.room_syntax(room).name)).filter(|name| !matches!(*name, "" | "-"))
     }
 
-    /// How a message names a room: "`12` (Cistern)", or "`Cistern`".
-    pub(crate) fn room_title(&self, room: RoomId) -> String {
-        self.room_worded(room, |name| format!(" ({name})"))
-    }
-
-    /// The same, for use inside brackets: "`12`, Cistern".
-    pub(crate) fn room_aside(&self, room: RoomId) -> String {
-        self.room_worded(room, |name| format!(", {name}"))
-    }
-
-    /// A number says little, so the name follows it.
-    fn room_worded(&self, room: RoomId, word: impl Fn(String) -> String) -> String {
-        let id = self.room_id(room);
-        let name = self.room_name(room).filter(|_| text::is_number(id)).map(brief);
-        format!("`{}`{}", brief(id), name.map(word).unwrap_or_default())
-    }
-
     pub(crate) fn description(&self, room: RoomId) -> String {
         text::prose(self.slice(self.room_syntax(room).description))
     }
@@ -138,14 +140,35 @@ impl World {
         (0..self.lines.len()).map(LineId::new)
     }
 
-    pub(crate) fn own_lines(&self, room: RoomId) -> impl Iterator<Item = LineId> + Clone + use<> {
-        self[room].lines.clone().map(|line| LineId::new(line as usize))
+    pub(crate) fn lines_of(&self, owner: Owner) -> impl Iterator<Item = LineId> + Clone + use<> {
+        let lines = match owner {
+            Owner::Room(room) => &self[room].lines,
+            Owner::Object(object) => &self[object].lines,
+        };
+        lines.clone().map(|line| LineId::new(line as usize))
     }
 
-    /// The lines that apply in `room`, in the order in which they are tried.
-    pub(crate) fn lines_in(&self, room: RoomId) -> impl Iterator<Item = LineId> + Clone {
+    pub(crate) fn own_lines(&self, room: RoomId) -> impl Iterator<Item = LineId> + Clone + use<> {
+        self.lines_of(Owner::Room(room))
+    }
+
+    /// The lines of room `*` that mean something there.
+    pub(crate) fn shared_lines(&self) -> impl Iterator<Item = LineId> + Clone {
         let shared = self.everywhere.into_iter().flat_map(|all| self.own_lines(all));
-        self.own_lines(room).chain(shared.filter(|&line| self[line].trigger != Trigger::Forced))
+        shared.filter(|&line| self[line].trigger != Trigger::Forced)
+    }
+
+    /// The lines of `room` and of room `*`, in the order in which they are tried.
+    pub(crate) fn lines_in(&self, room: RoomId) -> impl Iterator<Item = LineId> + Clone {
+        self.own_lines(room).chain(self.shared_lines())
+    }
+
+    /// Sorts lines into the order in which they are tried: the room's, objects', those of room `*`.
+    pub(crate) fn precedence(&self, line: LineId) -> (u8, LineId) {
+        match self[line].owner {
+            Owner::Room(room) => (if self.everywhere == Some(room) { 2 } else { 0 }, line),
+            Owner::Object(_) => (1, line),
+        }
     }
 
     pub(crate) fn forced_lines(&self, room: RoomId) -> impl Iterator<Item = LineId> + Clone {
@@ -158,48 +181,83 @@ impl World {
         self.forced_lines(room).any(|line| self[line].needs.is_empty())
     }
 
-    pub(crate) fn motion(&self, line: LineId) -> &ast::Motion {
-        let room = self[line].room;
-        &self.room_syntax(room).motions[line.index() - self[room].lines.start as usize]
+    pub(crate) fn syntax(&self, line: LineId) -> &ast::Line {
+        let (written, range) = match self[line].owner {
+            Owner::Room(room) => (&self.room_syntax(room).lines, &self[room].lines),
+            Owner::Object(object) => (&self.object_syntax(object).lines, &self[object].lines),
+        };
+        &written[line.index() - range.start as usize]
     }
 
-    /// The command of a line as the author wrote it, fit for a message.
-    pub(crate) fn command_of(&self, line: LineId) -> String {
-        match self.motion(line).form {
-            ast::Form::Exit { command, .. } => self.sources.quote(command),
-            ast::Form::Ending => "FORCED".into(),
-            ast::Form::Remark | ast::Form::Unreadable => self.sources.quote(self.motion(line).span),
+    /// Each line, with its destination as it is written.
+    pub(crate) fn written_destinations(&self) -> impl Iterator<Item = (LineId, Span)> {
+        self.line_ids().filter_map(|line| Some((line, self.syntax(line).destination()?)))
+    }
+
+    pub(crate) fn object_ids(&self) -> impl Iterator<Item = ObjectId> + Clone + use<> {
+        (0..self.objects.len()).map(ObjectId::new)
+    }
+
+    pub(crate) fn flag_ids(&self) -> impl Iterator<Item = FlagId> + use<> {
+        (0..self.flags.len()).map(FlagId::new)
+    }
+
+    pub(crate) fn counter_ids(&self) -> impl Iterator<Item = CounterId> + use<> {
+        (0..self.counters.len()).map(CounterId::new)
+    }
+
+    /// An object, a flag or a counter.
+    pub(crate) fn named(&self, name: &str) -> Option<Name> {
+        self.names.get(&*fold(name)).copied()
+    }
+
+    pub(crate) fn object_named(&self, name: &str) -> Option<ObjectId> {
+        if let Name::Object(object) = self.named(name)? { Some(object) } else { None }
+    }
+
+    pub(crate) fn counter_named(&self, name: &str) -> Option<CounterId> {
+        if let Name::Counter(counter) = self.named(name)? { Some(counter) } else { None }
+    }
+
+    pub(crate) fn declaration(&self, name: Name) -> Span {
+        match name {
+            Name::Room(room) => self.room_syntax(room).id,
+            Name::Object(object) => self[object].name,
+            Name::Flag(flag) => self[flag].name,
+            Name::Counter(counter) => self[counter].name,
         }
     }
 
-    pub(crate) fn fact_ids(&self) -> impl Iterator<Item = FactId> + use<> {
-        (0..self.facts.len()).map(FactId::new)
+    /// As it is written where it is declared.
+    pub(crate) fn spelling(&self, name: Name) -> &str {
+        self.slice(self.declaration(name))
     }
 
-    pub(crate) fn object_ids(&self) -> impl Iterator<Item = FactId> + use<> {
-        self.fact_ids().take(self.objects)
+    pub(crate) fn object_name(&self, object: ObjectId) -> &str {
+        self.slice(self[object].name)
     }
 
-    pub(crate) fn is_object(&self, fact: FactId) -> bool {
-        fact.index() < self.objects
+    pub(crate) fn object_syntax(&self, object: ObjectId) -> &ast::Object {
+        &self.ast.objects[self[object].syntax]
     }
 
-    pub(crate) fn fact_named(&self, name: &str) -> Option<FactId> {
-        self.fact_index.get(&*fold(name)).copied()
+    /// "a set of keys"; for scenery, its name.
+    pub(crate) fn object_description(&self, object: ObjectId) -> String {
+        if self[object].is_scenery {
+            return text::printable(&self.object_name(object).to_lowercase());
+        }
+        text::printable(self.slice(self.object_syntax(object).description))
     }
 
-    pub(crate) fn object_named(&self, name: &str) -> Option<FactId> {
-        self.fact_named(name).filter(|&fact| self.is_object(fact))
-    }
-
-    pub(crate) fn fact_name(&self, fact: FactId) -> &str {
-        self.slice(self[fact].name)
-    }
-
-    /// "a set of keys".
-    pub(crate) fn object_description(&self, object: FactId) -> String {
-        let span = self[object].object.map(|index| self.ast.objects[index].description);
-        text::printable(self.slice(span.unwrap_or(self[object].name)))
+    /// Scenery, or an object whose own TAKE line is a text alone.
+    pub(crate) fn is_fixture(&self, object: ObjectId) -> bool {
+        let take = self.vocabulary.phrase(&format!("TAKE {}", self.vocabulary.noun(object)));
+        let refuses = |line: LineId| {
+            let line = &self[line];
+            let is_take = line.triggers().any(|it| take.map(Trigger::Phrase) == Some(it));
+            is_take && line.needs.is_empty() && !line.takes_a_turn()
+        };
+        self[object].is_scenery || self.lines_of(Owner::Object(object)).any(refuses)
     }
 
     pub(crate) fn has_win_line(&self) -> bool {

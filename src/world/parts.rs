@@ -27,11 +27,10 @@ pub(crate) use dense_id;
 
 dense_id!(RoomId);
 dense_id!(LineId);
-dense_id!(WordId);
-dense_id!(
-    /// An object or a flag: anything that `/NAME` can test.
-    FactId
-);
+dense_id!(PhraseId);
+dense_id!(ObjectId);
+dense_id!(FlagId);
+dense_id!(CounterId);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Room {
@@ -42,15 +41,59 @@ pub(crate) struct Room {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fact {
-    /// Where an object is declared, or a flag is first set.
+pub(crate) struct Object {
     pub(crate) name: Span,
     /// Its index among the objects of the tree.
-    pub(crate) object: Option<usize>,
+    pub(crate) syntax: usize,
     pub(crate) start: Place,
+    pub(crate) lines: Range<u32>,
+    pub(crate) is_scenery: bool,
 }
 
-/// Where an object is. A flag is `Held` while it is set, and otherwise `Nowhere`.
+#[derive(Clone, Debug)]
+pub(crate) struct Flag {
+    /// Where it is first set, or else first named.
+    pub(crate) name: Span,
+    pub(crate) start: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Counter {
+    pub(crate) name: Span,
+    pub(crate) low: i32,
+    pub(crate) high: i32,
+    pub(crate) start: i32,
+}
+
+/// Anything that an author declares and refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Name {
+    Room(RoomId),
+    Object(ObjectId),
+    Flag(FlagId),
+    Counter(CounterId),
+}
+
+/// A name in a need, an effect or an entry of the `[story]` block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reference {
+    pub(crate) span: Span,
+    pub(crate) name: Name,
+    pub(crate) usage: Usage,
+    pub(crate) line: Option<LineId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Tested,
+    Given,
+    Removed,
+    Counted,
+    /// After the `@` of an object.
+    AsPlace,
+}
+
+/// Where an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Place {
     Held,
@@ -58,45 +101,127 @@ pub(crate) enum Place {
     In(RoomId),
 }
 
-impl Place {
-    /// Where `+NAME` or `-NAME` puts a thing.
-    pub(crate) fn after(effect: Literal) -> Self {
-        if effect.holds { Self::Held } else { Self::Nowhere }
+/// A place as a line gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Location {
+    Fixed(Place),
+    Here,
+    /// Wherever this object is.
+    With(ObjectId),
+}
+
+/// The numbers from the first to the second, both included.
+pub(crate) type Interval = (i32, i32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Condition {
+    Flag(FlagId),
+    Object(ObjectId, Location),
+    Near(ObjectId),
+    PlayerIn(RoomId),
+    Counter(CounterId, Interval),
+    Carried(Interval),
+    Dark,
+}
+
+impl Condition {
+    pub(crate) fn held(object: ObjectId) -> Self {
+        Self::Object(object, Location::Fixed(Place::Held))
     }
 }
 
-/// A fact and a truth value: a need to test, or an effect to bring about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Literal {
-    pub(crate) fact: FactId,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Need {
+    pub(crate) condition: Condition,
     pub(crate) holds: bool,
 }
 
-impl Literal {
+impl Need {
+    pub(crate) fn that(condition: Condition) -> Self {
+        Self { condition, holds: true }
+    }
+
     pub(crate) fn negated(self) -> Self {
         Self { holds: !self.holds, ..self }
     }
+
+    /// The object, flag or counter that it asks about.
+    pub(crate) fn subject(self) -> Option<Name> {
+        match self.condition {
+            Condition::Flag(flag) => Some(Name::Flag(flag)),
+            Condition::Object(object, _) | Condition::Near(object) => Some(Name::Object(object)),
+            Condition::Counter(counter, _) => Some(Name::Counter(counter)),
+            Condition::PlayerIn(_) | Condition::Carried(_) | Condition::Dark => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Effect {
+    Flag(FlagId, bool),
+    Move(ObjectId, Location),
+    Set(CounterId, i32),
+    Add(CounterId, i32),
+}
+
+impl Effect {
+    pub(crate) fn subject(self) -> Name {
+        match self {
+            Self::Flag(flag, _) => Name::Flag(flag),
+            Self::Move(object, _) => Name::Object(object),
+            Self::Set(counter, _) | Self::Add(counter, _) => Name::Counter(counter),
+        }
+    }
+}
+
+/// The block that a line stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Owner {
+    Room(RoomId),
+    Object(ObjectId),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
-    pub(crate) room: RoomId,
+    pub(crate) owner: Owner,
     pub(crate) trigger: Trigger,
+    /// The phrases after a `|`.
+    pub(crate) alternatives: Box<[Trigger]>,
     pub(crate) destination: Destination,
-    pub(crate) needs: Box<[Literal]>,
-    pub(crate) effects: Box<[Literal]>,
+    pub(crate) needs: Box<[Need]>,
+    pub(crate) effects: Box<[Effect]>,
+}
+
+impl Line {
+    pub(crate) fn room(&self) -> Option<RoomId> {
+        if let Owner::Room(room) = self.owner { Some(room) } else { None }
+    }
+
+    pub(crate) fn triggers(&self) -> impl Iterator<Item = Trigger> + Clone {
+        std::iter::once(self.trigger).chain(self.alternatives.iter().copied())
+    }
+
+    /// A line that only says something costs no turn.
+    pub(crate) fn takes_a_turn(&self) -> bool {
+        self.destination != Destination::Stay || !self.effects.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Trigger {
-    Word(WordId),
-    Pair(WordId, WordId),
-    /// `*`
+    Phrase(PhraseId),
+    /// A phrase that ends in `*`.
+    Prefix(PhraseId),
+    /// `ANY`
     Any,
-    Forced,
+    /// A lone `*`
+    Otherwise,
     Round {
         won: bool,
     },
+    Forced,
+    EachTurn,
+    Dark,
     /// Never fires: adds its text to the description.
     Remark,
     /// A line with a syntax error. It never fires.
@@ -107,6 +232,8 @@ pub(crate) enum Trigger {
 pub(crate) enum Destination {
     Room(RoomId),
     Here,
+    /// None is written.
+    Stay,
     End(Ending),
     /// No such room. The command that reaches this line is refused.
     Broken,
@@ -124,26 +251,22 @@ pub enum Ending {
     Exit,
 }
 
-impl Index<RoomId> for World {
-    type Output = Room;
+macro_rules! index_world {
+    ($($id:ty => $field:ident: $part:ty),*) => {$(
+        impl Index<$id> for World {
+            type Output = $part;
 
-    fn index(&self, room: RoomId) -> &Room {
-        &self.rooms[room.index()]
-    }
+            fn index(&self, id: $id) -> &$part {
+                &self.$field[id.index()]
+            }
+        }
+    )*};
 }
 
-impl Index<LineId> for World {
-    type Output = Line;
-
-    fn index(&self, line: LineId) -> &Line {
-        &self.lines[line.index()]
-    }
-}
-
-impl Index<FactId> for World {
-    type Output = Fact;
-
-    fn index(&self, fact: FactId) -> &Fact {
-        &self.facts[fact.index()]
-    }
-}
+index_world!(
+    RoomId => rooms: Room,
+    LineId => lines: Line,
+    ObjectId => objects: Object,
+    FlagId => flags: Flag,
+    CounterId => counters: Counter
+);

@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{Destination, FactId, Line, LineId, Literal, Place, RoomId, World};
+use super::{Condition, Destination, FlagId, Line, LineId, Need, ObjectId, Place, RoomId, World};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -21,8 +21,8 @@ pub(super) enum Guess {
     /// Its destination is still `Broken` if there is no telling which room was meant.
     Line(LineId, Line),
     /// An unknown key on this line, and the likely one.
-    Key(LineId, FactId, Option<FactId>),
-    Place(FactId, Place),
+    Key(Option<LineId>, FlagId, Option<Condition>),
+    Place(ObjectId, Place),
 }
 
 impl Repair {
@@ -34,31 +34,37 @@ impl Repair {
 
     pub(crate) fn faulty_line(&self) -> Option<LineId> {
         match self.guess {
-            Guess::Line(line, _) | Guess::Key(line, ..) => Some(line),
+            Guess::Line(line, _) => Some(line),
+            Guess::Key(line, ..) => line,
             Guess::Place(..) => None,
         }
     }
 }
 
 impl World {
-    pub(crate) fn repaired(&self) -> Self {
+    /// With these of its repairs made.
+    pub(crate) fn repaired(&self, repairs: Vec<Repair>) -> Self {
         let mut world = self.clone();
         let mut keys = FxHashMap::default();
-        for repair in &self.repairs {
+        for repair in &repairs {
             match &repair.guess {
                 Guess::Line(line, meant) => world.lines[line.index()] = meant.clone(),
-                Guess::Key(_, unknown, meant) => _ = keys.insert(*unknown, *meant),
-                Guess::Place(object, place) => world.facts[object.index()].start = *place,
+                Guess::Key(_, unknown, meant) => _ = keys.insert(Condition::Flag(*unknown), *meant),
+                Guess::Place(object, place) => world.objects[object.index()].start = *place,
             }
         }
         // An unknown key with no likely spelling is taken to be supplied.
-        let rekey = |&need: &Literal| match keys.get(&need.fact) {
-            Some(meant) => meant.map(|fact| Literal { fact, ..need }),
+        let rekey = |&need: &Need| match keys.get(&need.condition) {
+            Some(meant) => meant.map(|condition| Need { condition, ..need }),
             None => Some(need),
         };
         for line in world.lines.iter_mut().filter(|line| !line.needs.is_empty()) {
             line.needs = line.needs.iter().filter_map(rekey).collect();
         }
+        for light in &mut world.story.lights {
+            *light = light.iter().filter_map(rekey).collect();
+        }
+        world.repairs = repairs;
         world.aim_broken_lines();
         world
     }
@@ -89,9 +95,11 @@ impl World {
         let mut rooms = self.flood(start, &mut seen);
         rooms.extend(self.everywhere.into_iter().flat_map(|all| self.flood(all, &mut seen)));
         let mut ways_back: FxHashMap<RoomId, Vec<RoomId>> = FxHashMap::default();
-        for line in self.lines.iter().rev().filter(|line| !seen[line.room.index()]) {
-            if let Destination::Room(to) = line.destination {
-                ways_back.entry(to).or_default().push(line.room);
+        for line in self.lines.iter().rev() {
+            if let (Some(from), Destination::Room(to)) = (line.room(), line.destination)
+                && !seen[from.index()]
+            {
+                ways_back.entry(to).or_default().push(from);
             }
         }
         let mut cut_off: Vec<RoomId> = self.places().filter(|room| !seen[room.index()]).collect();

@@ -1,17 +1,25 @@
-//! Tree to world: the order in which names are resolved, and each motion line.
+//! Tree to world: the order in which names are resolved.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::rooms::RoomIndex;
+use super::lines::Resolver;
 use super::vocabulary::Vocabulary;
-use super::{Destination, Ending, Line, LineId, Literal, RoomId, Trigger, World};
-use super::{destinations, facts, rooms};
-use crate::diagnostic::{Sources, Span};
-use crate::syntax::{self, ast};
-use crate::text::{self, fold};
+use super::{Owner, RoomId, Trigger, World, destinations, keys, objects, rooms, skipped, story};
+use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Sources};
+use crate::syntax;
+
+pub(crate) static TOO_MANY_FAULTS: Lint = Lint {
+    code: "too-many-faults",
+    severity: Severity::Error,
+    about: "A world has more than 10,000 faults, so advc stopped looking. The first hundred are \
+        reported. So many usually have one cause, or the file is no world at all.",
+    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nN 2\n").when(Circumstance::LastLineRepeated),
+    good: Example::ONE_ROOM,
+    is_syntax: true,
+    garbles: true,
+};
+
+const FAULTS_KEPT: usize = 100;
 
 pub(super) fn resolve(sources: Sources) -> World {
     let (ast, diagnostics) = syntax::parse(&sources);
@@ -20,88 +28,60 @@ pub(super) fn resolve(sources: Sources) -> World {
         sources: Arc::clone(&sources),
         ast: Arc::clone(&ast),
         rooms: Vec::new(),
-        lines: Vec::with_capacity(ast.rooms.iter().map(|room| room.motions.len()).sum()),
-        facts: Vec::new(),
-        objects: 0,
+        lines: Vec::with_capacity(ast.lines().count()),
+        objects: Vec::new(),
+        flags: Vec::new(),
+        counters: Vec::new(),
+        story: story::Story::default(),
         start: None,
         everywhere: None,
-        vocabulary: Vocabulary::default(),
-        room_index: Arc::new(RoomIndex::default()),
-        fact_index: FxHashMap::default(),
+        vocabulary: Vocabulary::new(&sources, &ast),
+        room_index: Arc::default(),
+        names: Default::default(),
+        references: Vec::new(),
         diagnostics,
         repairs: Vec::new(),
     };
+    let skipped = skipped::names(&sources, &ast);
     rooms::declare(&mut world);
-    facts::declare(&mut world);
+    objects::declare(&mut world);
+    let mut resolver = Resolver::new(&mut world, &sources, &skipped);
+    story::declare(&mut resolver);
     for (index, room) in ast.rooms.iter().enumerate() {
-        let first = world.lines.len() as u32;
-        for motion in &room.motions {
-            let line = line(&mut world, &sources, RoomId::new(index), motion);
-            world.rooms[index].has_forced |= line.trigger == Trigger::Forced;
-            world.lines.push(line);
-        }
-        world.rooms[index].lines = first..world.lines.len() as u32;
+        let lines = resolver.block(Owner::Room(RoomId::new(index)), &room.lines);
+        let world = &mut *resolver.world;
+        let own = &world.lines[lines.start as usize..];
+        world.rooms[index].has_forced = own.iter().any(|line| line.trigger == Trigger::Forced);
+        world.rooms[index].lines = lines;
     }
-    world.vocabulary.learn_synonyms(&sources, &ast);
+    for object in resolver.world.object_ids() {
+        let written = &ast.objects[resolver.world[object].syntax].lines;
+        resolver.world.objects[object.index()].lines =
+            resolver.block(Owner::Object(object), written);
+    }
     // Without rooms every name is unknown, and that has one cause.
-    if world.start.is_some() {
-        let skipped = skipped_names(&sources, &ast);
+    if world.start.is_some() && world.diagnostics.len() <= MOST_FAULTS {
         destinations::report(&mut world, &skipped);
-        facts::report(&mut world, &skipped);
+        objects::report(&mut world, &skipped);
+        keys::report(&mut world, &skipped);
     }
+    abandon_if_hopeless(&mut world);
     world
 }
 
-fn line(world: &mut World, sources: &Sources, room: RoomId, motion: &ast::Motion) -> Line {
-    let slice = |span: Span| sources.files[0].slice(span);
-    let (trigger, destination) = match motion.form {
-        ast::Form::Exit { command, destination, .. } => (
-            world.vocabulary.trigger(slice(command)),
-            destinations::resolve(world, slice(destination)),
-        ),
-        ast::Form::Remark => (Trigger::Remark, Destination::Here),
-        ast::Form::Ending => (Trigger::Forced, Destination::End(Ending::Exit)),
-        ast::Form::Unreadable => (Trigger::Unreadable, Destination::Broken),
-    };
-    let mut literals = |are_needs: bool| -> Box<[Literal]> {
-        let mentions = motion.mentions.iter().filter(|each| each.sign.is_need() == are_needs);
-        let literal = |mention: &ast::Mention| Literal {
-            fact: facts::intern(world, mention.name),
-            holds: mention.sign.is_positive(),
-        };
-        mentions.map(literal).collect()
-    };
-    Line { room, trigger, destination, needs: literals(true), effects: literals(false) }
+pub(crate) fn is_abandoned(world: &World) -> bool {
+    world.diagnostics.last().is_some_and(|found| found.is(&TOO_MANY_FAULTS))
 }
 
-/// Names that text lost to a syntax error may have declared.
-pub(super) type Skipped<'a> = FxHashSet<Cow<'a, str>>;
-
-fn skipped_names<'a>(sources: &'a Sources, ast: &ast::Ast) -> Skipped<'a> {
-    let lines = ast.skipped.iter().flat_map(|&span| text::lines(sources.slice(span)));
-    let names = lines.flat_map(|(_, line)| {
-        let given = text::words(line).filter_map(|word| word.strip_prefix('+'));
-        given.chain(line.split('\t').next().map(text::trim))
-    });
-    names.map(fold).collect()
-}
-
-impl World {
-    /// Each line, with its destination as it is written.
-    pub(crate) fn written_destinations(&self) -> impl Iterator<Item = (LineId, Span)> {
-        let motions = self.ast.rooms.iter().flat_map(|room| &room.motions);
-        self.line_ids()
-            .zip(motions)
-            .filter_map(|(line, motion)| Some((line, motion.destination()?)))
+pub(super) fn abandon_if_hopeless(world: &mut World) {
+    if world.diagnostics.len() <= MOST_FAULTS {
+        return;
     }
-
-    /// Each need and effect, with its line.
-    pub(crate) fn mentions(&self) -> impl Iterator<Item = (LineId, ast::Mention, Literal)> {
-        let plain = |line: &Line| line.needs.is_empty() && line.effects.is_empty();
-        self.line_ids().filter(move |&line| !plain(&self[line])).flat_map(|line| {
-            let literals = self[line].needs.iter().chain(&self[line].effects);
-            let written = self.motion(line).mentions.iter();
-            written.zip(literals).map(move |(&mention, &literal)| (line, mention, literal))
-        })
-    }
+    world.diagnostics.sort_by_key(Diagnostic::span);
+    let next = world.diagnostics[FAULTS_KEPT].span();
+    world.diagnostics.truncate(FAULTS_KEPT);
+    world.repairs.clear();
+    let found = Diagnostic::new(&TOO_MANY_FAULTS, next, "this world has more than 10,000 faults");
+    let help = "mend those above, which may be the cause of the rest, and check again";
+    world.diagnostics.push(found.label("nothing from here on is reported").help(help));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Room, RoomId, World};
-use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::diagnostic::{Diagnostic, Example, Lint, MOST_FAULTS, Severity};
 use crate::text::{self, brief, fold};
 
 pub(crate) static DUPLICATE_ROOM: Lint = Lint {
@@ -17,6 +17,8 @@ pub(crate) static DUPLICATE_ROOM: Lint = Lint {
         "1\nHall\nA bare hall.\n-----\nUP 1\n\n1\nLoft\nA low loft.\n-----\nDOWN 1\n",
     ),
     good: Example::TWO_ROOMS,
+    garbles: true,
+    ..Lint::PLAIN
 };
 
 #[derive(Debug, Default)]
@@ -60,7 +62,9 @@ pub(super) fn declare(world: &mut World) {
             .related(world.room_syntax(earlier).id, "first declared here")
             .subject(id)
             .help("give one of them another id");
-        world.diagnostics.push(found);
+        if world.diagnostics.len() <= MOST_FAULTS {
+            world.diagnostics.push(found);
+        }
         world.rooms[earlier.index()].is_place = false;
     }
     world.everywhere = index.get("*");

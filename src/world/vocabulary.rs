@@ -1,14 +1,15 @@
 //! The words that a world gives a meaning.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Trigger, WordId};
+use super::command::standard::standardize;
+use super::{ObjectId, PhraseId, Trigger};
 use crate::diagnostic::Sources;
 use crate::syntax::ast::Ast;
 use crate::text::{self, fold};
 
-/// These come before any line of a world.
+/// These come before any line of a classic world.
 pub(crate) const VERBS: [&str; 6] = ["QUIT", "HELP", "LOOK", "INVENTORY", "TAKE", "DROP"];
 
 /// The words of motion that are no secret, each with its short form.
@@ -32,103 +33,191 @@ pub(crate) fn direction(word: &str) -> Option<usize> {
     DIRECTIONS.iter().position(|&(long, short)| word == long || word == short)
 }
 
-/// Every word here is folded.
+pub(crate) fn is_article(word: &str) -> bool {
+    matches!(word, "THE" | "A" | "AN")
+}
+
+/// Every word here is folded, and words are joined by one space.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vocabulary {
-    /// The words of motion lines and of objects' names.
-    words: IndexSet<Box<str>, FxBuildHasher>,
+    /// In a story, in their standard words.
+    phrases: IndexSet<Box<str>, FxBuildHasher>,
+    command_words: FxHashSet<Box<str>>,
     synonyms: IndexMap<Box<str>, Box<str>, FxBuildHasher>,
-    /// For each meaning, the first word that stands for it.
-    spellings: IndexMap<Box<str>, Box<str>, FxBuildHasher>,
+    /// For each word of a meaning, the synonyms that bring it in.
+    bringers: FxHashMap<Box<str>, Vec<usize>>,
+    /// The name of each object.
+    nouns: Vec<Box<str>>,
+    objects: FxHashMap<Box<str>, ObjectId>,
+    /// The last word of each name, with its object unless that word ends several.
+    heads: FxHashMap<Box<str>, Option<ObjectId>>,
+    /// The words of names, and of a story's synonyms.
+    other_words: FxHashSet<Box<str>>,
+    /// The most words in a name or on the left of a synonym.
+    pub(crate) longest_run: usize,
+    /// Each whole phrase of a story as it is written.
+    written: FxHashMap<Box<str>, PhraseId>,
+    /// How each trigger of a story is first written, less its `*`.
+    spellings: FxHashMap<Trigger, Box<str>>,
 }
 
 impl Vocabulary {
-    fn intern(&mut self, folded: &str) -> WordId {
-        self.id(folded).unwrap_or_else(|| WordId::new(self.words.insert_full(folded.into()).0))
+    pub(super) fn new(sources: &Sources, ast: &Ast) -> Self {
+        let mut vocabulary = Self { longest_run: 1, ..Self::default() };
+        for synonym in &ast.synonyms {
+            let [word, meaning] =
+                [synonym.word, synonym.meaning].map(|side| text::folded_words(sources.slice(side)));
+            if ast.story.is_some() {
+                vocabulary.learn_run(&word);
+            }
+            let word = word.join(" ");
+            // Every proof counts on being able to pick things up and put them down.
+            if !matches!(&*word, "TAKE" | "DROP") && !meaning.is_empty() {
+                vocabulary.synonyms.insert(word.into(), meaning.join(" ").into());
+            }
+        }
+        for (index, meaning) in vocabulary.synonyms.values().enumerate() {
+            for word in meaning.split(' ') {
+                vocabulary.bringers.entry(word.into()).or_default().push(index);
+            }
+        }
+        vocabulary
     }
 
-    pub(super) fn trigger(&mut self, command: &str) -> Trigger {
-        let command = fold(command);
-        match &*command {
-            "*" => Trigger::Any,
+    fn learn_run(&mut self, words: &[String]) {
+        /// Longer runs are not looked for inside a command, which would cost their square.
+        const LONGEST: usize = 16;
+        self.longest_run = self.longest_run.max(words.len().min(LONGEST));
+        self.other_words.extend(words.iter().map(|word| word.as_str().into()));
+    }
+
+    pub(super) fn learn_name(&mut self, object: ObjectId, name: &str) {
+        let words = text::folded_words(name);
+        self.learn_run(&words);
+        if let Some(head) = words.last() {
+            self.heads
+                .entry(head.as_str().into())
+                .and_modify(|it| *it = None)
+                .or_insert(Some(object));
+        }
+        self.nouns.push(words.join(" ").into());
+        self.objects.entry(words.join(" ").into()).or_insert(object);
+    }
+
+    fn intern(&mut self, phrase: &str) -> PhraseId {
+        self.phrase(phrase).unwrap_or_else(|| {
+            self.command_words.extend(phrase.split(' ').map(Box::from));
+            PhraseId::new(self.phrases.insert_full(phrase.into()).0)
+        })
+    }
+
+    pub(super) fn classic_trigger(&mut self, command: &str) -> Trigger {
+        match &*fold(command) {
+            "*" => Trigger::Otherwise,
             "FORCED" => Trigger::Forced,
             "RPSLS_WON" => Trigger::Round { won: true },
             "RPSLS_LOST" => Trigger::Round { won: false },
-            word => match word.bytes().position(|byte| byte == b' ') {
-                Some(at) => Trigger::Pair(
-                    self.intern(&fold(&word[..at])),
-                    self.intern(&fold(&word[at + 1..])),
-                ),
-                None => Trigger::Word(self.intern(word)),
-            },
+            word if !word.contains(' ') => Trigger::Phrase(self.intern(word)),
+            _ => Trigger::Phrase(self.intern(&text::folded_words(command).join(" "))),
         }
     }
 
-    pub(super) fn learn_name(&mut self, name: &str) {
-        for word in text::words(name) {
-            self.intern(&fold(word));
-        }
-    }
-
-    pub(super) fn learn_synonyms(&mut self, sources: &Sources, ast: &Ast) {
-        for synonym in &ast.synonyms {
-            let word = fold(sources.slice(synonym.word));
-            // Every proof counts on being able to pick things up and put them down.
-            if !matches!(&*word, "TAKE" | "DROP") {
-                self.synonyms.insert(word.into(), fold(sources.slice(synonym.meaning)).into());
+    /// None if it has a `*` in the middle.
+    pub(super) fn story_trigger(&mut self, phrase: &str) -> Option<Trigger> {
+        let mut words = text::folded_words(phrase);
+        match &*words.join(" ") {
+            "ANY" => return Some(Trigger::Any),
+            "EACH_TURN" => return Some(Trigger::EachTurn),
+            "DARK" => return Some(Trigger::Dark),
+            "*" | "FORCED" | "RPSLS_WON" | "RPSLS_LOST" => {
+                return Some(self.classic_trigger(phrase));
             }
+            _ if words.iter().rev().skip(1).any(|word| word == "*") => return None,
+            _ => {}
         }
-        for (word, meaning) in self.synonyms.iter().filter(|(word, _)| !word.contains(' ')) {
-            self.spellings.entry(meaning.clone()).or_insert_with(|| word.clone());
+        // A final `*` is read with the rest, as any further word would be.
+        let mut standard = standardize(self, &words);
+        let is_prefix = words.pop_if(|word| word == "*").is_some();
+        if is_prefix {
+            standard.pop();
+        } else if standard == ["QUIT"] {
+            standard.clone_from(&words);
         }
+        let id = self.intern(&standard.join(" "));
+        let trigger = if is_prefix { Trigger::Prefix(id) } else { Trigger::Phrase(id) };
+        self.spellings.entry(trigger).or_insert_with(|| words.join(" ").into());
+        if !is_prefix {
+            self.written.insert(words.join(" ").into(), id);
+        }
+        self.other_words.extend(words.into_iter().map(Box::from));
+        Some(trigger)
     }
 
-    pub(crate) fn id(&self, word: &str) -> Option<WordId> {
-        self.words.get_index_of(word).map(WordId::new)
+    pub(crate) fn phrase(&self, phrase: &str) -> Option<PhraseId> {
+        self.phrases.get_index_of(phrase).map(PhraseId::new)
     }
 
-    pub(crate) fn word(&self, word: WordId) -> &str {
-        &self.words[word.index()]
+    pub(crate) fn text(&self, phrase: PhraseId) -> &str {
+        &self.phrases[phrase.index()]
     }
 
-    pub(crate) fn meaning(&self, word: &str) -> Option<&str> {
-        self.synonyms.get(word).map(|meaning| &**meaning)
+    /// The whole phrase of a story's line that these very words are.
+    pub(crate) fn verbatim(&self, words: &str) -> Option<PhraseId> {
+        let standard = || self.phrase(words).filter(|&id| self.has(Trigger::Phrase(id)));
+        self.written.get(words).copied().or_else(standard)
     }
 
-    pub(crate) fn synonyms(&self) -> usize {
-        self.synonyms.len()
+    /// Whether a line of a story has this phrase or prefix.
+    pub(crate) fn has(&self, trigger: Trigger) -> bool {
+        self.spellings.contains_key(&trigger)
+    }
+
+    pub(super) fn as_written(&self, trigger: Trigger) -> Option<&str> {
+        self.spellings.get(&trigger).map(|words| &**words)
+    }
+
+    /// The object's name, in the words of a command.
+    pub(crate) fn noun(&self, object: ObjectId) -> &str {
+        &self.nouns[object.index()]
+    }
+
+    pub(crate) fn object(&self, noun: &str) -> Option<ObjectId> {
+        self.objects.get(noun).copied()
+    }
+
+    /// The one object whose name ends in this word.
+    pub(super) fn headed_by(&self, word: &str) -> Option<ObjectId> {
+        *self.heads.get(word)?
+    }
+
+    pub(crate) fn meaning(&self, words: &str) -> Option<&str> {
+        self.synonyms.get(words).map(|meaning| &**meaning)
+    }
+
+    pub(crate) fn synonyms(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.synonyms.iter().map(|(word, meaning)| (&**word, &**meaning))
+    }
+
+    /// The synonyms whose meaning holds `word`.
+    pub(super) fn bringing(&self, word: &str) -> impl Iterator<Item = &str> {
+        let synonyms = self.bringers.get(word).into_iter().flatten();
+        synonyms.filter_map(|&index| Some(&**self.synonyms.get_index(index)?.0))
+    }
+
+    /// Whether some phrase starts with this word and goes on.
+    pub(crate) fn takes_a_noun(&self, verb: &str) -> bool {
+        self.phrases
+            .iter()
+            .any(|phrase| phrase.split_once(' ').is_some_and(|(first, _)| first == verb))
+    }
+
+    pub(crate) fn is_command_word(&self, word: &str) -> bool {
+        self.command_words.contains(word)
     }
 
     pub(crate) fn knows(&self, word: &str) -> bool {
-        self.words.contains(word) || self.synonyms.contains_key(word)
-    }
-
-    /// What to type to mean `words`, unless a synonym has taken a word and none gives it back.
-    pub(crate) fn spell(&self, words: &[&str]) -> Option<String> {
-        let spell = |word: &str| match self.meaning(word) {
-            Some(meaning) if meaning != word => {
-                self.spellings.get(word).map(|other| other.to_string())
-            }
-            _ => Some(word.to_string()),
-        };
-        let each: Option<Vec<String>> = words.iter().map(|word| spell(word)).collect();
-        each.map(|each| each.join(" "))
-            .or_else(|| self.spellings.get(&*words.join(" ")).map(|word| word.to_string()))
-    }
-
-    /// What to type to try the lines with this trigger. None if no command reaches them.
-    pub(crate) fn command_for(&self, trigger: Trigger) -> Option<String> {
-        let words = match trigger {
-            Trigger::Word(word) => vec![self.word(word)],
-            Trigger::Pair(verb, noun) => vec![self.word(verb), self.word(noun)],
-            Trigger::Round { .. } => vec!["RPSLS"],
-            Trigger::Any => {
-                let idle =
-                    ["WAIT".to_string()].into_iter().chain((2..).map(|n| format!("WAIT{n}")));
-                return idle.into_iter().find(|word| !self.knows(word));
-            }
-            Trigger::Forced | Trigger::Remark | Trigger::Unreadable => return None,
-        };
-        self.spell(&words).filter(|_| !VERBS.contains(&words[0]))
+        self.is_command_word(word)
+            || self.other_words.contains(word)
+            || self.synonyms.contains_key(word)
     }
 }

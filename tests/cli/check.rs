@@ -44,7 +44,7 @@ fn short_and_json_count_columns_in_characters() {
     });
     let entry = json!({
         "name": "Cave", "rooms": 1, "objects": 0, "synonyms": 0, "verdict": "no-goal",
-        "endings": [], "diagnostics": [finding],
+        "traps": null, "endings": [], "diagnostics": [finding],
     });
     assert_eq!(cave.check("").0, entry);
 }
@@ -99,10 +99,12 @@ fn a_folder_of_submissions_is_searched_and_summed_up() {
 
 #[test]
 fn a_flood_of_errors_or_a_huge_line_gives_a_short_report() {
-    let lines: String = (0..50_000).map(|n| format!("W{n} Nowhere{n};")).collect();
+    let lines: String = (0..5000).map(|n| format!("W{n} Nowhere{n};")).collect();
     let report = world(&[&format!("1: {lines}")], &[]).run("check .").reports(1);
     assert_eq!(report.matches("error[unknown-room]").count(), 20);
-    assert_says(report, "… and 49980 more of `unknown-room`");
+    assert_says(report, "… and 4980 more of `unknown-room`");
+    let flood = world(&[&format!("1: {}", "N 2;".repeat(200_000))], &[]).check("");
+    assert_eq!((flood.codes().len(), flood.codes().last()), (101, Some(&"too-many-faults")));
     let long = world(&[&format!("1: UP {}", "é".repeat(1_000_000))], &[]);
     assert!(long.run("check .").reports(1).len() < 2000);
 }

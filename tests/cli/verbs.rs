@@ -74,7 +74,9 @@ fn go_to_walks_known_moves_and_stops_at_a_surprise() {
         "Locked.\nThat did not go",
     );
     assert_says(cave().answer("go to room 3"), "not seen");
-    assert_says(cave().answer("n|go to room 1"), "do not know the way");
+    assert_says(cave().answer("n|go to room 1"), "(SOUTH)\nRoom 1");
+    let secret = world(&["1: NORTH 2", "2: XYZZY 1; EAST 3", "3: WEST 1"], &[]);
+    assert_says(secret.answer("n|go to room 1"), "do not know the way");
 }
 
 #[test]

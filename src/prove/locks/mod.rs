@@ -1,11 +1,10 @@
-//! Questions about play: what can be reached, whether and how a world can be won, and where a
-//! player gets stuck. `docs/prover.md` is the guide.
-//!
-//! Every answer is yes with a witness, no with a proof, or [`Exhausted`].
+//! The search for worlds of locks and keys, which stays fast at any size. It rests on what is true
+//! only of them: a command depends on nothing but the room and the hand, and walking changes nothing.
 
 mod agenda;
 mod bound;
 mod exact;
+mod facts;
 mod handling;
 mod reduce;
 mod shortest;
@@ -13,70 +12,54 @@ mod survey;
 mod traps;
 mod walker;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use bound::greedy::{self, Player, Style};
 use bound::relaxation::Relaxation;
 use exact::Exact;
 use exact::transition::Drops;
 use handling::Step;
-pub(crate) use reduce::moves::Detail;
 use reduce::moves::{Move, Moves, Outcome};
 use reduce::task::{EdgeId, Position, Targets, Task};
 use reduce::zones::Zones;
-pub(crate) use survey::{Mark, Survey};
-pub(crate) use traps::Trap;
-pub(crate) use walker::Witness;
 
-use super::{Budget, Exhausted};
+use super::inquiry::MOST_LOOP_WITNESSES;
+use super::{Budget, Detail, Exhausted, Findings, Goal, Mark, Witness, rejected};
 use crate::game::rpsls::Opponent;
 use crate::game::{self, State};
-use crate::world::{LineId, RoomId, World};
+use crate::world::{LineId, Trigger, World};
 
 /// Up to this many rooms times facts, the greedy player counts single rooms, and so walks less.
 const ROOM_BY_ROOM: usize = 1 << 20;
 
-/// What wins, besides a `WIN` line.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Goal {
-    /// Entering this room.
-    pub(crate) room: Option<RoomId>,
-    /// A line of this room that leads to `0`.
-    pub(crate) exit_from: Option<RoomId>,
-}
-
-impl Goal {
-    /// None if the world has no `WIN` line and no room is named.
-    pub(crate) fn of(world: &World, room: Option<RoomId>) -> Option<Self> {
-        (room.is_some() || world.has_win_line()).then_some(Self { room, exit_from: None })
-    }
-}
-
-pub(crate) struct Prover<'w> {
+pub(crate) struct Locks<'w> {
     world: &'w World,
     goal: Goal,
     detail: Detail,
     model: Moves,
     zones: Zones,
     single_rooms: OnceCell<Zones>,
-    /// After the opening moves; None if those never end.
-    start: Option<State>,
-    /// Tests turn the shortcuts off, so that small worlds exercise the exact search too.
-    pub(crate) shortcuts: bool,
+    /// After the opening moves.
+    start: State,
+    shortcuts: bool,
+    is_faulty: Cell<bool>,
 }
 
-impl<'w> Prover<'w> {
-    /// A world without rooms leaves every question open.
+impl<'w> Locks<'w> {
+    /// Fails for a world that is more than locks and keys, or never comes to a prompt.
     pub(crate) fn new(
         world: &'w World,
         goal: Goal,
         detail: Detail,
+        shortcuts: bool,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
-        let room = world.start.ok_or(Exhausted)?;
-        let model = Moves::new(world, room, goal, detail, budget)?;
-        let mut state = State::new(world, room);
-        let start = game::begin(world, &mut state).is_ok().then_some(state);
+        let mut start = State::new(
+            world,
+            world.start.filter(|_| facts::suffice(world, detail)).ok_or(Exhausted)?,
+        );
+        game::begin(world, &mut start).or(Err(Exhausted))?;
+        let model = Moves::new(world, goal, detail, budget)?;
         let zones = Zones::new(world, &model);
         Ok(Self {
             world,
@@ -86,25 +69,62 @@ impl<'w> Prover<'w> {
             zones,
             single_rooms: OnceCell::new(),
             start,
-            shortcuts: true,
+            shortcuts,
+            is_faulty: Cell::new(false),
         })
     }
 
-    /// A game at its first prompt. None if it never gets there.
-    pub(crate) fn new_game(&self, seed: u64) -> Option<Witness> {
-        Some(Witness::new(self.start.clone()?, Opponent::new(seed)))
+    pub(super) fn is_faulty(&self) -> bool {
+        self.is_faulty.get()
     }
 
-    /// Some win from the start, or None if there is none.
-    pub(crate) fn first_win(
+    fn new_game(&self) -> Witness {
+        Witness::new(self.start.clone(), Opponent::new(0))
+    }
+
+    /// Answers whichever questions are still open, sharing the budget between them.
+    pub(super) fn settle(
         &self,
-        seed: u64,
+        findings: &mut Findings,
         budget: &mut Budget,
-    ) -> Result<Option<Witness>, Exhausted> {
-        match self.new_game(seed) {
-            Some(game) if !self.model.opening.wins => self.win_from(game, budget),
-            settled => Ok(settled),
+    ) -> Result<(), Exhausted> {
+        if findings.wants_verdict()
+            && let Ok(win) = budget.share(2, |budget| self.win_from(self.new_game(), budget))
+        {
+            findings.decide(win);
         }
+        if !findings.survey.is_complete() {
+            let parts = if findings.wants_traps() { 2 } else { 1 };
+            _ = budget.share(parts, |budget| self.survey(&mut findings.survey, budget));
+        }
+        let known: rustc_hash::FxHashSet<LineId> =
+            findings.loops.iter().map(|known| known.0).collect();
+        for line in
+            self.world.line_ids().filter(|&line| self.world[line].trigger == Trigger::Forced)
+        {
+            if findings.survey.is_reached(Mark::Looped(line)) && !known.contains(&line) {
+                let way = |budget: &mut Budget| {
+                    self.reach_from(self.new_game(), Mark::Looped(line), budget)
+                };
+                let way = (findings.loops.len() < MOST_LOOP_WITNESSES)
+                    .then(|| budget.share(8, way).ok()?);
+                findings.loops.push((line, way.flatten().map(|way| way.commands)));
+            }
+        }
+        // Which drops count in a story depends on whether it can be won without any.
+        let knows_player = !self.world.is_story()
+            || findings.counts_drops
+            || findings.win.as_ref().is_some_and(Witness::drops_nothing);
+        if findings.wants_traps() && knows_player {
+            let mut traps = Vec::new();
+            findings.has_every_trap = self
+                .traps(findings.counts_drops, findings.win.as_ref(), &mut traps, budget)
+                .is_ok();
+            if findings.has_every_trap || traps.len() > findings.traps.len() {
+                findings.traps = traps;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn win_from(
@@ -117,7 +137,7 @@ impl<'w> Prover<'w> {
     }
 
     /// Plays on from `game` until `mark` is made, by a fairly direct way.
-    pub(crate) fn reach_from(
+    fn reach_from(
         &self,
         game: Witness,
         mark: Mark,
@@ -150,16 +170,13 @@ impl<'w> Prover<'w> {
     /// Replaces `win`, which was played from `game`, with the shortest that the budget finds.
     /// Returns whether it is proved that none is shorter.
     pub(crate) fn shorten(&self, game: Witness, win: &mut Witness, budget: &mut Budget) -> bool {
-        if win.commands.len() <= 1 {
-            return true;
-        }
         if budget.spend(4 * self.model.moves.len()).is_err() {
             return false;
         }
         let task = self.task_for(self.single_rooms(), |step| step.wins);
-        let Some(start) = task.position(&game.state) else { return false };
+        let Some(start) = task.position(self.world, &game.state) else { return false };
         let mut better = None;
-        let proved = shortest::improve(&task, &start, win.commands.len(), &mut better, budget);
+        let proved = shortest::improve(&task, &start, win.actions().len(), &mut better, budget);
         if let Some(steps) = better {
             match self.replay(&task, game, &steps).and_then(|shorter| self.verified(shorter)) {
                 Ok(shorter) => *win = shorter,
@@ -186,7 +203,7 @@ impl<'w> Prover<'w> {
         budget: &mut Budget,
     ) -> Result<Option<Witness>, Exhausted> {
         let task = self.task_for(&self.zones, &is_wanted);
-        let Some(start) = task.position(&game.state) else { return Ok(None) };
+        let Some(start) = task.position(self.world, &game.state) else { return Ok(None) };
         if !Relaxation::new(&task, &start, None, budget)?.allows_wanted(&task) {
             return Ok(None);
         }
@@ -194,7 +211,7 @@ impl<'w> Prover<'w> {
         let by_room = is_small.then(|| self.task_for(self.single_rooms(), &is_wanted));
         let attempts = by_room.iter().map(|task| (task, style)).chain([(&task, Style::Gatherer)]);
         for (task, style) in attempts.filter(|_| self.shortcuts) {
-            let start = task.position(&game.state).ok_or(Exhausted)?;
+            let start = task.position(self.world, &game.state).ok_or(Exhausted)?;
             let (player, stop) = (Player { style, may_drop: true }, |edge| task[edge].wanted);
             if let Ok(Some(edges)) =
                 budget.share(3, |budget| greedy::play(task, &start, player, budget, stop))
@@ -220,20 +237,20 @@ impl<'w> Prover<'w> {
         game: Witness,
         edges: &[EdgeId],
     ) -> Result<Witness, Exhausted> {
-        let steps = handling::fit(task, start, edges, None, true).or(Err(Exhausted))?;
+        let steps =
+            handling::fit(task, start, edges, None, true).map_err(|_| rejected(&self.is_faulty))?;
         self.replay(task, game, &steps)
     }
 
-    /// A plan that the rules reject proves nothing, so it leaves the question open.
     fn replay(&self, task: &Task, game: Witness, steps: &[Step]) -> Result<Witness, Exhausted> {
-        walker::replay(self.world, &self.model, task, game, steps).ok_or(Exhausted)
-    }
-
-    fn replay_from_start(&self, task: &Task, steps: &[Step]) -> Result<Witness, Exhausted> {
-        self.replay(task, self.new_game(0).ok_or(Exhausted)?, steps)
+        walker::replay(self.world, &self.model, task, game, steps)
+            .map(|(witness, _)| witness)
+            .ok_or_else(|| rejected(&self.is_faulty))
     }
 
     fn verified(&self, win: Witness) -> Result<Witness, Exhausted> {
-        Some(win).filter(|win| win.has_won(self.world, self.goal)).ok_or(Exhausted)
+        Some(win)
+            .filter(|win| win.has_won(self.world, self.goal))
+            .ok_or_else(|| rejected(&self.is_faulty))
     }
 }

@@ -7,10 +7,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Prover;
+use super::Locks;
 use super::bound::safe;
-use super::walker::Witness;
-use crate::game::{Action, Event};
+use super::walker;
 use crate::prove::locks::bound::greedy::{self, Player, Style};
 use crate::prove::locks::bound::relaxation::Relaxation;
 use crate::prove::locks::exact::Exact;
@@ -18,46 +17,23 @@ use crate::prove::locks::exact::transition::Drops;
 use crate::prove::locks::handling::{self, Step};
 use crate::prove::locks::reduce::moves::Input;
 use crate::prove::locks::reduce::task::{EdgeId, Position, Spot, Task};
-use crate::prove::{Budget, Exhausted};
-use crate::world::{FactId, LineId, RoomId};
+use crate::prove::{Budget, Cause, Exhausted, Loss, Trap, Witness, rejected};
+use crate::world::LineId;
 
 /// Names given for what was still needed.
 const MOST_NEEDED: usize = 3;
 
-#[derive(Debug)]
-pub(crate) struct Trap {
-    pub(crate) room: RoomId,
-    /// Its last command crosses over.
-    pub(crate) witness: Witness,
-    /// No win does without these, and they can no longer be had.
-    pub(crate) needed: Vec<FactId>,
-    /// Surely the room cannot be reached again.
-    pub(crate) one_way: bool,
-}
-
-impl Trap {
-    /// The first line that the last command fired.
-    pub(crate) fn line(&self) -> Option<LineId> {
-        self.witness.last_events.iter().find_map(Event::line)
-    }
-
-    /// Where the last command is typed, and what it does.
-    pub(crate) fn crossing(&self) -> (RoomId, Option<Action>) {
-        (self.room, self.witness.actions.last().copied())
-    }
-}
-
-impl Prover<'_> {
+impl Locks<'_> {
     /// Adds the traps of a winnable world to `found`. If the budget runs out there may be more.
     pub(crate) fn traps(
         &self,
         drops: bool,
+        win: Option<&Witness>,
         found: &mut Vec<Trap>,
         budget: &mut Budget,
     ) -> Result<(), Exhausted> {
         let task = &self.task_for(&self.zones, |step| step.wins);
-        let start = self.start.as_ref().filter(|_| !self.model.opening.wins);
-        let Some(start) = &start.and_then(|state| task.position(state)) else { return Ok(()) };
+        let start = &task.position(self.world, &self.start).ok_or(Exhausted)?;
         let relaxation = Relaxation::new(task, start, None, budget)?;
         let playable = task.edges().filter(|(_, edge)| {
             edge.onward().is_some() && relaxation.allows(edge) && (drops || !edge.is_drop())
@@ -114,14 +90,15 @@ impl Prover<'_> {
                 {
                     reported.insert(identity(edge));
                     crossings.push(
-                        handling::fit(task, start, &edges, Some(&end), drops).or(Err(Exhausted))?,
+                        handling::fit(task, start, &edges, Some(&end), drops)
+                            .map_err(|_| rejected(&self.is_faulty))?,
                     );
                 }
             }
             Ok(())
         });
         for steps in crossings {
-            found.push(self.describe(task, start, &steps, budget)?);
+            found.push(self.describe(task, start, &steps, win, budget)?);
         }
         settled
     }
@@ -131,10 +108,13 @@ impl Prover<'_> {
         task: &Task,
         start: &Position,
         steps: &[Step],
+        win: Option<&Witness>,
         budget: &mut Budget,
     ) -> Result<Trap, Exhausted> {
-        let witness = self.replay_from_start(task, steps)?;
-        budget.spend(Budget::STORED_STEP * witness.commands.len() + 2 * witness.searched)?;
+        let world = self.world;
+        let (witness, searched) = walker::replay(world, &self.model, task, self.new_game(), steps)
+            .ok_or_else(|| rejected(&self.is_faulty))?;
+        budget.spend(Budget::STORED_STEP * witness.commands.len() + 2 * searched)?;
         let before = handling::outcome(task, start, &steps[..steps.len() - 1]);
         let after = handling::outcome(task, start, steps);
         let (mut needed, mut one_way) = (Vec::new(), false);
@@ -152,9 +132,22 @@ impl Prover<'_> {
             // An object that was left behind says more than the flag that it would have set.
             lost.sort_by_key(|&v| (!task.variables[v].is_object, before.spots[v] == Spot::Gone));
             let vital = lost.into_iter().filter(|&variable| is_vital(variable)).take(MOST_NEEDED);
-            needed = vital.map(|variable| task.variables[variable].fact).collect();
+            needed = vital.map(|variable| task.variables[variable].fact.name(world)).collect();
         });
-        Ok(Trap { room: witness.last_room, witness, needed, one_way })
+        let loss = |name| {
+            let mut lines =
+                win.into_iter().flat_map(Witness::actions).filter_map(|action| action.line());
+            let needs_it = |&line: &LineId| {
+                world[line].needs.iter().any(|need| need.holds && need.subject() == Some(name))
+            };
+            Loss { name, needed_for: lines.find(needs_it) }
+        };
+        let cause = Cause {
+            clock: None,
+            losses: needed.into_iter().map(loss).collect(),
+            is_one_way: one_way,
+        };
+        Ok(Trap { witness, cause, is_shortest: false })
     }
 }
 

@@ -1,7 +1,4 @@
-//! Turns a plan into typed commands, by playing them.
-//!
-//! Each command goes through the same parser and rules as a player's, so a plan that rests on a
-//! wrong shortcut fails here and is never shown.
+//! Fills in the walks between the steps of a plan, and plays it.
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
@@ -9,86 +6,48 @@ use std::collections::hash_map::Entry;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::game::rpsls::Opponent;
-use crate::game::{self, Action, Command, Directions, Event, Refusal, State, command};
-use crate::prove::locks::handling::Step;
-use crate::prove::locks::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
-use crate::prove::locks::reduce::task::Task;
-use crate::prove::locks::reduce::zones::Zones;
-use crate::text::fold;
-use crate::world::{Ending, FactId, LineId, Place, RoomId, Trigger, World};
+use super::facts::FactId;
+use super::handling::Step;
+use super::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
+use super::reduce::task::Task;
+use super::reduce::zones::Zones;
+use crate::game::{self, Action, Refusal};
+use crate::prove::witness::{Played, Typist, Witness};
+use crate::world::{LineId, ObjectId, Place, RoomId, World};
 
-/// Commands that were played, and where they led.
-#[derive(Clone, Debug)]
-pub(crate) struct Witness {
-    pub(crate) commands: Vec<String>,
-    /// What each command did.
-    pub(crate) actions: Vec<Action>,
-    pub(crate) state: State,
-    pub(crate) opponent: Opponent,
-    /// Where the last command was typed.
-    pub(crate) last_room: RoomId,
-    pub(crate) last_events: Vec<Event>,
-    /// Rooms that were searched to find the way.
-    pub(crate) searched: usize,
-}
-
-impl Witness {
-    pub(crate) fn new(state: State, opponent: Opponent) -> Self {
-        let (commands, actions, last_events) = Default::default();
-        Self {
-            commands,
-            actions,
-            last_room: state.room(),
-            state,
-            opponent,
-            last_events,
-            searched: 0,
-        }
-    }
-
-    pub(crate) fn has_won(&self, world: &World, goal: super::Goal) -> bool {
-        self.last_events.iter().any(|event| match *event {
-            Event::Entered(ref view) => goal.room == Some(view.room),
-            Event::Ended(ending) => ending == Ending::Won,
-            Event::Fired(line) => {
-                goal.exit_from == Some(world[line].room)
-                    && self.state.ending() == Some(Ending::Exit)
-            }
-            Event::Took(_) | Event::Dropped(_) => false,
-        })
-    }
-}
-
-/// Plays `steps` on from `from`. None if the rules disagree with the plan.
+/// Plays `steps` on from `from`, and counts the rooms that were searched to find the way.
+/// None if the rules disagree with the plan.
 pub(crate) fn replay(
     world: &World,
     model: &Moves,
     task: &Task,
     mut from: Witness,
     steps: &[Step],
-) -> Option<Witness> {
+) -> Option<(Witness, usize)> {
     let mut walker = Walker::new(world, model, task.zones, &mut from);
     let mut to_drop = Vec::new();
     for &step in steps {
         match step {
             Step::Take(variable) => {
                 let object = task.variables[variable].fact;
-                let Place::In(room) = walker.witness.state.place(object) else { return None };
+                let Place::In(room) = object.place(world, &walker.witness.state) else {
+                    return None;
+                };
                 walker.walk_to(room)?;
-                walker.handle(Action::Take(object), "TAKE", object)?.ok()?;
+                walker.handle(Action::Take, object)?.ok()?;
             }
             Step::Drop(variable) => to_drop.push(task.variables[variable].fact),
             Step::Go(edge) => {
                 walker.walk_to(model[task[edge].source].from)?;
                 for object in to_drop.drain(..) {
-                    walker.handle(Action::Drop(object), "DROP", object)?.ok()?;
+                    walker.handle(Action::Drop, object)?.ok()?;
                 }
                 walker.make(task[edge].source)?;
             }
         }
     }
-    Some(from)
+    let searched = walker.searched;
+    Some((from, searched))
 }
 
 /// Walks, with what is in hand and changing nothing, to the nearest wanted move, and makes it.
@@ -106,7 +65,7 @@ pub(crate) fn stroll(
         next += 1;
         let is_open = |&id: &MoveId| {
             matches!(model[id].input, Input::Fire(_) | Input::Say(_))
-                && game.state.meets(&model[id].guard)
+                && model[id].guard.iter().all(|literal| literal.is_true(world, &game.state))
         };
         let open: Vec<MoveId> = model.moves_from(room).filter(is_open).collect();
         // What changes nothing comes first, lest a change put it out of reach.
@@ -135,12 +94,10 @@ struct Walker<'a> {
     model: &'a Moves,
     zones: &'a Zones,
     witness: &'a mut Witness,
-    spelled: FxHashMap<Trigger, (String, Directions)>,
+    typist: Typist<'a>,
+    searched: usize,
     came_by: FxHashMap<RoomId, MoveId>,
 }
-
-/// None if the command is not understood as planned; otherwise what the rules said.
-type Played = Option<Result<(), Refusal>>;
 
 impl<'a> Walker<'a> {
     fn new(world: &'a World, model: &'a Moves, zones: &'a Zones, witness: &'a mut Witness) -> Self {
@@ -149,7 +106,8 @@ impl<'a> Walker<'a> {
             model,
             zones,
             witness,
-            spelled: FxHashMap::default(),
+            typist: Typist::new(world),
+            searched: 0,
             came_by: FxHashMap::default(),
         }
     }
@@ -157,15 +115,18 @@ impl<'a> Walker<'a> {
     fn make(&mut self, id: MoveId) -> Option<()> {
         let step = &self.model[id];
         let played = match step.input {
-            Input::Fire(line) if self.world[line].trigger == Trigger::Remark => {
-                self.witness.commands.push(self.world.vocabulary.spell(&["LOOK"])?);
-                self.witness.actions.push(Action::Fire(line));
-                return Some(());
+            Input::Fire(line) => self.typist.play(self.witness, Action::Fire(line))?,
+            Input::Say(line) => {
+                let (world, state) = (self.world, &self.witness.state);
+                let is_it = |&it: &LineId| {
+                    world[it].trigger == world[line].trigger && state.meets(world, &world[it].needs)
+                };
+                let fired = game::lines_in_reach(world, state).find(is_it)?;
+                self.typist.play(self.witness, Action::Fire(fired))?
             }
-            Input::Fire(line) | Input::Say(line) => self.say(line)?,
-            Input::Take(object) => self.handle(Action::Take(object), "TAKE", object)?,
-            Input::Drop(object) => self.handle(Action::Drop(object), "DROP", object)?,
-            Input::Hold(_) | Input::Begin => Ok(()),
+            Input::Take(object) => self.handle(Action::Take, object)?,
+            Input::Drop(object) => self.handle(Action::Drop, object)?,
+            Input::Hold(_) => Ok(()),
         };
         let state = &self.witness.state;
         let as_planned = match step.outcome {
@@ -179,57 +140,8 @@ impl<'a> Walker<'a> {
         as_planned.then_some(())
     }
 
-    fn say(&mut self, line: LineId) -> Played {
-        let (world, trigger) = (self.world, self.world[line].trigger);
-        let (typed, words) = match self.spelled.entry(trigger) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => {
-                let typed = world.vocabulary.command_for(trigger)?;
-                let words = Directions::parse(world, &typed)?;
-                unknown.insert((typed, words))
-            }
-        };
-        let state = &self.witness.state;
-        let (typed, fired) = match trigger {
-            Trigger::Round { won } => {
-                let throws = self.witness.opponent.throw().answers(won);
-                let is_ours = |typed: &String| {
-                    Directions::parse(world, typed).is_some_and(|words| {
-                        game::matching_line(world, state, Some(&words)).is_none()
-                    })
-                };
-                let mut commands =
-                    throws.map(|throw| format!("{typed} {}", throw.to_string().to_uppercase()));
-                (commands.find(is_ours)?, game::round_line(world, state, won)?)
-            }
-            _ => {
-                let fired = game::matching_line(world, state, Some(words));
-                (typed.clone(), fired.or_else(|| game::matching_line(world, state, None))?)
-            }
-        };
-        self.play(typed, Action::Fire(fired))
-    }
-
-    fn handle(&mut self, action: Action, verb: &str, object: FactId) -> Played {
-        let typed = format!("{verb} {}", fold(self.world.fact_name(object)));
-        let (Command::Take(words) | Command::Drop(words)) = Command::parse(self.world, &typed)?
-        else {
-            return None;
-        };
-        words.object(self.world).filter(|&named| named == object)?;
-        self.play(typed, action)
-    }
-
-    fn play(&mut self, typed: String, action: Action) -> Played {
-        let witness = &mut self.witness;
-        if typed.len() > command::LIMIT || witness.state.ending().is_some() {
-            return None;
-        }
-        witness.commands.push(typed);
-        witness.actions.push(action);
-        witness.last_room = witness.state.room();
-        let turn = game::apply(self.world, &mut witness.state, action);
-        Some(turn.map(|turn| witness.last_events = turn.events))
+    fn handle(&mut self, verb: fn(ObjectId) -> Action, object: FactId) -> Played {
+        self.typist.play(self.witness, verb(object.object(self.world)?))
     }
 
     /// By the fewest plain moves, within the zone.
@@ -251,7 +163,7 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        self.witness.searched += self.came_by.len();
+        self.searched += self.came_by.len();
         let back = |room: RoomId| self.came_by.get(&room).copied();
         let path: Vec<MoveId> =
             std::iter::successors(back(target), |&id| back(self.model[id].from)).collect();

@@ -14,16 +14,21 @@ pub(crate) static CASE_MISMATCH: Lint = Lint {
         "Hall\nHall\nA bare hall.\n-----\nUP: LOFT\n\nLoft\nLoft\nA low loft.\n-----\nDOWN: Hall\n",
     ),
     good: Example::NAMED_ROOMS,
+    ..Lint::PLAIN
 };
 
 pub(super) fn run(world: &World) -> Vec<Diagnostic> {
+    // No course interpreter reads a story.
+    if world.is_story() {
+        return Vec::new();
+    }
     let led_to =
         world.written_destinations().filter_map(|(line, span)| match world[line].destination {
             Destination::Room(room) => Some((span, room)),
             _ => None,
         });
     let placed = world.object_ids().filter_map(|object| match world[object].start {
-        Place::In(room) => Some((world.ast.objects[world[object].object?].place?, room)),
+        Place::In(room) => Some((world.object_syntax(object).place?, room)),
         _ => None,
     });
     let mut told = FxHashSet::default();

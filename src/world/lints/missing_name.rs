@@ -9,6 +9,7 @@ pub(crate) static MISSING_NAME: Lint = Lint {
         description follows it, so the name was probably left out, and a first visit shows nothing.",
     bad: Example::rooms("1\nYou are in a bare hall.\n-----\nOUT 0\n"),
     good: Example::ONE_ROOM,
+    ..Lint::PLAIN
 };
 
 pub(super) fn run(world: &World) -> Vec<Diagnostic> {

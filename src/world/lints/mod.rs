@@ -1,16 +1,19 @@
 //! The lints that read a resolved world without playing it.
 
 pub(crate) mod case_mismatch;
+pub(crate) mod comment_in_name;
 pub(crate) mod dead_line;
 pub(crate) mod missing_name;
+pub(crate) mod story_syntax;
 pub(crate) mod synonyms;
+pub(crate) mod texts;
 
 use super::World;
-use crate::diagnostic::Diagnostic;
 
-pub(super) fn run(world: &World) -> Vec<Diagnostic> {
-    [case_mismatch::run, dead_line::run, missing_name::run, synonyms::run]
-        .iter()
-        .flat_map(|run| run(world))
-        .collect()
+pub(super) fn run(world: &mut World) {
+    let lints = [case_mismatch::run, dead_line::run, missing_name::run, synonyms::run, texts::run];
+    let found: Vec<_> = lints.iter().flat_map(|run| run(world)).collect();
+    world.diagnostics.extend(found);
+    comment_in_name::explain(world);
+    story_syntax::explain(world);
 }

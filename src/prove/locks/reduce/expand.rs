@@ -8,57 +8,64 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::game::FORCED_LIMIT;
-use crate::prove::locks::reduce::moves::{Detail, Input, Move, Moves, Outcome, watched_objects};
-use crate::prove::{Budget, Exhausted, Goal};
-use crate::world::{Destination, Ending, FactId, LineId, Literal, Place, RoomId, Trigger, World};
+use crate::prove::locks::facts::{self, FactId, Literal};
+use crate::prove::locks::reduce::moves::{Input, Move, Moves, Outcome, watched_objects};
+use crate::prove::{Budget, Detail, Exhausted, Goal};
+use crate::world::command::{Spelling, Spellings, Verb};
+use crate::world::{Destination, Ending, LineId, Place, RoomId, Trigger, World};
 
 impl Moves {
     pub(crate) fn new(
         world: &World,
-        start: RoomId,
         goal: Goal,
         detail: Detail,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
-        let mut removable = vec![false; world.facts.len()];
-        for effect in world.lines.iter().flat_map(|line| &line.effects) {
+        let mut removable = vec![false; FactId::all(world).len()];
+        for effect in world.lines.iter().flat_map(|line| facts::effects(world, line)) {
             removable[effect.fact.index()] |= !effect.holds;
         }
-        let homes = world.object_ids().filter(|object| removable[object.index()]);
-        let homes = homes.into_group_map_by(|&object| world[object].start);
-        let mut expander = Expander { world, goal, detail, budget, moves: Vec::new() };
-
-        let mut at_first = Branch::new(start, Input::Begin);
-        at_first.guard =
-            world.fact_ids().map(|fact| (fact, world[fact].start == Place::Held)).collect();
-        at_first.wins = goal.room == Some(start);
-        expander.follow(at_first)?;
-        let opening = expander.moves.remove(0);
-
-        expander.moves.reserve(world.lines.len());
+        let vanishing = world.object_ids().filter(|object| removable[object.index()]);
+        let homes =
+            vanishing.map(|object| (world[object].start, FactId::of(object))).into_group_map();
+        let mut spellings = Spellings::new(world);
+        if world.object_ids().any(|object| spellings.of_handling(object, true).is_none()) {
+            return Err(Exhausted);
+        }
+        let shows_remarks =
+            detail == Detail::EveryLine && spellings.of_verb("LOOK", Verb::looks_around).is_some();
+        let mut expander =
+            Expander { world, goal, detail, budget, moves: Vec::with_capacity(world.lines.len()) };
         let (mut first_move, mut lines) = (Vec::new(), Vec::new());
-        let mut typeable = FxHashMap::default();
         for room in (0..world.rooms.len()).map(RoomId::new) {
             first_move.push(expander.moves.len() as u32);
             if !world[room].is_place || world.is_passage(room) {
                 continue;
             }
             lines.clear();
-            lines.extend(world.lines_in(room));
+            lines.extend(
+                world
+                    .lines_in(room)
+                    .flat_map(|line| world[line].triggers().map(move |it| (it, line))),
+            );
             expander.budget.spend(lines.len() + 1)?;
-            lines.sort_by_key(|&line| world[line].trigger);
-            for group in lines.chunk_by(|&a, &b| world[a].trigger == world[b].trigger) {
-                let trigger = world[group[0]].trigger;
-                let can_type = || world.vocabulary.command_for(trigger).is_some();
-                if matches!(trigger, Trigger::Remark | Trigger::Unreadable) {
-                    // A repaired world gives its unreadable lines somewhere to lead.
-                    let leads = |line: &&LineId| world[**line].destination != Destination::Broken;
-                    group
-                        .iter()
-                        .filter(leads)
-                        .try_for_each(|&line| expander.command(room, &[line]))?;
-                } else if *typeable.entry(trigger).or_insert_with(can_type) {
-                    expander.command(room, group)?;
+            lines.sort_by_key(|&(trigger, _)| trigger);
+            lines.dedup();
+            for group in lines.chunk_by(|a, b| a.0 == b.0) {
+                let trigger = group[0].0;
+                // A repaired world gives its unreadable lines somewhere to lead.
+                let stands_alone = |it: &&Entry| match trigger {
+                    Trigger::Remark => shows_remarks,
+                    _ => {
+                        trigger == Trigger::Unreadable
+                            && world[it.1].destination != Destination::Broken
+                    }
+                };
+                for entry in group.iter().filter(stands_alone) {
+                    expander.command(room, std::slice::from_ref(entry), &[])?;
+                }
+                for spelling in spellings.of(trigger).iter() {
+                    expander.command(room, group, &rivals(world, &lines, trigger, spelling))?;
                 }
             }
             expander.handling(room, homes.get(&Place::In(room)).map_or(&[], Vec::as_slice))?;
@@ -66,8 +73,37 @@ impl Moves {
             expander.budget.spend(Budget::STORED_STEP * added)?;
         }
         first_move.push(expander.moves.len() as u32);
-        Ok(Self { moves: expander.moves, first_move, opening, removable })
+        Ok(Self { moves: expander.moves, first_move, removable })
     }
+}
+
+/// A line, under one of its triggers.
+type Entry = (Trigger, LineId);
+
+/// The other lines of a room that a command for `trigger` tries: each with whether it comes in an
+/// earlier tier, or else among the trigger's own. `lines` are sorted by trigger.
+fn rivals(
+    world: &World,
+    lines: &[Entry],
+    trigger: Trigger,
+    spelling: &Spelling,
+) -> Vec<(bool, LineId)> {
+    let mut rivals = Vec::new();
+    for tier in spelling.command.all_tiers() {
+        for &other in tier.iter().filter(|&&other| other != trigger) {
+            let from = &lines[lines.partition_point(|entry| entry.0 < other)..];
+            rivals.extend(
+                from.iter()
+                    .take_while(|it| it.0 == other)
+                    .map(|it| (!tier.contains(&trigger), it.1)),
+            );
+        }
+        if tier.contains(&trigger) {
+            break;
+        }
+    }
+    rivals.sort_by_key(|&(is_earlier, line)| (!is_earlier, world.precedence(line)));
+    rivals
 }
 
 /// A command partly carried out, for every hand that fits `guard`.
@@ -130,23 +166,22 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    /// Adds the moves of one command, which tries `lines` in order.
-    fn command(&mut self, room: RoomId, lines: &[LineId]) -> Result<(), Exhausted> {
+    /// Adds the moves by which one command fires a line of `group`.
+    fn command(
+        &mut self,
+        room: RoomId,
+        group: &[Entry],
+        rivals: &[(bool, LineId)],
+    ) -> Result<(), Exhausted> {
         let world = self.world;
         let only_speaks = |&line: &LineId| {
-            world[line].destination == Destination::Here && world[line].effects.is_empty()
+            matches!(world[line].destination, Destination::Here | Destination::Stay)
+                && world[line].effects.is_empty()
         };
-        if self.detail == Detail::WhatChanges && lines.iter().all(only_speaks) {
+        if self.detail == Detail::WhatChanges && group.iter().all(|(_, line)| only_speaks(line)) {
             return Ok(());
         }
-        let mut open = vec![Branch::new(room, Input::Begin)];
-        if let Trigger::Round { .. } = world[lines[0]].trigger {
-            // A world's own line for the word comes before the game.
-            let own = world.vocabulary.id("RPSLS").map(Trigger::Word);
-            let own: Vec<_> =
-                world.lines_in(room).filter(|&l| Some(world[l].trigger) == own).collect();
-            self.choose(own.into_iter(), &mut open)?;
-        } else if let &[line] = lines
+        if let (&[(_, line)], []) = (group, rivals)
             && let Destination::Room(to) = world[line].destination
             && world[line].needs.is_empty()
             && world[line].effects.is_empty()
@@ -159,8 +194,18 @@ impl Expander<'_> {
             });
             return Ok(());
         }
+        let lines = group.iter().map(|&(_, line)| line).collect_vec();
+        let mut open = vec![Branch::new(room, Input::Say(lines[0]))];
+        let (earlier, beside) = rivals.split_at(rivals.partition_point(|rival| rival.0));
+        self.choose(earlier.iter().map(|rival| rival.1), &mut open)?;
+        let tried = lines.iter().copied().merge_by(beside.iter().map(|it| it.1), |&a, &b| {
+            world.precedence(a) <= world.precedence(b)
+        });
         let first = self.moves.len();
-        for (line, mut branch) in self.choose(lines.iter().copied(), &mut open)? {
+        for (line, mut branch) in self.choose(tried, &mut open)? {
+            if !rivals.is_empty() && !lines.contains(&line) {
+                continue;
+            }
             branch.input = Input::Fire(line);
             match self.fire(line, &mut branch) {
                 Some(outcome) => self.finish(branch, outcome),
@@ -168,9 +213,11 @@ impl Expander<'_> {
                 None => self.follow(branch)?,
             }
         }
+        let is_only_way =
+            rivals.is_empty() && lines.iter().all(|&line| world[line].alternatives.is_empty());
         let always_fires =
-            open.is_empty() && !matches!(world[lines[0]].trigger, Trigger::Round { .. });
-        let one_owner = lines.iter().map(|&line| world[line].room).all_equal();
+            open.is_empty() && is_only_way && !matches!(group[0].0, Trigger::Round { .. });
+        let one_owner = lines.iter().map(|&line| world[line].owner).all_equal();
         let outcomes =
             self.moves[first..].iter().map(|m| (m.outcome, m.wins, m.changes.is_empty()));
         if let Ok((Outcome::Prompt(to), false, true)) = { outcomes }.all_equal_value()
@@ -207,11 +254,11 @@ impl Expander<'_> {
     ) -> Result<Vec<(LineId, Branch)>, Exhausted> {
         let mut chosen = Vec::new();
         for line in lines {
-            let needs = &self.world[line].needs;
+            let needs = facts::needs(self.world, &self.world[line]);
             'branches: for mut branch in std::mem::take(open) {
-                self.budget.spend(needs.len() + 1)?;
-                let fails_already = needs.iter().any(|&need| branch.satisfies(need) == Some(false));
-                for &need in needs {
+                self.budget.spend(self.world[line].needs.len() + 1)?;
+                let fails_already = needs.clone().any(|need| branch.satisfies(need) == Some(false));
+                for need in needs.clone() {
                     match branch.satisfies(need) {
                         Some(true) => {}
                         None if !fails_already => {
@@ -239,16 +286,18 @@ impl Expander<'_> {
     /// The outcome, if the line ends the command.
     fn fire(&self, id: LineId, branch: &mut Branch) -> Option<Outcome> {
         let line = &self.world[id];
-        branch.changes.extend(line.effects.iter().map(|effect| (effect.fact, effect.holds)));
+        branch
+            .changes
+            .extend(facts::effects(self.world, line).map(|effect| (effect.fact, effect.holds)));
         match line.destination {
             Destination::Room(room) => {
                 branch.room = room;
                 branch.wins |= self.goal.room == Some(room);
                 None
             }
-            Destination::Here => None,
+            Destination::Here | Destination::Stay => None,
             Destination::End(ending) => {
-                let aimed_at = ending == Ending::Exit && self.goal.exit_from == Some(line.room);
+                let aimed_at = ending == Ending::Exit && self.goal.exit_from == line.room();
                 branch.wins |= ending == Ending::Won || aimed_at;
                 Some(Outcome::End)
             }
@@ -281,7 +330,7 @@ impl Expander<'_> {
     fn finish(&mut self, mut branch: Branch, outcome: Outcome) {
         // Removing an object that is not in hand still takes it from where it lies.
         let does_nothing = |fact: FactId, holds: bool| {
-            branch.guard.get(&fact) == Some(&holds) && (holds || !self.world.is_object(fact))
+            branch.guard.get(&fact) == Some(&holds) && (holds || fact.object(self.world).is_none())
         };
         branch.changes.retain(|&fact, &mut holds| !does_nothing(fact, holds));
         if let Input::Take(object) | Input::Drop(object) = branch.input {

@@ -1,6 +1,7 @@
 //! The world as the prover sees it: moves from prompt to prompt.
 
-use crate::world::{FactId, LineId, Literal, RoomId, World, dense_id};
+use crate::prove::locks::facts::{self, FactId, Literal};
+use crate::world::{LineId, RoomId, World, dense_id};
 
 dense_id!(MoveId);
 
@@ -14,7 +15,6 @@ pub(crate) enum Input {
     Drop(FactId),
     /// Does nothing: asks whether an object that may vanish can be held first.
     Hold(FactId),
-    Begin,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,20 +58,11 @@ impl Move {
     }
 }
 
-/// Whether lines that only print something are worth a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Detail {
-    WhatChanges,
-    EveryLine,
-}
-
 #[derive(Debug)]
 pub(crate) struct Moves {
     /// In the order of their rooms.
     pub(crate) moves: Vec<Move>,
     pub(crate) first_move: Vec<u32>,
-    /// What happens before the first prompt.
-    pub(crate) opening: Move,
     /// Objects that some line takes out of play.
     pub(crate) removable: Vec<bool>,
 }
@@ -86,8 +77,8 @@ impl std::ops::Index<MoveId> for Moves {
 
 /// The objects that a FORCED line of `room` tests.
 pub(crate) fn watched_objects(world: &World, room: RoomId) -> impl Iterator<Item = FactId> {
-    let needs = world.forced_lines(room).flat_map(|line| &world[line].needs);
-    needs.map(|need| need.fact).filter(|&fact| world.is_object(fact))
+    let needs = world.forced_lines(room).flat_map(|line| facts::needs(world, &world[line]));
+    needs.map(|need| need.fact).filter(|&fact| fact.object(world).is_some())
 }
 
 impl Moves {

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::State;
+use crate::prove::locks::facts::{FactId, Literal};
 use crate::prove::locks::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
 use crate::prove::locks::reduce::zones::{Node, Zones};
-use crate::world::{FactId, Literal, Place, World, dense_id};
+use crate::world::{Place, World, dense_id};
 
 dense_id!(EdgeId);
 
@@ -160,7 +161,7 @@ impl<'z> Task<'z> {
         let by_kind = moves.iter().sorted_by_key(|&&id| is_wanted(&model[id]));
         for fact in by_kind.flat_map(|&id| tested(&model[id])) {
             index.entry(fact).or_insert_with(|| {
-                let is_object = world.is_object(fact);
+                let is_object = fact.object(world).is_some();
                 variables.push(Variable {
                     fact,
                     is_object,
@@ -183,7 +184,7 @@ impl<'z> Task<'z> {
             let to = next(step, wanted);
             // A line of room `*` does the same in every room of a zone that does not shadow it.
             if let Input::Fire(line) = step.input
-                && world[line].room != step.from
+                && world[line].room() != Some(step.from)
                 && !shared.insert((from, to, line, &step.guard, &step.chain))
             {
                 continue;
@@ -253,8 +254,8 @@ impl<'z> Task<'z> {
     }
 
     /// None if the game is over, or the state is at no prompt.
-    pub(crate) fn position(&self, state: &State) -> Option<Position> {
-        let spot = |variable: &Variable| match state.place(variable.fact) {
+    pub(crate) fn position(&self, world: &World, state: &State) -> Option<Position> {
+        let spot = |variable: &Variable| match variable.fact.place(world, state) {
             Place::Held => Spot::Held,
             Place::Nowhere => Spot::Gone,
             Place::In(room) => self.zones.node(room).map_or(Spot::Gone, Spot::At),
@@ -300,7 +301,7 @@ fn relevant(
                 .for_each(|change| changers.entry(change.fact).or_default().push(id));
         }
     }
-    let (mut matters, mut added) = (vec![false; world.facts.len()], FxHashSet::default());
+    let (mut matters, mut added) = (vec![false; FactId::all(world).len()], FxHashSet::default());
     let mut next = 0;
     while let Some(&id) = moves.get(next) {
         next += 1;

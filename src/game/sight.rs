@@ -1,0 +1,100 @@
+//! Darkness, what is in sight, and a room as the player sees it.
+
+use super::{Gauges, State};
+use crate::world::{LineId, ObjectId, Owner, Place, RoomId, Trigger, World};
+
+/// A room at one moment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct View {
+    pub(crate) room: RoomId,
+    /// The description is shown.
+    pub(crate) in_full: bool,
+    /// The DARK line whose text is shown instead.
+    pub(crate) darkness: Option<LineId>,
+    pub(crate) remarks: Vec<LineId>,
+    pub(crate) objects: Vec<Entry>,
+    pub(crate) gauges: Gauges,
+}
+
+impl View {
+    /// A classic world's remarks are part of its description.
+    pub(crate) fn shown_remarks(&self, world: &World) -> &[LineId] {
+        if self.in_full || world.is_story() { &self.remarks } else { &[] }
+    }
+}
+
+/// An object in a list, and the remark that stands in for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) object: ObjectId,
+    pub(crate) remark: Option<LineId>,
+}
+
+fn holding(
+    world: &World,
+    state: &State,
+    lines: impl Iterator<Item = LineId>,
+    trigger: Trigger,
+) -> impl Iterator<Item = LineId> {
+    lines.filter(move |&line| {
+        world[line].trigger == trigger && state.meets(world, &world[line].needs)
+    })
+}
+
+fn darkness(world: &World, state: &State) -> Option<LineId> {
+    let line = holding(world, state, world.lines_in(state.room()), Trigger::Dark).next()?;
+    (!world.story.lights.iter().any(|light| state.meets(world, light))).then_some(line)
+}
+
+pub(crate) fn is_dark(world: &World, state: &State) -> bool {
+    world.is_story() && darkness(world, state).is_some()
+}
+
+/// In the order of their file.
+pub(crate) fn in_sight(world: &World, state: &State) -> Vec<ObjectId> {
+    let mut objects = state.objects_at(Place::Held);
+    if !is_dark(world, state) {
+        objects.extend(state.objects_at(Place::In(state.room())));
+        objects.sort();
+    }
+    objects
+}
+
+/// The lines of the room, of the objects in sight and of room `*`.
+pub(crate) fn lines_in_reach<'w>(
+    world: &'w World,
+    state: &State,
+) -> impl Iterator<Item = LineId> + use<'w> {
+    let objects = if world.is_story() { in_sight(world, state) } else { Vec::new() };
+    let of_objects = objects.into_iter().flat_map(|object| world.lines_of(Owner::Object(object)));
+    world.own_lines(state.room()).chain(of_objects).chain(world.shared_lines())
+}
+
+fn entries(world: &World, state: &State, place: Place) -> Vec<Entry> {
+    let entry = |object| {
+        let lines = world.lines_of(Owner::Object(object));
+        Entry { object, remark: holding(world, state, lines, Trigger::Remark).next() }
+    };
+    let entries = state.objects_at(place).into_iter().map(entry);
+    entries.filter(|entry| entry.remark.is_some() || !world[entry.object].is_scenery).collect()
+}
+
+pub(crate) fn inventory(world: &World, state: &State) -> Vec<Entry> {
+    entries(world, state, Place::Held)
+}
+
+pub(crate) fn look(world: &World, state: &State) -> View {
+    let (room, darkness) = (state.room(), darkness(world, state));
+    View {
+        room,
+        in_full: true,
+        darkness,
+        remarks: holding(world, state, world.lines_in(room), Trigger::Remark).collect(),
+        objects: if darkness.is_some() {
+            Vec::new()
+        } else {
+            entries(world, state, Place::In(room))
+        },
+        gauges: state.gauges(),
+    }
+}

@@ -1,0 +1,121 @@
+//! `CUP AND JUG`, `THEM` and `ALL EXCEPT JUG`: one command for each object.
+
+use crate::game;
+use crate::play::Game;
+use crate::text::brief;
+use crate::world::command::Command;
+use crate::world::replies::Reply;
+use crate::world::{ObjectId, Place};
+
+fn is_all(word: &str) -> bool {
+    matches!(word, "ALL" | "EVERYTHING")
+}
+
+pub(super) fn has_plural(words: &[String]) -> bool {
+    words.iter().any(|word| is_all(word) || word == "THEM")
+}
+
+/// The nouns of a list, and where the rest of the command begins.
+fn nouns(words: &[String], from: usize) -> (Vec<&[String]>, usize) {
+    let ends_list = |word: &String| {
+        super::is_particle(word) && !matches!(&**word, "AND" | "OF" | "SOME" | "MY")
+    };
+    let last_noun = (from..words.len()).rfind(|&at| words[at] == "AND").unwrap_or(from);
+    let end = (last_noun..words.len()).find(|&at| ends_list(&words[at])).unwrap_or(words.len());
+    (words[from..end].split(|word| word == "AND").filter(|noun| !noun.is_empty()).collect(), end)
+}
+
+impl Game<'_> {
+    /// Returns whether the words after the first `kept` were a list.
+    pub(super) fn for_each_listed(&mut self, words: &[String], kept: usize) -> bool {
+        let is_handling = matches!(&*words[0], "TAKE" | "DROP");
+        let Some(first) = words.get(kept).filter(|_| is_handling || self.world.is_story()) else {
+            return false;
+        };
+        let names =
+            |objects: Vec<ObjectId>| objects.into_iter().map(|it| self.name_words(it)).collect();
+        let (nouns, end): (Vec<Vec<String>>, usize) = if is_all(first) {
+            let Some((objects, end)) = self.all(words, kept) else { return true };
+            (objects.into_iter().map(|it| self.name_words(it)).collect(), end)
+        } else if first == "THEM" && self.context.them.len() > 1 {
+            (names(self.context.them.clone()), kept + 1)
+        } else {
+            let (nouns, end) = nouns(words, kept);
+            let is_one_thing = !self.things_called(&words[kept..end]).is_empty();
+            if nouns.len() < 2
+                || is_one_thing
+                || nouns.iter().all(|it| self.things_called(it).is_empty())
+            {
+                return false;
+            }
+            (nouns.into_iter().map(Vec::from).collect(), end)
+        };
+        let (room, mut them) = (self.state.room(), Vec::new());
+        let source = if words[0] == "TAKE" { Place::In(room) } else { Place::Held };
+        for noun in nouns {
+            let object = Some(self.things_called(&noun)).filter(|it| it.len() == 1).map(|it| it[0]);
+            // A FORCED line may have moved the player, or the next object.
+            let is_gone = is_all(first) && object.is_some_and(|it| self.state.place(it) != source);
+            if self.state.room() != room
+                || self.ending().is_some()
+                || self.context.question.is_some()
+            {
+                break;
+            } else if is_gone {
+                continue;
+            }
+            let label =
+                object.map_or_else(|| noun.join(" "), |it| self.world.object_name(it).into());
+            self.page.lead_with(format!("{}: ", brief(&label)));
+            let single = [&words[..kept], &noun, &words[end..]].concat();
+            let literal = Command::of_plain_words(self.world, &single);
+            match self.reworded(&single, kept) {
+                Ok(command) => self.carry_out(command.as_ref().unwrap_or(&literal)),
+                Err(ambiguity) => self.ask_which(single, ambiguity),
+            }
+            self.page.lead_with(String::new());
+            them.extend(object);
+        }
+        self.context.it = them.last().map(|&it| self.name_words(it)).unwrap_or_default();
+        self.context.them = them;
+        true
+    }
+
+    /// What ALL stands for, and where the rest begins. None if that is nothing, which it says.
+    fn all(&mut self, words: &[String], at: usize) -> Option<(Vec<ObjectId>, usize)> {
+        let (world, takes) = (self.world, words[0] == "TAKE");
+        let mut objects = game::in_sight(world, &self.state);
+        objects.retain(|&it| {
+            if takes {
+                !self.state.holds(it) && !world.is_fixture(it)
+            } else {
+                self.state.holds(it)
+            }
+        });
+        let has_exceptions =
+            words.get(at + 1).is_some_and(|word| word == "EXCEPT" || word == "BUT");
+        let start = at + 2 + usize::from(words.get(at + 2).is_some_and(|word| word == "FOR"));
+        let (excepted, end) =
+            if has_exceptions { nouns(words, start) } else { (Vec::new(), at + 1) };
+        for noun in excepted {
+            let things = self.things_called(noun);
+            // To go on would handle the very thing that a mistyped word was meant to spare.
+            if things.is_empty() {
+                self.reply(if takes { Reply::NotHere } else { Reply::NotHeld }, &[]);
+                return None;
+            }
+            objects.retain(|object| !things.contains(object));
+        }
+        if objects.is_empty() {
+            let reply = match takes {
+                true if game::is_dark(world, &self.state) => Reply::TooDark,
+                true => Reply::NothingToTake,
+                false if has_exceptions => Reply::NoEffect,
+                false => Reply::EmptyHanded,
+            };
+            self.reply(reply, &[]);
+            return None;
+        }
+        Some((objects, end))
+    }
+}

@@ -1,0 +1,94 @@
+//! Cuts a typed line into commands.
+
+use std::collections::VecDeque;
+
+use crate::play::Game;
+use crate::text::{self, fold};
+use crate::world::World;
+use crate::world::command::{Command, Verb};
+use crate::world::vocabulary::is_article;
+
+const STOPS: [char; 2] = ['.', ','];
+
+#[derive(Default)]
+pub(in crate::play) struct Piece {
+    words: Vec<String>,
+    /// So it may be one more noun of the command before it.
+    follows_comma: bool,
+}
+
+impl Game<'_> {
+    pub(in crate::play) fn pieces(&self, line: &str) -> VecDeque<Piece> {
+        let whole =
+            Piece { words: text::words(line).map(String::from).collect(), follows_comma: false };
+        let is_phrase =
+            self.world.vocabulary.verbatim(&text::folded_words(line).join(" ")).is_some();
+        let names_object = || Command::read(self.world, line)?.noun()?.object;
+        if is_phrase
+            || self.names_a_room_to_go_to(line)
+            || (line.contains(STOPS) && names_object().is_some())
+        {
+            return VecDeque::from([whole]);
+        }
+        split(self.world, line).into_iter().filter(|piece| !piece.words.is_empty()).collect()
+    }
+
+    /// The next command, with the rest of `TAKE CUP, JUG` joined to it.
+    pub(in crate::play) fn next_command(&self, pieces: &mut VecDeque<Piece>) -> Option<String> {
+        let mut typed = pieces.pop_front()?.words.join(" ");
+        let verb = Command::read(self.world, &typed).and_then(|command| command.verb);
+        let takes_list =
+            matches!(verb, Some(Verb::Take(noun) | Verb::Drop(noun)) if !noun.words.is_empty());
+        while let Some(piece) =
+            pieces.pop_front_if(|piece| takes_list && self.continues_list(piece))
+        {
+            let joint = if fold(&piece.words[0]) == "AND" { " " } else { " and " };
+            typed.extend([joint, &piece.words.join(" ")]);
+        }
+        Some(typed)
+    }
+
+    fn continues_list(&self, piece: &Piece) -> bool {
+        let typed = piece.words.join(" ");
+        let mut words = text::folded_words(&typed);
+        words.retain(|word| !is_article(word) && word != "AND");
+        let is_command = Command::read(self.world, &typed).is_some_and(|it| self.is_command(&it));
+        piece.follows_comma && !is_command && self.could_be_noun(&words)
+    }
+}
+
+/// At `.`, `,` and a story's THEN, but never inside a word of the world or the name of a saved game.
+fn split(world: &World, line: &str) -> Vec<Piece> {
+    let knows = |word: &str| world.vocabulary.knows(&fold(word));
+    let mut pieces = vec![Piece::default()];
+    for token in text::words(line) {
+        let last = pieces.len() - 1;
+        let verb = pieces[last].words.first().map(|verb| fold(verb));
+        let is_name = matches!(verb.as_deref(), Some("SAVE" | "RESTORE"));
+        if world.is_story() && fold(token) == "THEN" && !knows(token) {
+            pieces[last].words.pop_if(|word| fold(word) == "AND");
+            pieces.push(Piece::default());
+            continue;
+        }
+        let stem = token.trim_end_matches(STOPS);
+        let parts = if !token.contains(STOPS)
+            || knows(token)
+            || (is_name && stem.is_empty() && token.len() > 1)
+        {
+            vec![token]
+        } else if is_name || knows(stem) {
+            [stem, ""][..1 + usize::from(stem != token)].to_vec()
+        } else {
+            token.split(STOPS).collect()
+        };
+        for (at, part) in parts.into_iter().enumerate() {
+            if at > 0 {
+                pieces.push(Piece { words: Vec::new(), follows_comma: !token.contains('.') });
+            }
+            if let Some(piece) = pieces.last_mut().filter(|_| !part.is_empty()) {
+                piece.words.push(part.into());
+            }
+        }
+    }
+    pieces
+}

@@ -1,0 +1,516 @@
+//! Lines to rules. Which command fires which line is asked of the interpreter, never assumed.
+
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var, Variable, place_value};
+use crate::game::rpsls::THROWS;
+use crate::game::{Action, State};
+use crate::prove::{Budget, Detail, Exhausted, Mark};
+use crate::world::command::{Command, Spellings, Verb};
+use crate::world::{
+    Condition, Counter, Destination, Effect, Ending, Interval, LineId, Location, Name, Need,
+    ObjectId, Owner, Place, RoomId, Trigger, World,
+};
+
+pub(super) fn build(
+    world: &World,
+    start: &State,
+    question: Question,
+    budget: &mut Budget,
+) -> Result<Model, Exhausted> {
+    budget.spend(
+        Budget::STORED_STEP * (world.lines.len() + world.objects.len()) + world.rooms.len(),
+    )?;
+    let mut by_trigger: FxHashMap<(Trigger, bool), Vec<LineId>> = FxHashMap::default();
+    for line in world.line_ids() {
+        let is_local = local_room(world, line).is_some();
+        world[line]
+            .triggers()
+            .unique()
+            .for_each(|it| by_trigger.entry((it, is_local)).or_default().push(line));
+    }
+    let variables = variables(world, start);
+    let mut builder = Builder {
+        world,
+        question,
+        budget,
+        spellings: Spellings::new(world),
+        by_trigger,
+        variables,
+    };
+    let mut moves = Vec::new();
+    for line in world.line_ids() {
+        moves.extend(builder.line_move(line)?);
+    }
+    for object in world.object_ids() {
+        moves.extend(builder.handling(object)?);
+    }
+    moves.extend(builder.waiting()?);
+    moves.retain(|each| !each.rule.test.is_never());
+    let forced_in =
+        |room| world.forced_lines(RoomId::new(room)).map(|line| builder.rule(line)).collect();
+    let forced = (0..world.rooms.len()).map(forced_in).collect();
+    let (dark, hands_are_full) = (builder.darkness(), builder.full_hands());
+    let each_turn = builder.each_turn(&dark);
+    Ok(Model {
+        variables: builder.variables,
+        fields: Vec::new(),
+        words: 0,
+        moves,
+        by_room: Vec::new(),
+        forced,
+        each_turn,
+        dark,
+        held: place_value(world, Place::Held),
+        hands_are_full,
+        goal: question.goal.room,
+        may_loop: Vec::new(),
+        chains_are_short: true,
+        settled_bits: Vec::new(),
+    })
+}
+
+fn variable(name: Option<Name>, size: usize, start: u32) -> Variable {
+    Variable {
+        name,
+        size: size as u32,
+        start,
+        places: None,
+        is_live: true,
+        ticks: false,
+        is_clock: false,
+    }
+}
+
+/// The player, what is carried, the objects, the flags and the counters.
+fn variables(world: &World, start: &State) -> Vec<Variable> {
+    let player = variable(None, world.rooms.len(), start.room().index() as u32);
+    let carried = variable(None, world.objects.len() + 1, start.gauges().carried as u32);
+    let object = |it| {
+        variable(Some(Name::Object(it)), world.rooms.len() + 2, place_value(world, start.place(it)))
+    };
+    let flag = |it| variable(Some(Name::Flag(it)), 2, start.is_set(it).into());
+    let counter = |it| {
+        let Counter { low, high, .. } = world[it];
+        variable(Some(Name::Counter(it)), (high - low + 1) as usize, (start.value(it) - low) as u32)
+    };
+    let named = world.object_ids().map(object).chain(world.flag_ids().map(flag));
+    [player, carried].into_iter().chain(named).chain(world.counter_ids().map(counter)).collect()
+}
+
+pub(super) fn var_of(world: &World, name: Name) -> Var {
+    Var::new(match name {
+        Name::Room(_) => return Var::PLAYER,
+        Name::Object(object) => 2 + object.index(),
+        Name::Flag(flag) => 2 + world.objects.len() + flag.index(),
+        Name::Counter(counter) => 2 + world.objects.len() + world.flags.len() + counter.index(),
+    })
+}
+
+/// The one room where a line applies. None for a line of an object or of room `*`.
+fn local_room(world: &World, line: LineId) -> Option<RoomId> {
+    world[line].room().filter(|&room| world.everywhere != Some(room))
+}
+
+/// What is true whenever some action is taken.
+struct Setting<'a> {
+    room: Option<RoomId>,
+    /// This one's lines apply.
+    owner: Option<Owner>,
+    needs: &'a [Need],
+    /// The line that is to fire.
+    line: Option<LineId>,
+}
+
+struct Builder<'a> {
+    world: &'a World,
+    question: Question,
+    budget: &'a mut Budget,
+    spellings: Spellings<'a>,
+    /// The lines with each trigger: those of single rooms (true), and the others.
+    by_trigger: FxHashMap<(Trigger, bool), Vec<LineId>>,
+    variables: Vec<Variable>,
+}
+
+impl Builder<'_> {
+    fn object(&self, object: ObjectId) -> Var {
+        var_of(self.world, Name::Object(object))
+    }
+
+    /// `room` is where the player is known to be.
+    fn located(&self, object: ObjectId, location: Location, room: Option<RoomId>) -> Test {
+        let a = self.object(object);
+        match (location, room) {
+            (Location::Fixed(place), _) => Test::is(a, place_value(self.world, place)),
+            (Location::Here, Some(room)) => Test::is(a, room.index() as u32),
+            (Location::Here, None) => Test::Same { a, b: Var::PLAYER, holds: true },
+            (Location::With(other), _) if other == object => Test::constant(true),
+            (Location::With(other), _) => Test::Same { a, b: self.object(other), holds: true },
+        }
+    }
+
+    fn held(&self, object: ObjectId) -> Test {
+        self.located(object, Location::Fixed(Place::Held), None)
+    }
+
+    fn within(&self, var: Var, lowest: i32, (low, high): Interval) -> Test {
+        let last = i64::from(self.variables[var.index()].size) - 1;
+        let (low, high) = (
+            (i64::from(low) - i64::from(lowest)).max(0),
+            (i64::from(high) - i64::from(lowest)).min(last),
+        );
+        if low > high || (low, high) == (0, last) {
+            return Test::constant(low <= high);
+        }
+        Test::Within { var, low: low as u32, high: high as u32, holds: true }
+    }
+
+    fn need(&self, need: Need, room: Option<RoomId>) -> Test {
+        let world = self.world;
+        let test = match need.condition {
+            Condition::Flag(flag) => Test::is(var_of(world, Name::Flag(flag)), 1),
+            Condition::Object(object, location) => self.located(object, location, room),
+            Condition::Near(object) => {
+                Test::any([self.held(object), self.located(object, Location::Here, room)])
+            }
+            Condition::PlayerIn(asked) => match room {
+                Some(room) => Test::constant(room == asked),
+                None => Test::is(Var::PLAYER, asked.index() as u32),
+            },
+            Condition::Counter(it, values) => {
+                self.within(var_of(world, Name::Counter(it)), world[it].low, values)
+            }
+            Condition::Carried(values) => self.within(Var::CARRIED, 0, values),
+            Condition::Dark => Test::Dark(true),
+        };
+        if need.holds { test } else { test.negated() }
+    }
+
+    fn needs(&self, needs: &[Need], room: Option<RoomId>) -> Test {
+        Test::all(needs.iter().map(|&need| self.need(need, room)))
+    }
+
+    /// When the lines of `owner` apply.
+    fn presence(&self, owner: Owner, room: Option<RoomId>) -> Test {
+        match owner {
+            Owner::Room(own) if self.world.everywhere == Some(own) => Test::constant(true),
+            Owner::Room(own) => self.need(Need::that(Condition::PlayerIn(own)), room),
+            Owner::Object(object) => {
+                let lies_in_sight =
+                    Test::all([self.located(object, Location::Here, room), Test::Dark(false)]);
+                Test::any([self.held(object), lies_in_sight])
+            }
+        }
+    }
+
+    fn full_hands(&self) -> Test {
+        let limit = self.world.story.carry.map(|limit| limit as i32);
+        limit.map_or(Test::constant(false), |limit| self.within(Var::CARRIED, 0, (limit, i32::MAX)))
+    }
+
+    fn darkness(&self) -> Test {
+        let world = self.world;
+        let lines = world.line_ids().filter(|&line| world[line].trigger == Trigger::Dark);
+        let is_plain =
+            |&line: &LineId| world[line].needs.is_empty() && local_room(world, line).is_some();
+        let (plain, others): (Vec<_>, Vec<_>) = lines.partition(is_plain);
+        let mut rooms = FixedBitSet::with_capacity(world.rooms.len());
+        rooms.extend(plain.iter().filter_map(|&line| world[line].room()).map(RoomId::index));
+        let applies = |line: LineId| {
+            Test::all([self.presence(world[line].owner, None), self.rule(line).test])
+        };
+        let plain = (!plain.is_empty()).then(|| Test::Among(Rc::new(rooms)));
+        let unlit = world.story.lights.iter().map(|light| self.needs(light, None).negated());
+        Test::all(
+            [Test::any(plain.into_iter().chain(others.into_iter().map(applies)))]
+                .into_iter()
+                .chain(unlit),
+        )
+    }
+
+    /// A line with its own needs alone.
+    fn rule(&self, id: LineId) -> Rule {
+        let (world, line) = (self.world, &self.world[id]);
+        // An EACH_TURN line may fire after another has moved the player.
+        let room = local_room(world, id).filter(|_| line.trigger != Trigger::EachTurn);
+        let assign = |&effect: &Effect| {
+            let var = var_of(world, effect.subject());
+            match (effect, room) {
+                (Effect::Flag(_, is_set), _) => Assign::Set(var, is_set.into()),
+                (Effect::Move(_, Location::Fixed(place)), _) => {
+                    Assign::Set(var, place_value(world, place))
+                }
+                (Effect::Move(_, Location::Here), Some(room)) => {
+                    Assign::Set(var, room.index() as u32)
+                }
+                (Effect::Move(_, Location::Here), None) => Assign::Copy(var, Var::PLAYER),
+                (Effect::Move(_, Location::With(other)), _) => {
+                    Assign::Copy(var, self.object(other))
+                }
+                (Effect::Set(counter, value), _) => {
+                    Assign::Set(var, (value - world[counter].low) as u32)
+                }
+                (Effect::Add(_, amount), _) => Assign::Add(var, amount),
+            }
+        };
+        let is_aimed_at = line.room().is_some() && self.question.goal.exit_from == line.room();
+        let exit = match line.destination {
+            Destination::Room(room) => Exit::Room(room),
+            Destination::Here | Destination::Stay => Exit::Stay,
+            Destination::End(ending) => {
+                Exit::End { wins: ending == Ending::Won || (ending == Ending::Exit && is_aimed_at) }
+            }
+            Destination::Broken => Exit::Broken,
+        };
+        let is_kept = self.question.detail == Detail::EveryLine || matches!(exit, Exit::End { .. });
+        Rule {
+            line: Some(id),
+            test: self.needs(&line.needs, room),
+            assigns: line.effects.iter().map(assign).collect(),
+            exit,
+            mark: is_kept.then_some(Mark::Fired(id)),
+        }
+    }
+
+    /// The lines with `trigger` that may apply where the player is in `room`.
+    fn lines_with(&self, trigger: Trigger, room: Option<RoomId>) -> impl Iterator<Item = LineId> {
+        let list =
+            |is_local| self.by_trigger.get(&(trigger, is_local)).map_or(&[][..], Vec::as_slice);
+        let mut local = list(true);
+        if let Some(own) = room.map(|room| &self.world[room].lines) {
+            let rank = |bound: u32| local.partition_point(|line| line.index() < bound as usize);
+            local = &local[rank(own.start)..rank(own.end)];
+        }
+        local.iter().chain(list(false)).copied()
+    }
+
+    /// That no other line takes the command first.
+    fn unrivalled<'t>(
+        &mut self,
+        tiers: impl Iterator<Item = &'t [Trigger]>,
+        setting: &Setting,
+    ) -> Result<Test, Exhausted> {
+        let (world, mut rivals) = (self.world, Vec::new());
+        for tier in tiers {
+            let ours =
+                setting.line.filter(|&line| world[line].triggers().any(|it| tier.contains(&it)));
+            let lines = tier.iter().flat_map(|&trigger| self.lines_with(trigger, setting.room));
+            rivals.extend(lines.filter(|&it| {
+                ours.is_none_or(|ours| world.precedence(it) < world.precedence(ours))
+            }));
+            if ours.is_some() {
+                break;
+            }
+        }
+        let mut fails = Vec::new();
+        for rival in rivals.into_iter().unique().map(|rival| &world[rival]) {
+            self.budget.spend(1 + rival.needs.len() * setting.needs.len() / 16)?;
+            if rival.needs.iter().any(|need| setting.needs.contains(&need.negated())) {
+                continue;
+            }
+            self.budget.spend(8 + 6 * rival.needs.len())?;
+            let further = rival.needs.iter().filter(|need| !setting.needs.contains(need));
+            let presence = (Some(rival.owner) != setting.owner)
+                .then(|| self.presence(rival.owner, setting.room));
+            let needs = further.map(|&need| self.need(need, setting.room));
+            fails.push(Test::all(presence.into_iter().chain(needs)).negated());
+        }
+        Ok(Test::all(fails))
+    }
+
+    /// That a command reaches its built-in verb.
+    fn reaches_verb(&mut self, command: &Command, setting: &Setting) -> Result<Test, Exhausted> {
+        self.unrivalled(command.all_tiers(), &Setting { line: None, ..*setting })
+    }
+
+    fn line_move(&mut self, id: LineId) -> Result<Option<Move>, Exhausted> {
+        let (world, line, room) = (self.world, &self.world[id], local_room(self.world, id));
+        let is_wanted = line.takes_a_turn() || self.question.detail == Detail::EveryLine;
+        if !is_wanted || room.is_some_and(|room| !world[room].is_place || world.is_passage(room)) {
+            return Ok(None);
+        }
+        let setting = Setting { room, owner: Some(line.owner), needs: &line.needs, line: Some(id) };
+        let mut ways = Vec::new();
+        for trigger in line.triggers() {
+            ways.push(self.way_to_fire(trigger, &setting)?);
+        }
+        let mut rule = self.rule(id);
+        rule.test = Test::all([self.presence(line.owner, room), rule.test, Test::any(ways)]);
+        let takes_a_turn = line.takes_a_turn();
+        Ok(Some(Move {
+            action: Action::Fire(id),
+            room,
+            rule,
+            takes_a_turn,
+            is_probe: !takes_a_turn,
+        }))
+    }
+
+    fn way_to_fire(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Exhausted> {
+        let (world, mut ways) = (self.world, Vec::new());
+        match trigger {
+            Trigger::Forced | Trigger::EachTurn => {}
+            // A repaired world gives its unreadable lines somewhere to lead.
+            Trigger::Unreadable => {
+                ways.push(Test::constant(
+                    setting.line.is_some_and(|it| world[it].destination != Destination::Broken),
+                ));
+            }
+            Trigger::Remark | Trigger::Dark => ways.push(self.way_to_show(trigger, setting)?),
+            Trigger::Round { .. } => {
+                if throws_are_caught_one_by_one(world) {
+                    return Err(Exhausted);
+                }
+                let is_first = self.unrivalled([&[trigger][..]].into_iter(), setting)?;
+                for spelling in self.spellings.of(trigger).iter() {
+                    ways.push(Test::all([
+                        is_first.clone(),
+                        self.reaches_verb(&spelling.command, setting)?,
+                    ]));
+                }
+            }
+            _ => {
+                for spelling in self.spellings.of(trigger).iter() {
+                    ways.push(self.unrivalled(spelling.command.all_tiers(), setting)?);
+                }
+            }
+        }
+        Ok(Test::any(ways))
+    }
+
+    /// That LOOK, or for a thing in hand INVENTORY, shows a remark or a DARK line.
+    fn way_to_show(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Exhausted> {
+        let mut by_verb = |word, is_it: fn(&Verb) -> bool| match self.spellings.of_verb(word, is_it)
+        {
+            Some(spelling) => self.reaches_verb(&spelling.command, setting),
+            None => Ok(Test::constant(false)),
+        };
+        let (look, inventory) = (
+            by_verb("LOOK", Verb::looks_around)?,
+            by_verb("INVENTORY", |it| *it == Verb::Inventory)?,
+        );
+        let (world, owner) = (self.world, setting.owner);
+        Ok(match owner {
+            Some(owner @ Owner::Object(object)) => {
+                let earlier = world.lines_of(owner).take_while(|&line| Some(line) != setting.line);
+                let fail = earlier
+                    .filter(|&line| world[line].trigger == trigger)
+                    .map(|line| self.rule(line).test.negated());
+                let shown = [
+                    Test::all([self.held(object), inventory]),
+                    Test::all([self.held(object).negated(), look]),
+                ];
+                Test::all(fail.chain([Test::any(shown)]))
+            }
+            _ if trigger == Trigger::Dark => Test::all([
+                Test::Dark(true),
+                look,
+                self.unrivalled([&[trigger][..]].into_iter(), setting)?,
+            ]),
+            _ => look,
+        })
+    }
+
+    fn handling(&mut self, object: ObjectId) -> Result<Vec<Move>, Exhausted> {
+        let (world, var, mut moves) = (self.world, self.object(object), Vec::new());
+        let [held, here, near, dark] = [
+            Condition::held(object),
+            Condition::Object(object, Location::Here),
+            Condition::Near(object),
+            Condition::Dark,
+        ]
+        .map(Need::that);
+        let portable =
+            Test::all([Test::constant(!world[object].is_scenery), self.full_hands().negated()]);
+        let (to_take, to_drop) =
+            ([here, dark.negated(), near, held.negated()], [held, near, here.negated()]);
+        let take = (
+            Action::Take(object),
+            &to_take[..],
+            Test::all([self.needs(&to_take[..2], None), portable]),
+        );
+        let drop = (Action::Drop(object), &to_drop[..], self.held(object));
+        for (action, needs, test) in [take, drop] {
+            let takes = action == Action::Take(object);
+            let spelling = self.spellings.of_handling(object, takes).ok_or(Exhausted)?;
+            let setting =
+                Setting { room: None, owner: Some(Owner::Object(object)), needs, line: None };
+            let rule = Rule {
+                line: None,
+                test: Test::all([test, self.reaches_verb(&spelling.command, &setting)?]),
+                assigns: vec![if takes {
+                    Assign::Set(var, place_value(world, Place::Held))
+                } else {
+                    Assign::Copy(var, Var::PLAYER)
+                }],
+                exit: Exit::Stay,
+                mark: takes.then_some(Mark::Held(object)),
+            };
+            moves.push(Move { action, room: None, rule, takes_a_turn: true, is_probe: false });
+        }
+        Ok(moves)
+    }
+
+    fn waiting(&mut self) -> Result<Option<Move>, Exhausted> {
+        let Some(spelling) = self.spellings.of_waiting() else { return Ok(None) };
+        let test = self.reaches_verb(
+            &spelling.command,
+            &Setting { room: None, owner: None, needs: &[], line: None },
+        )?;
+        let rule = Rule { line: None, test, assigns: Vec::new(), exit: Exit::Stay, mark: None };
+        Ok(Some(Move {
+            action: Action::Wait,
+            room: None,
+            rule,
+            takes_a_turn: true,
+            is_probe: false,
+        }))
+    }
+
+    /// The list of lines is fixed before the first fires. Where an earlier line could change who is
+    /// on it, a scratch flag remembers that.
+    fn each_turn(&mut self, dark: &Test) -> Vec<Rule> {
+        let world = self.world;
+        let lines = world.line_ids().filter(|&line| world[line].trigger == Trigger::EachTurn);
+        let lines =
+            lines.filter(|&line| local_room(world, line).is_none_or(|room| world[room].is_place));
+        let lines = lines.sorted_by_key(|&line| world.precedence(line));
+        let (mut notes, mut rules, mut erasures) = (Vec::new(), Vec::new(), Vec::new());
+        let mut written = FxHashSet::default();
+        let scratch =
+            |test, assigns| Rule { line: None, test, assigns, exit: Exit::Stay, mark: None };
+        for (owner, lines) in &lines.chunk_by(|&line| world[line].owner) {
+            let own: Vec<Rule> = lines.map(|line| self.rule(line)).collect();
+            let (mut presence, mut is_unsteady) = (self.presence(owner, None), false);
+            for rule in &own {
+                presence.each_variable(dark, &mut |var| is_unsteady |= written.contains(&var));
+                written.extend(rule.assigns.iter().flat_map(|assign| [assign.var(), Var::CARRIED]));
+                written.extend(matches!(rule.exit, Exit::Room(_)).then_some(Var::PLAYER));
+            }
+            if is_unsteady {
+                let is_listed = Var::new(self.variables.len());
+                self.variables.push(variable(None, 2, 0));
+                notes.push(scratch(presence, vec![Assign::Set(is_listed, 1)]));
+                erasures.push(scratch(Test::constant(true), vec![Assign::Set(is_listed, 0)]));
+                presence = Test::is(is_listed, 1);
+            }
+            rules.extend(
+                own.into_iter()
+                    .map(|rule| Rule { test: Test::all([presence.clone(), rule.test]), ..rule }),
+            );
+        }
+        [notes, rules, erasures].concat()
+    }
+}
+
+/// If lines catch both a bare RPSLS and single throws, which rounds can be had depends on the
+/// computer's throws, which no model holds.
+fn throws_are_caught_one_by_one(world: &World) -> bool {
+    let has_phrase = |words: &str| world.vocabulary.phrase(words).is_some();
+    let mut throws = THROWS.iter().map(|throw| format!("RPSLS {throw}").to_uppercase());
+    world.is_story() && has_phrase("RPSLS") && throws.any(|throw| has_phrase(&throw))
+}

@@ -1,0 +1,305 @@
+//! The rules, lowered once to variables with finite domains. Every search but that for locks and
+//! keys reads this, and none of them reads a line.
+
+mod build;
+mod forced;
+mod slice;
+mod test;
+mod turn;
+
+use fixedbitset::FixedBitSet;
+pub(crate) use test::Test;
+pub(crate) use turn::Outcome;
+
+use super::{Budget, Detail, Exhausted, Goal, Mark};
+use crate::game::{Action, State};
+use crate::world::{LineId, Name, Place, RoomId, World, dense_id};
+
+dense_id!(Var);
+dense_id!(MoveId);
+
+impl Var {
+    /// Its value is a room's index, as is that of an object which lies there.
+    pub(crate) const PLAYER: Self = Self::new(0);
+    /// The number of objects in hand, which every move of an object keeps true.
+    pub(crate) const CARRIED: Self = Self::new(1);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    /// None for the player, for what is carried, and for scratch flags within a turn.
+    pub(crate) name: Option<Name>,
+    /// Values are below this. A counter's are counted from its lowest.
+    pub(crate) size: u32,
+    pub(crate) start: u32,
+    /// Of an object, every place where it can be.
+    pub(crate) places: Option<FixedBitSet>,
+    /// It changes, and some answer depends on it. No other variable is stored, tested or written.
+    pub(crate) is_live: bool,
+    /// The passing of turns changes it.
+    pub(crate) ticks: bool,
+    /// It ticks one way, so it can run out.
+    pub(crate) is_clock: bool,
+}
+
+/// Where a variable lies in a packed state.
+#[derive(Clone, Copy, Debug, Default)]
+struct Field {
+    word: u32,
+    shift: u32,
+    mask: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Assign {
+    Set(Var, u32),
+    /// To the value of the second.
+    Copy(Var, Var),
+    /// Stops at the bounds.
+    Add(Var, i32),
+}
+
+impl Assign {
+    pub(crate) fn var(self) -> Var {
+        let (Self::Set(var, _) | Self::Copy(var, _) | Self::Add(var, _)) = self;
+        var
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Stay,
+    Room(RoomId),
+    End { wins: bool },
+    Broken,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub(crate) line: Option<LineId>,
+    pub(crate) test: Test,
+    pub(crate) assigns: Vec<Assign>,
+    pub(crate) exit: Exit,
+    /// What firing it achieves, besides entering a room and putting a live object in the hand.
+    pub(crate) mark: Option<Mark>,
+}
+
+/// An action, with a test that says exactly when some command comes down to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    pub(crate) action: Action,
+    /// The one room where it can be made. Its test does not repeat that.
+    pub(crate) room: Option<RoomId>,
+    pub(crate) rule: Rule,
+    pub(crate) takes_a_turn: bool,
+    /// It is here for its mark alone, and does nothing that another move does not.
+    pub(crate) is_probe: bool,
+}
+
+impl Move {
+    pub(crate) fn is_walk(&self) -> bool {
+        matches!(self.rule.exit, Exit::Room(_))
+    }
+
+    /// A walk or WAIT.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.is_walk() || self.action == Action::Wait
+    }
+}
+
+/// What a model must be able to answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Question {
+    pub(crate) goal: Goal,
+    pub(crate) detail: Detail,
+    /// Even useless drops are moves.
+    pub(crate) drops: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub(crate) variables: Vec<Variable>,
+    fields: Vec<Field>,
+    /// The length of a packed state.
+    pub(crate) words: usize,
+    pub(crate) moves: Vec<Move>,
+    /// For each room, its moves; and last, those that belong to no one room.
+    by_room: Vec<Vec<MoveId>>,
+    /// For each room. The first that holds fires.
+    pub(crate) forced: Vec<Vec<Rule>>,
+    /// Each that holds fires, in order.
+    pub(crate) each_turn: Vec<Rule>,
+    pub(crate) dark: Test,
+    /// The value of an object in hand. The next is that of one which is nowhere.
+    pub(crate) held: u32,
+    /// When a careful player may drop things.
+    pub(crate) hands_are_full: Test,
+    pub(crate) goal: Option<RoomId>,
+    /// FORCED lines that may lie on a loop, and whether every other chain keeps within the limit.
+    pub(crate) may_loop: Vec<LineId>,
+    pub(crate) chains_are_short: bool,
+    /// The bits of a state that stay as they are while the player only walks.
+    settled_bits: Vec<u64>,
+}
+
+impl std::ops::Index<Var> for Model {
+    type Output = Variable;
+
+    fn index(&self, var: Var) -> &Variable {
+        &self.variables[var.index()]
+    }
+}
+
+impl std::ops::Index<MoveId> for Model {
+    type Output = Move;
+
+    fn index(&self, id: MoveId) -> &Move {
+        &self.moves[id.index()]
+    }
+}
+
+impl Model {
+    /// For play that goes on from `start`.
+    pub(crate) fn new(
+        world: &World,
+        start: &State,
+        question: Question,
+        budget: &mut Budget,
+    ) -> Result<Self, Exhausted> {
+        let mut model = build::build(world, start, question, budget)?;
+        slice::slice(world, &mut model, question, budget)?;
+        forced::bound_chains(&mut model);
+        model.by_room = vec![Vec::new(); world.rooms.len() + 1];
+        for (id, each) in model.moves.iter().enumerate() {
+            model.by_room[each.room.map_or(world.rooms.len(), RoomId::index)].push(MoveId::new(id));
+        }
+        model.pack();
+        Ok(model)
+    }
+
+    fn pack(&mut self) {
+        let (mut word, mut shift) = (0, 0);
+        self.settled_bits = vec![0];
+        for (index, variable) in self.variables.iter().enumerate() {
+            let bits =
+                if variable.is_live { u32::BITS - (variable.size - 1).leading_zeros() } else { 0 };
+            if shift + bits.max(1) > u64::BITS {
+                (word, shift) = (word + 1, 0);
+                self.settled_bits.push(0);
+            }
+            let mask = ((1u64 << bits) - 1) as u32;
+            self.fields.push(Field { word, shift, mask });
+            if index != Var::PLAYER.index() && !variable.ticks {
+                self.settled_bits[word as usize] |= u64::from(mask) << shift;
+            }
+            shift += bits;
+        }
+        self.words = word as usize + 1;
+    }
+
+    pub(crate) fn live(&self) -> impl Iterator<Item = Var> + Clone {
+        (0..self.variables.len()).map(Var::new).filter(|&var| self[var].is_live)
+    }
+
+    pub(crate) fn move_ids(&self) -> impl Iterator<Item = MoveId> + use<> {
+        (0..self.moves.len()).map(MoveId::new)
+    }
+
+    /// Those that may be open in the player's room.
+    pub(crate) fn moves_at(&self, state: &[u64]) -> impl Iterator<Item = MoveId> + Clone + use<'_> {
+        let here = &self.by_room[self.get(state, Var::PLAYER) as usize];
+        here.iter().chain(&self.by_room[self.by_room.len() - 1]).copied()
+    }
+
+    /// Those that belong to this room alone.
+    pub(crate) fn moves_in(&self, room: RoomId) -> impl Iterator<Item = MoveId> + use<'_> {
+        self.by_room[room.index()].iter().copied()
+    }
+
+    pub(crate) fn move_for(&self, state: &[u64], action: Action) -> Option<MoveId> {
+        self.moves_at(state).find(|&id| self[id].action == action)
+    }
+
+    /// The rules that fire by themselves, each with the room that it is FORCED in.
+    pub(crate) fn automatic(&self) -> impl Iterator<Item = (Option<RoomId>, &Rule)> {
+        let forced = self.forced.iter().enumerate();
+        let forced = forced
+            .flat_map(|(room, rules)| rules.iter().map(move |it| (Some(RoomId::new(room)), it)));
+        forced.chain(self.each_turn.iter().map(|rule| (None, rule)))
+    }
+
+    pub(crate) fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.moves.iter().map(|each| &each.rule).chain(self.automatic().map(|(_, rule)| rule))
+    }
+
+    pub(crate) fn start(&self) -> Vec<u64> {
+        let mut state = vec![0; self.words];
+        self.live().for_each(|var| self.put(&mut state, var, self[var].start));
+        state
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, state: &[u64], var: Var) -> u32 {
+        let Field { word, shift, mask } = self.fields[var.index()];
+        (state[word as usize] >> shift) as u32 & mask
+    }
+
+    #[inline]
+    pub(crate) fn put(&self, state: &mut [u64], var: Var, value: u32) {
+        let Field { word, shift, mask } = self.fields[var.index()];
+        let word = &mut state[word as usize];
+        *word = *word & !(u64::from(mask) << shift) | u64::from(value & mask) << shift;
+    }
+
+    /// Whether two states differ only in where the player is, and in what ticks.
+    pub(crate) fn is_mere_walk(&self, from: &[u64], to: &[u64]) -> bool {
+        self.settled_bits
+            .iter()
+            .zip(from.iter().zip(to))
+            .all(|(bits, (from, to))| (from ^ to) & bits == 0)
+    }
+
+    pub(crate) fn is_careless(&self, state: &[u64], id: MoveId) -> bool {
+        matches!(self[id].action, Action::Drop(_)) && !self.holds(&self.hands_are_full, state)
+    }
+
+    /// The values of `var` in runs, each given by its first and last. With `finely`, one run for
+    /// each value; otherwise as few as tell apart whatever some test does.
+    pub(crate) fn classes(&self, var: Var, finely: bool) -> Vec<(u32, u32)> {
+        let variable = &self[var];
+        if let Some(places) = &variable.places {
+            return places.ones().map(|place| (place as u32, place as u32)).collect();
+        }
+        if finely || variable.size <= 2 {
+            return (0..variable.size).map(|value| (value, value)).collect();
+        }
+        let mut cuts = vec![0, variable.size];
+        for test in self.rules().map(|rule| &rule.test).chain([&self.dark]) {
+            test.each_leaf(&mut |leaf| match *leaf {
+                Test::Within { var: tested, low, high, .. } if tested == var => {
+                    cuts.extend([low, high + 1])
+                }
+                _ => {}
+            });
+        }
+        cuts.sort_unstable();
+        cuts.dedup();
+        cuts.windows(2).map(|pair| (pair[0], pair[1] - 1)).collect()
+    }
+
+    /// How many bits it takes to say where the things lie that can be put down anywhere.
+    pub(crate) fn scatter(&self) -> u32 {
+        let dropped = self.moves.iter().filter(|each| matches!(each.action, Action::Drop(_)));
+        let places =
+            dropped.filter_map(|each| self[each.rule.assigns.first()?.var()].places.as_ref());
+        places.map(|places| places.count_ones(..).ilog2()).sum()
+    }
+}
+
+fn place_value(world: &World, place: Place) -> u32 {
+    (match place {
+        Place::In(room) => room.index(),
+        Place::Held => world.rooms.len(),
+        Place::Nowhere => world.rooms.len() + 1,
+    }) as u32
+}

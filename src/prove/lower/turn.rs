@@ -1,0 +1,211 @@
+//! One turn on a packed state.
+
+use super::{Assign, Exit, Model, MoveId, Rule, Test, Var};
+use crate::game::FORCED_LIMIT;
+use crate::prove::{Budget, Exhausted, Mark};
+use crate::world::{LineId, Name};
+
+/// So many tests cost one unit of budget.
+const TESTS_PER_UNIT: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// Play goes on. With `wins`, the goal room was entered on the way.
+    Prompt {
+        wins: bool,
+    },
+    End {
+        wins: bool,
+    },
+    /// Taken back. The line is the first, in the file, of those that repeat.
+    Loop(LineId),
+    /// Taken back, at a broken line.
+    Refused,
+}
+
+impl Outcome {
+    pub(crate) fn wins(self) -> bool {
+        matches!(self, Self::Prompt { wins: true } | Self::End { wins: true })
+    }
+
+    pub(crate) fn stands(self) -> bool {
+        matches!(self, Self::Prompt { .. } | Self::End { .. })
+    }
+
+    pub(crate) fn goes_on(self) -> bool {
+        self == Self::Prompt { wins: false }
+    }
+}
+
+impl Model {
+    #[inline]
+    pub(crate) fn holds(&self, test: &Test, state: &[u64]) -> bool {
+        let quickly = |test: &Test| match *test {
+            Test::Within { var, low, high, holds } => {
+                (self.get(state, var).wrapping_sub(low) <= high - low) == holds
+            }
+            _ => self.holds_in_depth(test, state),
+        };
+        test.conjuncts().iter().all(quickly)
+    }
+
+    fn holds_in_depth(&self, test: &Test, state: &[u64]) -> bool {
+        match *test {
+            Test::Within { .. } | Test::All(_) => self.holds(test, state),
+            Test::Among(ref rooms) => rooms[self.get(state, Var::PLAYER) as usize],
+            Test::Same { a, b, holds } => (self.get(state, a) == self.get(state, b)) == holds,
+            Test::Dark(holds) => self.holds(&self.dark, state) == holds,
+            Test::Any(ref parts) => parts.iter().any(|part| self.holds(part, state)),
+        }
+    }
+
+    /// The value that an assignment gives its variable.
+    #[inline]
+    pub(crate) fn assigned(&self, state: &[u64], assign: Assign) -> u32 {
+        match assign {
+            Assign::Set(_, value) => value,
+            Assign::Copy(_, from) => self.get(state, from),
+            Assign::Add(var, amount) => {
+                self.get(state, var).saturating_add_signed(amount).min(self[var].size - 1)
+            }
+        }
+    }
+
+    /// Puts the moves that are open in `state` into `open`.
+    pub(crate) fn open_moves(
+        &self,
+        state: &[u64],
+        open: &mut Vec<MoveId>,
+        budget: &mut Budget,
+    ) -> Result<(), Exhausted> {
+        let moves = self.moves_at(state);
+        budget.spend(1 + moves.size_hint().0 / TESTS_PER_UNIT)?;
+        open.clear();
+        open.extend(moves.filter(|&id| self.holds(&self[id].rule.test, state)));
+        Ok(())
+    }
+
+    pub(crate) fn is_open(&self, state: &[u64], id: MoveId) -> bool {
+        let is_there =
+            self[id].room.is_none_or(|room| self.get(state, Var::PLAYER) as usize == room.index());
+        is_there && self.holds(&self[id].rule.test, state)
+    }
+
+    /// Makes an open move. Unless the outcome stands, `state` is left meaningless.
+    pub(crate) fn step(
+        &self,
+        state: &mut [u64],
+        id: MoveId,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Exhausted> {
+        self.step_noting(state, id, budget, &mut |_, _| {})
+    }
+
+    /// The same, showing `note` each rule that fires and each mark that it makes.
+    pub(crate) fn step_noting(
+        &self,
+        state: &mut [u64],
+        id: MoveId,
+        budget: &mut Budget,
+        note: &mut impl FnMut(&Rule, Option<Mark>),
+    ) -> Result<Outcome, Exhausted> {
+        let mut turn =
+            Turn { model: self, state, note, wins: false, tests: 0, allowed: budget.left() };
+        let ended = turn.run(id).err();
+        budget.spend(1 + turn.tests / TESTS_PER_UNIT)?;
+        Ok(ended.unwrap_or(Outcome::Prompt { wins: turn.wins }))
+    }
+}
+
+struct Turn<'a, Note> {
+    model: &'a Model,
+    state: &'a mut [u64],
+    note: &'a mut Note,
+    wins: bool,
+    tests: usize,
+    /// The budget that is left, so that a long chain stops when it is spent.
+    allowed: u64,
+}
+
+/// The error is how the turn was cut short.
+type Progress = Result<(), Outcome>;
+
+impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
+    fn run(&mut self, id: MoveId) -> Progress {
+        let model = self.model;
+        self.fire(&model[id].rule)?;
+        if !model[id].takes_a_turn {
+            return Ok(());
+        }
+        self.follow_forced()?;
+        if model.each_turn.is_empty() {
+            return Ok(());
+        }
+        self.tests += model.each_turn.len();
+        for rule in &model.each_turn {
+            if model.holds(&rule.test, self.state) {
+                self.fire(rule)?;
+            }
+        }
+        self.follow_forced()
+    }
+
+    fn fire(&mut self, rule: &Rule) -> Progress {
+        let model = self.model;
+        self.tests += rule.assigns.len();
+        (self.note)(rule, rule.mark);
+        for &assign in &rule.assigns {
+            let var = assign.var();
+            let (old, variable) = (model.get(self.state, var), &model[var]);
+            let new = model.assigned(self.state, assign);
+            model.put(self.state, var, new);
+            if let Some(Name::Object(object)) = variable.name {
+                let carried = model.get(self.state, Var::CARRIED) + u32::from(new == model.held);
+                model.put(
+                    self.state,
+                    Var::CARRIED,
+                    carried.wrapping_sub(u32::from(old == model.held)),
+                );
+                (self.note)(rule, (new == model.held).then_some(Mark::Held(object)));
+            }
+        }
+        match rule.exit {
+            Exit::Stay => {}
+            Exit::Room(room) => {
+                model.put(self.state, Var::PLAYER, room.index() as u32);
+                self.wins |= model.goal == Some(room);
+                (self.note)(rule, Some(Mark::Entered(room)));
+            }
+            Exit::End { wins } => return Err(Outcome::End { wins: wins || self.wins }),
+            Exit::Broken => return Err(Outcome::Refused),
+        }
+        Ok(())
+    }
+
+    fn follow_forced(&mut self) -> Progress {
+        /// Nearly every chain is shorter, and is spared the search for a loop.
+        const SHORT: usize = 32;
+        let model = self.model;
+        // Brent's method: the state at the last checkpoint, and the first line fired since.
+        let (mut checkpoint, mut first) = (Vec::new(), None);
+        for step in 1.. {
+            let rules = &model.forced[model.get(self.state, Var::PLAYER) as usize];
+            let found = rules.iter().position(|rule| model.holds(&rule.test, self.state));
+            self.tests += found.map_or(rules.len(), |at| at + 1);
+            let Some(rule) = found.map(|at| &rules[at]) else { break };
+            first = first.into_iter().chain(rule.line).min();
+            let is_spent = (self.tests / TESTS_PER_UNIT) as u64 > self.allowed;
+            if let Some(first) = first.filter(|_| step > FORCED_LIMIT || is_spent) {
+                return Err(Outcome::Loop(first));
+            }
+            self.fire(rule)?;
+            if let Some(first) = first.filter(|_| step > SHORT && checkpoint == self.state) {
+                return Err(Outcome::Loop(first));
+            }
+            if step >= SHORT && step.is_power_of_two() {
+                (checkpoint, first) = (self.state.to_vec(), None);
+            }
+        }
+        Ok(())
+    }
+}

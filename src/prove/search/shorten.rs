@@ -1,0 +1,157 @@
+//! Makes a play shorter: leaves out deeds, swaps them, and walks between them by the nearest way.
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{StateId, Tree};
+use super::{Aim, Attempt};
+use crate::prove::lower::{Model, MoveId, Var};
+use crate::prove::{Budget, Exhausted};
+
+/// Where things tick, a way may open only later, so a walk may pass through one room this often.
+const MOST_VISITS: usize = 12;
+/// How far a deed may be put off or brought forward.
+const FURTHEST_SHIFT: usize = 6;
+
+/// A move that changes more than the player's room, and the room where it was made.
+type Deed = (MoveId, u32);
+
+/// Improves `play`, which meets `aim`, for as long as that helps and the budget lasts.
+pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
+    _ = Shortener { model, aim, budget }.improve(play);
+}
+
+struct Shortener<'a> {
+    model: &'a Model,
+    aim: Aim<'a>,
+    budget: &'a mut Budget,
+}
+
+/// A play so far.
+#[derive(Clone)]
+struct Progress {
+    state: Vec<u64>,
+    moves: Vec<MoveId>,
+    is_done: bool,
+}
+
+impl Shortener<'_> {
+    fn improve(&mut self, play: &mut Vec<MoveId>) -> Result<(), Exhausted> {
+        for shifts in [0, 0, FURTHEST_SHIFT, FURTHEST_SHIFT, 0] {
+            let mut deeds = self.deeds(play)?;
+            let mut done =
+                Progress { state: self.model.start(), moves: Vec::new(), is_done: false };
+            let mut at = 0;
+            while at < deeds.len() {
+                let rest = &deeds[at..];
+                let mut orders = vec![rest[1..].to_vec(), rest.to_vec()];
+                for distance in 1..=shifts.min(rest.len() - 1) {
+                    orders.extend([rest.to_vec(), rest.to_vec()]);
+                    let count = orders.len();
+                    orders[count - 2][..=distance].rotate_left(1);
+                    orders[count - 1][..=distance].rotate_right(1);
+                }
+                let mut is_better = false;
+                for order in
+                    orders.into_iter().take(if at == 0 || shifts > 0 { usize::MAX } else { 1 })
+                {
+                    if let Some((moves, kept)) = self.finish(done.clone(), &order, play.len())? {
+                        (*play, is_better) = (moves, true);
+                        deeds.splice(at.., kept);
+                        break;
+                    }
+                }
+                if !is_better {
+                    if !self.walk_and_do(&mut done, deeds[at])? || done.is_done {
+                        break;
+                    }
+                    at += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Exhausted> {
+        let (model, mut state, mut deeds) = (self.model, self.model.start(), Vec::new());
+        for (at, &id) in play.iter().enumerate() {
+            let before = state.clone();
+            model.step(&mut state, id, self.budget)?;
+            if at + 1 == play.len() || !(model[id].is_idle() && model.is_mere_walk(&before, &state))
+            {
+                deeds.push((id, model.get(&before, Var::PLAYER)));
+            }
+        }
+        Ok(deeds)
+    }
+
+    /// Does those of `deeds` that still can be done. If that meets the aim in fewer moves than
+    /// `bound`, gives the play and the deeds that were done.
+    fn finish(
+        &mut self,
+        mut progress: Progress,
+        deeds: &[Deed],
+        bound: usize,
+    ) -> Result<Option<(Vec<MoveId>, Vec<Deed>)>, Exhausted> {
+        /// After so many deeds that cannot be done, the rest is unlikely to work.
+        const MOST_MISSED: usize = 4;
+        let mut kept = Vec::new();
+        for (at, &deed) in deeds.iter().enumerate() {
+            if self.walk_and_do(&mut progress, deed)? {
+                kept.push(deed);
+            }
+            if progress.moves.len() >= bound || at + 1 - kept.len() > MOST_MISSED {
+                break;
+            } else if progress.is_done {
+                return Ok(Some((progress.moves, kept)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns whether the deed could be done.
+    fn walk_and_do(
+        &mut self,
+        progress: &mut Progress,
+        (deed, room): Deed,
+    ) -> Result<bool, Exhausted> {
+        let model = self.model;
+        let most_visits = if model.live().any(|var| model[var].ticks && !model[var].is_clock) {
+            MOST_VISITS
+        } else {
+            1
+        };
+        self.budget.spend(8 + model.variables.len() / 8)?;
+        let (mut tree, mut visits) =
+            (Tree::new(&progress.state), FxHashMap::<u32, usize>::default());
+        let (mut at, mut after) = (Tree::ROOT, progress.state.clone());
+        while at.index() < tree.len() {
+            let before = tree[at].to_vec();
+            let is_there = model.get(&before, Var::PLAYER) == room;
+            self.budget.spend(2 + model.moves_at(&before).size_hint().0 / 16)?;
+            let idle = model
+                .moves_at(&before)
+                .filter(|&id| model[id].is_idle() && (most_visits > 1 || model[id].is_walk()));
+            let moves: Vec<MoveId> = is_there.then_some(deed).into_iter().chain(idle).collect();
+            for id in moves.into_iter().filter(|&id| model.is_open(&before, id)) {
+                after.copy_from_slice(&before);
+                let outcome = model.step(&mut after, id, self.budget)?;
+                let is_done =
+                    (self.aim.is_met)(&Attempt { before: &before, id, after: &after, outcome });
+                if self.aim.is_careful && model.is_careless(&before, id) {
+                    continue;
+                } else if is_done || (id == deed && is_there && outcome.goes_on()) {
+                    progress.moves.extend(tree.path(at, id));
+                    (progress.state, progress.is_done) = (after, is_done);
+                    return Ok(true);
+                }
+                let visits = visits.entry(model.get(&after, Var::PLAYER)).or_default();
+                if outcome.goes_on() && model.is_mere_walk(&before, &after) && *visits < most_visits
+                {
+                    *visits += usize::from(tree.add(&after, (at, id), self.budget)?.1);
+                }
+            }
+            at = StateId::new(at.index() + 1);
+        }
+        Ok(false)
+    }
+}

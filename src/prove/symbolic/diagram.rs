@@ -1,0 +1,184 @@
+//! Sets of states as decision diagrams, with one level for each variable.
+//!
+//! A set such as "any of twenty objects in any of forty rooms" has one vertex a level. Equal sets
+//! are the same vertex, and every operation is exact.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::prove::{Budget, Exhausted};
+use crate::world::dense_id;
+
+dense_id!(Set);
+
+impl Set {
+    pub(super) const EMPTY: Self = Self::new(0);
+    /// Every state, at whichever level.
+    pub(super) const ALL: Self = Self::new(1);
+}
+
+/// What was asked: an operation, and up to three things that it was asked of.
+pub(super) type Query = [u32; 4];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operation {
+    Union = 1,
+    Intersection,
+    Difference,
+}
+
+const MOST_REMEMBERED: usize = 1 << 22;
+
+pub(super) struct Diagrams<'b> {
+    /// The children of every vertex, end to end: one for each value of its level.
+    children: Vec<Set>,
+    first_child: Vec<u32>,
+    index: HashTable<Set>,
+    /// Forgets an answer when another wants its slot.
+    answers: Vec<(Query, Set)>,
+    remembered: usize,
+    pub(super) budget: &'b mut Budget,
+}
+
+impl<'b> Diagrams<'b> {
+    /// Queries of others start from this.
+    pub(super) const FIRST_FREE_OPERATION: u32 = 4;
+
+    pub(super) fn new(budget: &'b mut Budget) -> Self {
+        let answers = vec![(Query::default(), Set::EMPTY); 1 << 10];
+        Self {
+            children: Vec::new(),
+            first_child: vec![0; 3],
+            index: HashTable::new(),
+            answers,
+            remembered: 0,
+            budget,
+        }
+    }
+
+    fn range(first_child: &[u32], set: Set) -> std::ops::Range<usize> {
+        first_child[set.index()] as usize..first_child[set.index() + 1] as usize
+    }
+
+    pub(super) fn child(&self, set: Set, value: usize) -> Set {
+        if set <= Set::ALL {
+            set
+        } else {
+            self.children[self.first_child[set.index()] as usize + value]
+        }
+    }
+
+    /// The set with these children. Only the sets below the last level are [`Set::ALL`].
+    pub(super) fn vertex(&mut self, children: &[Set]) -> Result<Set, Exhausted> {
+        self.budget.spend(6 + children.len() / 8)?;
+        if children.iter().all(|&child| child == Set::EMPTY) {
+            return Ok(Set::EMPTY);
+        }
+        let (hash, stored) = (FxBuildHasher.hash_one(children), |set| {
+            &self.children[Self::range(&self.first_child, set)]
+        });
+        if let Some(&known) = self.index.find(hash, |&set| stored(set) == children) {
+            return Ok(known);
+        }
+        self.budget.spend(4 + children.len() / 2)?;
+        let set = Set::new(self.first_child.len() - 1);
+        self.index.insert_unique(hash, set, |&set| FxBuildHasher.hash_one(stored(set)));
+        self.children.extend_from_slice(children);
+        self.first_child.push(self.children.len() as u32);
+        Ok(set)
+    }
+
+    fn slot(&self, query: Query) -> usize {
+        let halves = (
+            u64::from(query[0]) << 32 | u64::from(query[1]),
+            u64::from(query[2]) << 32 | u64::from(query[3]),
+        );
+        FxBuildHasher.hash_one(halves) as usize & (self.answers.len() - 1)
+    }
+
+    pub(super) fn recall(&self, query: Query) -> Option<Set> {
+        let (asked, answer) = self.answers[self.slot(query)];
+        (asked == query).then_some(answer)
+    }
+
+    pub(super) fn remember(&mut self, query: Query, answer: Set) -> Set {
+        self.remembered += 1;
+        if 2 * self.remembered > self.answers.len() && self.answers.len() < MOST_REMEMBERED {
+            let larger = vec![(Query::default(), Set::EMPTY); 4 * self.answers.len()];
+            for entry in std::mem::replace(&mut self.answers, larger) {
+                let slot = self.slot(entry.0);
+                self.answers[slot] = entry;
+            }
+        }
+        let slot = self.slot(query);
+        self.answers[slot] = (query, answer);
+        answer
+    }
+
+    /// Every state whose value at each level `fits`, given the size of each level.
+    pub(super) fn product(
+        &mut self,
+        sizes: &[usize],
+        fits: impl Fn(usize, usize) -> bool,
+    ) -> Result<Set, Exhausted> {
+        sizes.iter().enumerate().rev().try_fold(Set::ALL, |below, (level, &size)| {
+            let children: Vec<Set> = (0..size)
+                .map(|value| if fits(level, value) { below } else { Set::EMPTY })
+                .collect();
+            self.vertex(&children)
+        })
+    }
+
+    /// `values` are those of the set's own level and all below it.
+    pub(super) fn contains(&self, set: Set, values: &[usize]) -> bool {
+        values.iter().fold(set, |set, &value| self.child(set, value)) == Set::ALL
+    }
+
+    pub(super) fn union(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
+        self.combine(Operation::Union, a, b)
+    }
+
+    pub(super) fn intersection(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
+        self.combine(Operation::Intersection, a, b)
+    }
+
+    pub(super) fn difference(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
+        self.combine(Operation::Difference, a, b)
+    }
+
+    #[inline]
+    fn combine(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Exhausted> {
+        let (low, high) = (a.min(b), a.max(b));
+        match operation {
+            Operation::Difference if a == b || a == Set::EMPTY => Ok(Set::EMPTY),
+            Operation::Difference if b == Set::EMPTY => Ok(a),
+            Operation::Difference => self.combine_children(operation, a, b),
+            Operation::Union if a == b || low == Set::EMPTY => Ok(high),
+            Operation::Intersection if a == b || low == Set::EMPTY => Ok(low),
+            Operation::Intersection if low == Set::ALL => Ok(high),
+            _ => self.combine_children(operation, low, high),
+        }
+    }
+
+    fn combine_children(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Exhausted> {
+        let query = [operation as u32, a.index() as u32, b.index() as u32, 0];
+        if let Some(known) = self.recall(query) {
+            return Ok(known);
+        }
+        let size = Self::range(&self.first_child, a).len();
+        let (mut children, mut last) =
+            (Vec::with_capacity(size), ((Set::EMPTY, Set::EMPTY), Set::EMPTY));
+        for value in 0..size {
+            let pair = (self.child(a, value), self.child(b, value));
+            // Most rooms are alike to most objects.
+            if pair != last.0 {
+                last = (pair, self.combine(operation, pair.0, pair.1)?);
+            }
+            children.push(last.1);
+        }
+        let set = self.vertex(&children)?;
+        Ok(self.remember(query, set))
+    }
+}

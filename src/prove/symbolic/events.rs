@@ -1,0 +1,478 @@
+//! Cuts turns into events, each of which acts on every variable by itself.
+//!
+//! A turn is run on an unknown state, which is split wherever a rule asks about it. Where that
+//! would multiply the events, the turn is cut, and one more variable, the phase, says how it goes on.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+use super::regions::regions;
+use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Test, Var, Variable};
+use crate::prove::{Budget, Exhausted, Mark};
+use crate::world::Name;
+
+/// More ways through the EACH_TURN lines than this are gathered in a phase of their own.
+const MOST_PATHS: usize = 12;
+/// No variable with more values than this is followed exactly.
+const MOST_VALUES: u32 = 2048;
+
+pub(super) const PROMPT: usize = 0;
+pub(super) const WON: usize = 1;
+pub(super) const ENDED: usize = 2;
+pub(super) const REFUSED: usize = 3;
+const FORCED_FIRST: usize = 4;
+const FORCED_AGAIN: usize = 5;
+const EACH_TURN: usize = 6;
+
+/// Each value that an event accepts, with what it becomes.
+pub(super) type Pairs = Rc<[(u16, u16)]>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Event {
+    /// By variable. The phase and the goal come after those of the model.
+    pub(super) locals: BTreeMap<usize, Pairs>,
+    /// The move that it starts; None for the later parts of a turn.
+    pub(super) source: Option<MoveId>,
+    pub(super) marks: Vec<Mark>,
+}
+
+pub(super) struct Events {
+    pub(super) events: Vec<Event>,
+    /// For each variable, the runs of values that the diagrams tell apart.
+    pub(super) classes: Vec<Vec<(u32, u32)>>,
+    /// For each object that is not followed room by room, the room that stands for each place.
+    regions: Vec<Option<Vec<u32>>>,
+    pub(super) phase: usize,
+    /// Whether the goal room has been entered.
+    pub(super) goal: usize,
+}
+
+impl Events {
+    /// With `loosely`, forgets the hands' limit and all about clocks but what is tested. That allows
+    /// every real play, and more.
+    pub(super) fn new(
+        model: &Model,
+        loosely: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, Exhausted> {
+        let classes_of = |(index, variable): (usize, &Variable)| {
+            let var = Var::new(index);
+            let is_forced_clock = variable.ticks
+                && !model.each_turn.iter().flat_map(|it| &it.assigns).any(|it| it.var() == var);
+            match (loosely, variable.is_live) {
+                (_, false) => Ok(Vec::new()),
+                (true, _) if var == Var::CARRIED || is_forced_clock => {
+                    Ok(vec![(0, variable.size - 1)])
+                }
+                (true, _) if variable.ticks || variable.size > MOST_VALUES => {
+                    Ok(model.classes(var, false))
+                }
+                _ if variable.size > MOST_VALUES => Err(Exhausted),
+                _ => Ok(model.classes(var, true)),
+            }
+        };
+        let mut classes =
+            model.variables.iter().enumerate().map(classes_of).collect::<Result<Vec<_>, _>>()?;
+        if classes.iter().any(|it| it.len() > MOST_VALUES as usize) {
+            return Err(Exhausted);
+        }
+        let regions = regions(model, loosely, budget)?;
+        for (classes, regions) in classes.iter_mut().zip(&regions) {
+            classes.retain(|&(place, _)| {
+                regions.as_ref().is_none_or(|it| it[place as usize] == place)
+            });
+        }
+        let (phase, goal) = (classes.len(), classes.len() + 1);
+        classes
+            .extend([Vec::new(), [(0, 0), (1, 1)][..1 + usize::from(model.goal.is_some())].into()]);
+        let all = Self { events: Vec::new(), classes, regions, phase, goal };
+        let mut cutter = Cutter { model, all, budget, phases: EACH_TURN + 1 };
+        cutter.commands()?;
+        cutter.forced(FORCED_FIRST)?;
+        if !model.each_turn.is_empty() {
+            cutter.each_turn()?;
+            cutter.forced(FORCED_AGAIN)?;
+        }
+        cutter.all.classes[phase] = (0..cutter.phases as u32).map(|phase| (phase, phase)).collect();
+        Some(cutter.all).filter(|_| cutter.phases <= MOST_VALUES as usize).ok_or(Exhausted)
+    }
+
+    pub(super) fn class_of(&self, var: usize, value: u32) -> Option<usize> {
+        let value = self.regions[var].as_ref().map_or(value, |regions| regions[value as usize]);
+        let at = self.classes[var].partition_point(|class| class.1 < value);
+        self.classes[var].get(at).filter(|class| class.0 <= value).map(|_| at)
+    }
+
+    /// `event`, for those states alone in which `test` holds.
+    pub(super) fn restricted(&self, model: &Model, event: &Event, test: &Test) -> Option<Event> {
+        let Test::Within { var, low, high, .. } = *test else {
+            return test.is_always().then(|| event.clone());
+        };
+        let mut event = event.clone();
+        let fits = |&(from, _): &(u16, u16)| {
+            let class = self.classes[var.index()][usize::from(from)];
+            class.0 <= high && low <= class.1
+        };
+        let pairs: Pairs = self.pairs(&event, var.index()).iter().copied().filter(fits).collect();
+        event.locals.insert(var.index(), Rc::clone(&pairs));
+        Some(event).filter(|_| !pairs.is_empty() && model[var].is_live)
+    }
+
+    fn pairs(&self, event: &Event, var: usize) -> Pairs {
+        let unchanged =
+            || (0..self.classes[var].len() as u16).map(|class| (class, class)).collect();
+        event.locals.get(&var).cloned().unwrap_or_else(unchanged)
+    }
+}
+
+struct Cutter<'a> {
+    model: &'a Model,
+    all: Events,
+    budget: &'a mut Budget,
+    phases: usize,
+}
+
+/// The paths for which a test may hold, and those for which it may fail.
+type Split = (Vec<Event>, Vec<Event>);
+
+impl Cutter<'_> {
+    fn start(&self, phase: usize, source: Option<MoveId>) -> Event {
+        let locals =
+            BTreeMap::from([(self.all.phase, Pairs::from([(phase as u16, phase as u16)]))]);
+        Event { locals, source, marks: Vec::new() }
+    }
+
+    fn commands(&mut self) -> Result<(), Exhausted> {
+        let model = self.model;
+        let mut prompts = FixedBitSet::with_capacity(model.forced.len());
+        prompts.extend(
+            model.forced.iter().positions(|rules| !rules.iter().any(|rule| rule.test.is_always())),
+        );
+        let anywhere = Test::Among(Rc::new(prompts));
+        for id in model.move_ids() {
+            let there = model[id].room.map(|room| Test::is(Var::PLAYER, room.index() as u32));
+            let test =
+                Test::all([there.unwrap_or_else(|| anywhere.clone()), model[id].rule.test.clone()]);
+            for path in self.split(self.start(PROMPT, Some(id)), &test)?.0 {
+                for path in self.fire(path, &model[id].rule)? {
+                    if model[id].takes_a_turn {
+                        self.go_on(path, FORCED_FIRST)?
+                    } else {
+                        self.finish(path, PROMPT)?
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn after_forced(&self, phase: usize) -> usize {
+        if phase == FORCED_FIRST && !self.model.each_turn.is_empty() { EACH_TURN } else { PROMPT }
+    }
+
+    /// Goes on to the FORCED lines, or past them in a room that has none.
+    fn go_on(&mut self, path: Event, forced: usize) -> Result<(), Exhausted> {
+        let rooms = self.all.pairs(&path, Var::PLAYER.index());
+        let has_forced = |&(_, to): &(u16, u16)| {
+            !self.model.forced[self.all.classes[0][usize::from(to)].0 as usize].is_empty()
+        };
+        // A path that says nothing of the room stays one path.
+        let phase = if rooms.iter().any(has_forced) { forced } else { self.after_forced(forced) };
+        self.finish(path, phase)
+    }
+
+    fn forced(&mut self, phase: usize) -> Result<(), Exhausted> {
+        let model = self.model;
+        let mut calm = FixedBitSet::with_capacity(model.forced.len());
+        for (room, rules) in model.forced.iter().enumerate() {
+            calm.set(room, rules.is_empty());
+            let there = Test::is(Var::PLAYER, room as u32);
+            let mut open = if rules.is_empty() {
+                Vec::new()
+            } else {
+                self.split(self.start(phase, None), &there)?.0
+            };
+            for rule in rules {
+                let (firing, rest) = self.split_all(open, &rule.test)?;
+                for path in self.fire_all(firing, rule)? {
+                    self.go_on(path, phase)?;
+                }
+                open = rest;
+            }
+            open.into_iter().try_for_each(|path| self.finish(path, self.after_forced(phase)))?;
+        }
+        let at_rest = self.split(self.start(phase, None), &Test::Among(Rc::new(calm)))?.0;
+        at_rest.into_iter().try_for_each(|path| self.finish(path, self.after_forced(phase)))
+    }
+
+    fn each_turn(&mut self) -> Result<(), Exhausted> {
+        let mut paths = vec![self.start(EACH_TURN, None)];
+        for rule in &self.model.each_turn {
+            if paths.len() > MOST_PATHS {
+                let phase = self.phases;
+                self.phases += 1;
+                paths.drain(..).try_for_each(|path| self.finish(path, phase))?;
+                paths.push(self.start(phase, None));
+            }
+            let (firing, rest) = self.split_all(paths, &rule.test)?;
+            paths = [self.fire_all(firing, rule)?, rest].concat();
+        }
+        paths.into_iter().try_for_each(|path| self.go_on(path, FORCED_AGAIN))
+    }
+
+    fn finish(&mut self, mut path: Event, phase: usize) -> Result<(), Exhausted> {
+        self.set(&mut path, self.all.phase, phase);
+        self.budget.spend(32 + 8 * path.locals.len())?;
+        self.all.events.push(path);
+        Ok(())
+    }
+
+    fn set(&self, path: &mut Event, var: usize, class: usize) {
+        let mut pairs: Vec<_> =
+            self.all.pairs(path, var).iter().map(|&(from, _)| (from, class as u16)).collect();
+        pairs.dedup();
+        path.locals.insert(var, pairs.into());
+    }
+
+    fn add(&self, path: &mut Event, var: Var, amount: i32) {
+        let (classes, last) = (&self.all.classes[var.index()], self.model[var].size - 1);
+        let class = |value: u32| {
+            self.all.class_of(var.index(), value.saturating_add_signed(amount).min(last))
+        };
+        let images = |&(from, to): &(u16, u16)| {
+            let (low, high) = classes[usize::from(to)];
+            class(low)
+                .zip(class(high))
+                .into_iter()
+                .flat_map(move |(low, high)| (low..=high).map(move |to| (from, to as u16)))
+        };
+        let mut pairs: Vec<_> = self.all.pairs(path, var.index()).iter().flat_map(images).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        path.locals.insert(var.index(), pairs.into());
+    }
+
+    fn fire_all(&mut self, paths: Vec<Event>, rule: &Rule) -> Result<Vec<Event>, Exhausted> {
+        Ok(paths
+            .into_iter()
+            .map(|path| self.fire(path, rule))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat())
+    }
+
+    /// The paths on which the turn goes on.
+    fn fire(&mut self, mut path: Event, rule: &Rule) -> Result<Vec<Event>, Exhausted> {
+        path.marks.extend(rule.mark);
+        let mut paths = vec![path];
+        for &assign in &rule.assigns {
+            paths = paths
+                .into_iter()
+                .map(|path| self.assign(path, assign))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat();
+        }
+        let end = match rule.exit {
+            Exit::Stay => return Ok(paths),
+            Exit::Room(room) => {
+                for path in &mut paths {
+                    self.set(
+                        path,
+                        Var::PLAYER.index(),
+                        self.all.class_of(0, room.index() as u32).ok_or(Exhausted)?,
+                    );
+                    path.marks.push(Mark::Entered(room));
+                    if self.model.goal == Some(room) {
+                        self.set(path, self.all.goal, 1);
+                    }
+                }
+                return Ok(paths);
+            }
+            Exit::End { wins } => [ENDED, WON][usize::from(wins)],
+            Exit::Broken => REFUSED,
+        };
+        paths.into_iter().try_for_each(|path| self.finish(path, end))?;
+        Ok(Vec::new())
+    }
+
+    fn assign(&mut self, mut path: Event, assign: Assign) -> Result<Vec<Event>, Exhausted> {
+        match assign {
+            Assign::Add(var, amount) => {
+                self.add(&mut path, var, amount);
+                Ok(vec![path])
+            }
+            Assign::Set(var, value) => self.put(path, var, value),
+            Assign::Copy(var, Var::PLAYER) if self.all.regions[var.index()].is_some() => {
+                let cases = self.regions_of_player(&path, var)?.into_iter();
+                Ok(cases
+                    .map(|(room, path)| self.put(path, var, room))
+                    .collect::<Result<Vec<_>, _>>()?
+                    .concat())
+            }
+            Assign::Copy(var, from) => {
+                let cases = self.cases(&path, from)?.into_iter();
+                Ok(cases
+                    .map(|(value, path)| self.put(path, var, value))
+                    .collect::<Result<Vec<_>, _>>()?
+                    .concat())
+            }
+        }
+    }
+
+    fn put(&mut self, mut path: Event, var: Var, value: u32) -> Result<Vec<Event>, Exhausted> {
+        let (model, class) = (self.model, self.all.class_of(var.index(), value).ok_or(Exhausted)?);
+        let mut paths = match model[var].name {
+            Some(Name::Object(object)) => {
+                path.marks.extend((value == model.held).then_some(Mark::Held(object)));
+                self.recount(path, var, value == model.held)?
+            }
+            _ => vec![path],
+        };
+        paths.iter_mut().for_each(|path| self.set(path, var.index(), class));
+        Ok(paths)
+    }
+
+    /// Keeps the count of what is carried true, as an object is about to be moved.
+    fn recount(
+        &mut self,
+        path: Event,
+        object: Var,
+        to_hand: bool,
+    ) -> Result<Vec<Event>, Exhausted> {
+        if self.all.classes[Var::CARRIED.index()].len() < 2 {
+            return Ok(vec![path]);
+        }
+        let (held, others) = self.split(path, &Test::is(object, self.model.held))?;
+        let (mut changing, same) = if to_hand { (others, held) } else { (held, others) };
+        changing
+            .iter_mut()
+            .for_each(|path| self.add(path, Var::CARRIED, if to_hand { 1 } else { -1 }));
+        Ok([changing, same].concat())
+    }
+
+    /// One path for each place where the player, or an object, may be.
+    fn cases(&mut self, path: &Event, var: Var) -> Result<Vec<(u32, Event)>, Exhausted> {
+        let mut by_class: BTreeMap<u16, Vec<(u16, u16)>> = BTreeMap::new();
+        self.all
+            .pairs(path, var.index())
+            .iter()
+            .for_each(|&pair| by_class.entry(pair.1).or_default().push(pair));
+        self.budget.spend(by_class.len() * (8 + 2 * path.locals.len()))?;
+        let case = |(class, pairs): (u16, Vec<_>)| {
+            let mut path = path.clone();
+            path.locals.insert(var.index(), pairs.into());
+            (self.all.classes[var.index()][usize::from(class)].0, path)
+        };
+        Ok(by_class.into_iter().map(case).collect())
+    }
+
+    /// One path for each region of `object` that the player may be in.
+    fn regions_of_player(
+        &mut self,
+        path: &Event,
+        object: Var,
+    ) -> Result<Vec<(u32, Event)>, Exhausted> {
+        let regions = self.all.regions[object.index()].clone().unwrap_or_default();
+        let mut cases = Vec::new();
+        for (region, _) in self.all.classes[object.index()].clone() {
+            let is_in = |(room, _): (u32, u32)| (regions[room as usize] == region, false);
+            cases.extend(
+                self.split_on(path.clone(), Var::PLAYER, is_in)?
+                    .0
+                    .into_iter()
+                    .map(|path| (region, path)),
+            );
+        }
+        Ok(cases)
+    }
+
+    fn split_all(&mut self, paths: Vec<Event>, test: &Test) -> Result<Split, Exhausted> {
+        let mut both = Split::default();
+        for path in paths {
+            let (holding, failing) = self.split(path, test)?;
+            both.0.extend(holding);
+            both.1.extend(failing);
+        }
+        Ok(both)
+    }
+
+    fn split(&mut self, path: Event, test: &Test) -> Result<Split, Exhausted> {
+        let oriented = |(a, b): Split, holds: bool| if holds { (a, b) } else { (b, a) };
+        match *test {
+            Test::Within { var, low, high, holds } => {
+                let may_be =
+                    |(from, to): (u32, u32)| (from <= high && low <= to, from < low || high < to);
+                Ok(oriented(self.split_on(path, var, may_be)?, holds))
+            }
+            Test::Among(ref rooms) => self.split_on(path, Var::PLAYER, |(room, _)| {
+                (rooms[room as usize], !rooms[room as usize])
+            }),
+            Test::Dark(holds) => Ok(oriented(self.split(path, &self.model.dark)?, holds)),
+            // In one region, the thing may be in the player's room or in another.
+            Test::Same { a, b: Var::PLAYER, holds } if self.all.regions[a.index()].is_some() => {
+                let mut same = Vec::new();
+                for (region, path) in self.regions_of_player(&path, a)? {
+                    same.extend(self.split(path, &Test::is(a, region))?.0);
+                }
+                Ok(oriented((same, vec![path]), holds))
+            }
+            Test::Same { a, b, holds } => {
+                let mut both = Split::default();
+                for (place, path) in self.cases(&path, b)? {
+                    let (same, different) = self.split(path, &Test::is(a, place))?;
+                    both.0.extend(same);
+                    both.1.extend(different);
+                }
+                Ok(oriented(both, holds))
+            }
+            Test::All(ref parts) | Test::Any(ref parts) => {
+                let is_all = matches!(test, Test::All(_));
+                let (mut open, mut settled) = (vec![path.clone()], Vec::new());
+                for part in parts {
+                    let (going_on, done) = oriented(self.split_all(open, part)?, is_all);
+                    settled.extend(done);
+                    open = going_on;
+                }
+                // If every part of it went one way, it need not have been split.
+                // Nor need its parts be kept beside the whole, which a forgotten variable lets through.
+                let whole = |paths: Vec<Event>, others: &[Event]| {
+                    if others.is_empty() || paths.contains(&path) {
+                        vec![path.clone()]
+                    } else {
+                        paths
+                    }
+                };
+                let open = if open.is_empty() { open } else { whole(open, &settled) };
+                let settled = if settled.is_empty() { settled } else { whole(settled, &open) };
+                Ok(oriented((open, settled), is_all))
+            }
+        }
+    }
+
+    /// `may` tells whether the test may hold for a class of values, and whether it may fail.
+    fn split_on(
+        &mut self,
+        path: Event,
+        var: Var,
+        may: impl Fn((u32, u32)) -> (bool, bool),
+    ) -> Result<Split, Exhausted> {
+        let (pairs, classes) = (self.all.pairs(&path, var.index()), &self.all.classes[var.index()]);
+        self.budget.spend(6 + pairs.len() / 4 + path.locals.len() / 2)?;
+        let side = |holds: bool| {
+            let fits = |&(_, to): &(u16, u16)| {
+                <[bool; 2]>::from(may(classes[usize::from(to)]))[usize::from(!holds)]
+            };
+            let kept: Pairs = pairs.iter().copied().filter(fits).collect();
+            Vec::from_iter((!kept.is_empty()).then(|| {
+                let mut path = path.clone();
+                if kept.len() < pairs.len() {
+                    path.locals.insert(var.index(), kept);
+                }
+                path
+            }))
+        };
+        Ok((side(true), side(false)))
+    }
+}

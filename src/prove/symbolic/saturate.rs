@@ -1,0 +1,317 @@
+//! Everything that events lead to, by saturation.
+//!
+//! Finished sets are small, but "wherever ten objects can be after so many moves" is huge. So each
+//! vertex is finished, under the events that touch nothing above it, before its parent is built.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::diagram::{Diagrams, Set};
+use super::events::Pairs;
+use crate::prove::Exhausted;
+
+/// What an event does from one level down. Events that end alike share their lower steps.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Step {
+    level: usize,
+    pairs: Pairs,
+    next: Option<StepId>,
+}
+
+type StepId = u32;
+
+/// An event in one direction, as its top step.
+#[derive(Clone, Copy)]
+pub(super) struct Link(StepId);
+
+/// Some links, of which it is asked where they lead.
+pub(super) struct Relation {
+    id: u32,
+    /// For each level and each of its values, the links that start there: to which value, the
+    /// rest of the link, and its number.
+    starts: Vec<Vec<Vec<(usize, Option<StepId>, usize)>>>,
+}
+
+pub(super) struct Saturator<'b> {
+    pub(super) sets: Diagrams<'b>,
+    pub(super) sizes: Vec<usize>,
+    steps: IndexSet<Step, FxBuildHasher>,
+    relations: u32,
+}
+
+impl<'b> Saturator<'b> {
+    pub(super) fn new(sets: Diagrams<'b>, sizes: Vec<usize>) -> Self {
+        Self { sets, sizes, steps: IndexSet::default(), relations: 0 }
+    }
+
+    /// `locals` are by level, from the top down. There is at least one.
+    pub(super) fn link(&mut self, locals: &[(usize, Pairs)], is_backward: bool) -> Link {
+        let mut next = None;
+        for (level, pairs) in locals.iter().rev() {
+            let pairs = if is_backward {
+                pairs.iter().map(|&(from, to)| (to, from)).collect()
+            } else {
+                Rc::clone(pairs)
+            };
+            next = Some(self.steps.insert_full(Step { level: *level, pairs, next }).0 as StepId);
+        }
+        Link(next.unwrap_or_default())
+    }
+
+    /// Each link comes with a number, by which a trace names it.
+    pub(super) fn relation(&mut self, links: impl IntoIterator<Item = (usize, Link)>) -> Relation {
+        let mut starts: Vec<Vec<Vec<_>>> =
+            self.sizes.iter().map(|&size| vec![Vec::new(); size]).collect();
+        for (number, Link(top)) in links {
+            let Step { level, pairs, next } = &self.steps[top as usize];
+            for &(from, to) in pairs.iter() {
+                starts[*level][usize::from(from)].push((usize::from(to), *next, number));
+            }
+        }
+        self.relations += 1;
+        Relation { id: self.relations, starts }
+    }
+
+    /// All that `by` leads to from `set`, and that again, without leaving `within`.
+    pub(super) fn closure(
+        &mut self,
+        by: &Relation,
+        set: Set,
+        within: Set,
+    ) -> Result<Set, Exhausted> {
+        let set = self.sets.intersection(set, within)?;
+        self.saturate(by, 0, set, within)
+    }
+
+    /// Where one link leads from `set`, inside `within`.
+    pub(super) fn image(
+        &mut self,
+        Link(top): Link,
+        set: Set,
+        within: Set,
+    ) -> Result<Set, Exhausted> {
+        self.fire(&Relation { id: 0, starts: Vec::new() }, 0, set, Some(top), within)
+    }
+
+    fn saturate(
+        &mut self,
+        by: &Relation,
+        level: usize,
+        set: Set,
+        within: Set,
+    ) -> Result<Set, Exhausted> {
+        if set <= Set::ALL || set == within || by.starts.is_empty() {
+            return Ok(set);
+        }
+        let query = [
+            Diagrams::FIRST_FREE_OPERATION + by.id,
+            set.index() as u32,
+            within.index() as u32,
+            u32::MAX,
+        ];
+        if let Some(known) = self.sets.recall(query) {
+            return Ok(known);
+        }
+        let mut children = self.saturated_children(by, level, set, within)?;
+        let closed = self.finish(by, level, &mut children, within)?;
+        Ok(self.sets.remember(query, closed))
+    }
+
+    fn saturated_children(
+        &mut self,
+        by: &Relation,
+        level: usize,
+        set: Set,
+        within: Set,
+    ) -> Result<Vec<Set>, Exhausted> {
+        let values = 0..self.sizes[level];
+        values
+            .map(|value| {
+                self.saturate(
+                    by,
+                    level + 1,
+                    self.sets.child(set, value),
+                    self.sets.child(within, value),
+                )
+            })
+            .collect()
+    }
+
+    /// Fires the links that start at this level until they add nothing.
+    fn finish(
+        &mut self,
+        by: &Relation,
+        level: usize,
+        children: &mut [Set],
+        within: Set,
+    ) -> Result<Set, Exhausted> {
+        let unfinished = self.sets.vertex(children)?;
+        let Some(starts) =
+            by.starts.get(level).filter(|_| unfinished != Set::EMPTY && unfinished != within)
+        else {
+            return Ok(unfinished);
+        };
+        // Many links lead to the same children, as a thing does that is dropped in one room or the next.
+        let query = |set: Set| {
+            [
+                Diagrams::FIRST_FREE_OPERATION + by.id,
+                set.index() as u32,
+                within.index() as u32,
+                u32::MAX,
+            ]
+        };
+        if let Some(known) = self.sets.recall(query(unfinished)) {
+            return Ok(known);
+        }
+        // What each child was when its links last fired.
+        let mut fired = vec![Set::EMPTY; children.len()];
+        let mut is_news = true;
+        while std::mem::take(&mut is_news) {
+            for (from, links) in starts.iter().enumerate().filter(|(_, links)| !links.is_empty()) {
+                if std::mem::replace(&mut fired[from], children[from]) == children[from] {
+                    continue;
+                }
+                self.sets.budget.spend(1 + links.len() / 2)?;
+                for &(to, rest, _) in links {
+                    if children[to] == self.sets.child(within, to) {
+                        continue;
+                    }
+                    let gain = self.fire(
+                        by,
+                        level + 1,
+                        children[from],
+                        rest,
+                        self.sets.child(within, to),
+                    )?;
+                    let grown = self.sets.union(children[to], gain)?;
+                    is_news |= std::mem::replace(&mut children[to], grown) != grown;
+                }
+            }
+        }
+        let finished = self.sets.vertex(children)?;
+        self.sets.remember(query(finished), finished);
+        Ok(self.sets.remember(query(unfinished), finished))
+    }
+
+    /// Takes `set`, which is saturated, through the rest of a link, and saturates what comes out.
+    fn fire(
+        &mut self,
+        by: &Relation,
+        level: usize,
+        set: Set,
+        rest: Option<StepId>,
+        within: Set,
+    ) -> Result<Set, Exhausted> {
+        if set == Set::EMPTY || within == Set::EMPTY {
+            return Ok(Set::EMPTY);
+        }
+        let Some(id) = rest else {
+            let inside = self.sets.intersection(set, within)?;
+            return if within == Set::ALL {
+                Ok(inside)
+            } else {
+                self.saturate(by, level, inside, within)
+            };
+        };
+        let query =
+            [Diagrams::FIRST_FREE_OPERATION + by.id, set.index() as u32, within.index() as u32, id];
+        if let Some(known) = self.sets.recall(query) {
+            return Ok(known);
+        }
+        let (step, mut children) = (&self.steps[id as usize], vec![Set::EMPTY; self.sizes[level]]);
+        if step.level == level {
+            let (pairs, next) = (Rc::clone(&step.pairs), step.next);
+            for (from, to) in pairs.iter().map(|&(from, to)| (usize::from(from), usize::from(to))) {
+                let gain = self.fire(
+                    by,
+                    level + 1,
+                    self.sets.child(set, from),
+                    next,
+                    self.sets.child(within, to),
+                )?;
+                children[to] = self.sets.union(children[to], gain)?;
+            }
+        } else {
+            let mut last = ((Set::EMPTY, Set::EMPTY), Set::EMPTY);
+            for (value, child) in children.iter_mut().enumerate() {
+                let pair = (self.sets.child(set, value), self.sets.child(within, value));
+                if pair != last.0 {
+                    last = (pair, self.fire(by, level + 1, pair.0, rest, pair.1)?);
+                }
+                *child = last.1;
+            }
+        }
+        let fired = self.finish(by, level, &mut children, within)?;
+        Ok(self.sets.remember(query, fired))
+    }
+
+    /// Leads `state` into `target` by the links of which `back` is the reverse, which must be
+    /// possible inside `within`. `take` moves the state along the link with a number.
+    pub(super) fn trace(
+        &mut self,
+        back: &Relation,
+        (level, target, within): (usize, Set, Set),
+        state: &mut [usize],
+        take: &mut impl FnMut(usize, &mut [usize]),
+    ) -> Result<(), Exhausted> {
+        if self.sets.contains(target, &state[level..]) {
+            return Ok(());
+        }
+        let is_in = |it: &Self, children: &[Set], state: &[usize]| {
+            it.sets.contains(children[state[level]], &state[level + 1..])
+        };
+        // Each layer holds the states that need one more link of this level.
+        let mut layers = vec![self.saturated_children(back, level, target, within)?];
+        while let Some(last) = layers.last().filter(|last| !is_in(self, last, state)).cloned() {
+            let mut next = last.clone();
+            for (from, links) in back.starts[level].iter().enumerate() {
+                self.sets.budget.spend(2 + links.len() / 2)?;
+                for &(to, rest, _) in links {
+                    let gain =
+                        self.fire(back, level + 1, last[from], rest, self.sets.child(within, to))?;
+                    next[to] = self.sets.union(next[to], gain)?;
+                }
+            }
+            layers.push(Some(next).filter(|next| *next != last).ok_or(Exhausted)?);
+        }
+        while let Some(nearer) = layers
+            .iter()
+            .position(|layer| is_in(self, layer, state))
+            .and_then(|at| at.checked_sub(1))
+        {
+            let below = self.sets.child(within, state[level]);
+            let mut found = None;
+            for (from, links) in back.starts[level].iter().enumerate() {
+                for &(_, rest, number) in links.iter().filter(|link| link.0 == state[level]) {
+                    if found.is_none() {
+                        let sources =
+                            self.fire(back, level + 1, layers[nearer][from], rest, below)?;
+                        found = self
+                            .sets
+                            .contains(sources, &state[level + 1..])
+                            .then_some((from, rest, number));
+                    }
+                }
+            }
+            let (from, rest, number) = found.ok_or(Exhausted)?;
+            let ready = self.fire(
+                &Relation { id: 0, starts: Vec::new() },
+                level + 1,
+                layers[nearer][from],
+                rest,
+                below,
+            )?;
+            self.trace(back, (level + 1, ready, below), state, take)?;
+            self.sets.budget.spend(16)?;
+            take(number, state);
+        }
+        let below = (
+            level + 1,
+            self.sets.child(target, state[level]),
+            self.sets.child(within, state[level]),
+        );
+        self.trace(back, below, state, take)
+    }
+}

@@ -1,0 +1,168 @@
+//! Turns actions into typed commands, by playing them.
+//!
+//! Each command goes through the same interpreter and rules as a player's, so a plan that rests on
+//! a wrong shortcut fails here and is never shown.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Goal;
+use crate::game::rpsls::Opponent;
+use crate::game::{self, Action, Event, Refusal, State};
+use crate::world::command::{Command, LIMIT, Spelling, Spellings, Verb};
+use crate::world::{Destination, Ending, LineId, Owner, RoomId, Trigger, World};
+
+/// Commands that were played, and where they led.
+#[derive(Clone, Debug)]
+pub(crate) struct Witness {
+    pub(crate) commands: Vec<String>,
+    /// What was done, each with the number of commands typed by then.
+    actions: Vec<(Action, usize)>,
+    pub(crate) state: State,
+    pub(crate) opponent: Opponent,
+    /// Where the last command was typed.
+    pub(crate) last_room: RoomId,
+    pub(crate) last_events: Vec<Event>,
+}
+
+impl Witness {
+    pub(crate) fn new(state: State, opponent: Opponent) -> Self {
+        let (commands, actions, last_events) = Default::default();
+        Self { commands, actions, last_room: state.room(), state, opponent, last_events }
+    }
+
+    pub(crate) fn actions(&self) -> impl DoubleEndedIterator<Item = Action> + ExactSizeIterator {
+        self.actions.iter().map(|&(action, _)| action)
+    }
+
+    /// Each action, with what was typed for it.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = (&[String], Action)> {
+        let starts = std::iter::once(0).chain(self.actions.iter().map(|&(_, typed)| typed));
+        self.actions
+            .iter()
+            .zip(starts)
+            .map(|(&(action, end), start)| (&self.commands[start..end], action))
+    }
+
+    pub(super) fn has_won(&self, world: &World, goal: Goal) -> bool {
+        self.last_events.iter().any(|event| match *event {
+            Event::Entered(ref view) => goal.room == Some(view.room),
+            Event::Ended(ending) => ending == Ending::Won,
+            Event::Fired(line, _) => {
+                let is_aimed_at = goal.exit_from.is_some() && goal.exit_from == world[line].room();
+                is_aimed_at && world[line].destination == Destination::End(Ending::Exit)
+            }
+            _ => false,
+        })
+    }
+}
+
+/// None if no command comes down to the action; otherwise what the rules said.
+pub(super) type Played = Option<Result<(), Refusal>>;
+
+pub(super) struct Typist<'w> {
+    world: &'w World,
+    spellings: Spellings<'w>,
+    of_verbs: FxHashMap<Action, Rc<[Spelling]>>,
+}
+
+impl<'w> Typist<'w> {
+    pub(super) fn new(world: &'w World) -> Self {
+        Self { world, spellings: Spellings::new(world), of_verbs: FxHashMap::default() }
+    }
+
+    pub(super) fn play(&mut self, witness: &mut Witness, action: Action) -> Played {
+        let world = self.world;
+        let trigger = action.line().map(|line| world[line].trigger);
+        witness.state.ending().is_none().then_some(())?;
+        match action {
+            Action::Fire(line) if matches!(trigger, Some(Trigger::Remark | Trigger::Dark)) => {
+                witness.commands.push(self.to_show(&witness.state, line)?);
+                witness.actions.push((action, witness.commands.len()));
+                return Some(Ok(()));
+            }
+            // Only in a repaired world, whose witnesses nobody sees.
+            Action::Fire(line) if trigger == Some(Trigger::Unreadable) => {
+                witness.commands.push(world.command_of(line))
+            }
+            Action::Fire(line) => match self.to_fire(&witness.state, line) {
+                Some(typed) => witness.commands.push(typed),
+                None => self.play_round(witness, line)?,
+            },
+            _ => {
+                let spellings = &self.spellings;
+                let known = self.of_verbs.entry(action).or_insert_with(|| match action {
+                    Action::Take(object) | Action::Drop(object) => spellings
+                        .of_handling(object, action == Action::Take(object))
+                        .into_iter()
+                        .collect(),
+                    _ => spellings.of_waiting().into_iter().collect(),
+                });
+                witness.commands.push(first_for(world, &witness.state, known, action)?);
+            }
+        }
+        witness.actions.push((action, witness.commands.len()));
+        witness.last_room = witness.state.room();
+        Some(
+            game::apply(world, &mut witness.state, action)
+                .map(|turn| witness.last_events = turn.events),
+        )
+    }
+
+    fn to_fire(&mut self, state: &State, line: LineId) -> Option<String> {
+        let world = self.world;
+        world[line].triggers().find_map(|trigger| {
+            first_for(world, state, &self.spellings.of(trigger), Action::Fire(line))
+        })
+    }
+
+    fn to_show(&self, state: &State, line: LineId) -> Option<String> {
+        let spelling = match self.world[line].owner {
+            Owner::Object(object) if state.holds(object) => {
+                self.spellings.of_verb("INVENTORY", |it| *it == Verb::Inventory)
+            }
+            _ => self.spellings.of_verb("LOOK", Verb::looks_around),
+        };
+        Some(spelling?.typed)
+    }
+
+    /// With the throw in the command if no line catches that, and else as the answer to the game.
+    fn play_round(&mut self, witness: &mut Witness, line: LineId) -> Option<()> {
+        let (world, state) = (self.world, &witness.state);
+        let fires = |&won: &bool| game::round_line(world, state, won) == Some(line);
+        let won = [true, false].into_iter().find(fires)?;
+        let throws: Vec<String> =
+            witness.opponent.throw().answers(won).map(|it| it.to_string().to_uppercase()).collect();
+        let starts_round = |typed: &str, throw: &str| {
+            let command = Command::read(world, typed).filter(|_| typed.len() <= LIMIT);
+            command.is_some_and(|it| {
+                it.verb == Some(Verb::Rpsls(throw.into()))
+                    && game::interpret(world, state, &it).is_none()
+            })
+        };
+        let spellings = self.spellings.of(Trigger::Round { won });
+        let starts = || spellings.iter().filter_map(|spelling| spelling.typed.split(' ').next());
+        let at_once = starts()
+            .flat_map(|start| throws.iter().map(move |throw| (format!("{start} {throw}"), throw)));
+        let at_once = { at_once }
+            .find(|(typed, throw)| starts_round(typed, throw))
+            .map(|(typed, _)| vec![typed]);
+        let in_two = || {
+            Some(vec![starts().find(|start| starts_round(start, ""))?.into(), throws[0].clone()])
+        };
+        witness.commands.extend(at_once.or_else(in_two)?);
+        Some(())
+    }
+}
+
+fn first_for(
+    world: &World,
+    state: &State,
+    spellings: &[Spelling],
+    action: Action,
+) -> Option<String> {
+    let fitting =
+        spellings.iter().find(|it| game::interpret(world, state, &it.command) == Some(action));
+    fitting.map(|spelling| spelling.typed.clone())
+}

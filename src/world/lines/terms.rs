@@ -1,0 +1,275 @@
+//! Needs and effects: tells objects, flags, counters and places apart.
+
+use super::Resolver;
+use super::faults::{
+    AMBIGUOUS_PLACE, IMPOSSIBLE_COMPARISON, MISUSED_NAME, UNKNOWN_COUNTER, UNKNOWN_PLACE,
+};
+use crate::diagnostic::{Diagnostic, Lint, Span};
+use crate::syntax::ast::{self, Comparison, Number, Operator};
+use crate::text::{brief, fold};
+use crate::world::suggest::Suggester;
+use crate::world::{
+    Condition, CounterId, Effect, Flag, FlagId, Interval, Location, Name, Need, ObjectId, Place,
+    Reference, RoomId, Usage, objects,
+};
+
+/// What a name should have been.
+#[derive(Clone, Copy)]
+enum Kind {
+    Counter,
+    Object,
+    Room,
+    Place,
+}
+
+impl Resolver<'_> {
+    pub(super) fn need(&mut self, need: ast::Need) -> Option<Need> {
+        let (negated, condition) = match need {
+            ast::Need::Compare { counter, comparison, number } => {
+                return self.comparison(counter, comparison, number);
+            }
+            ast::Need::Room { negated, room } => (negated, Condition::PlayerIn(self.room(room)?)),
+            ast::Need::Name { negated, name, place: Some(place) } => {
+                let object = self.object(name, Usage::Tested)?;
+                if self.is_keyword(place, "NEAR") {
+                    (negated, Condition::Near(object))
+                } else {
+                    (negated, Condition::Object(object, self.location(place)?))
+                }
+            }
+            ast::Need::Name { negated, name, .. } if self.is_built_in(name, "DARK") => {
+                (negated, Condition::Dark)
+            }
+            ast::Need::Name { negated, name, .. } => match self.key(name, Usage::Tested)? {
+                Ok(object) => (negated, Condition::held(object)),
+                Err(flag) => (negated, Condition::Flag(flag)),
+            },
+        };
+        Some(Need { condition, holds: !negated })
+    }
+
+    pub(super) fn effect(&mut self, effect: ast::Effect) -> Option<Effect> {
+        let (name, usage, place) = match effect {
+            ast::Effect::Count { counter, operator, number } => {
+                return self.count(counter, operator, number);
+            }
+            ast::Effect::Give { name, place: Some(place) } => {
+                return Some(Effect::Move(self.object(name, Usage::Given)?, self.location(place)?));
+            }
+            ast::Effect::Give { name, .. } => (name, Usage::Given, Place::Held),
+            ast::Effect::Remove { name } => (name, Usage::Removed, Place::Nowhere),
+        };
+        Some(match self.key(name, usage)? {
+            Ok(object) => Effect::Move(object, Location::Fixed(place)),
+            Err(flag) => Effect::Flag(flag, usage == Usage::Given),
+        })
+    }
+
+    pub(in crate::world) fn refer(&mut self, span: Span, name: Name, usage: Usage) {
+        self.world.references.push(Reference { span, name, usage, line: self.line });
+    }
+
+    /// A name of the author's own comes before ours.
+    fn is_built_in(&self, span: Span, word: &str) -> bool {
+        let name = self.sources.slice(span);
+        self.world.is_story() && fold(name) == word && self.world.named(name).is_none()
+    }
+
+    fn is_keyword(&self, place: Span, word: &str) -> bool {
+        self.is_built_in(place, word) && self.world.room_named(word).is_none()
+    }
+
+    fn misused<T>(&mut self, span: Span, what: &str, help: String) -> Option<T> {
+        let name = self.sources.slice(span);
+        let message = format!("`{}` is {what}", brief(name));
+        self.report(Diagnostic::new(&MISUSED_NAME, span, message).subject(name).help(help));
+        None
+    }
+
+    /// An object, or else a flag, which is new if the name is.
+    pub(in crate::world) fn key(
+        &mut self,
+        span: Span,
+        usage: Usage,
+    ) -> Option<Result<ObjectId, FlagId>> {
+        let written = self.sources.slice(span);
+        if self.is_built_in(span, "DARK") {
+            let help = "darkness comes from `DARK:` lines and `light:` entries";
+            return self.misused(span, "a flag that nothing can set", help.into());
+        }
+        let found = match self.world.named(written) {
+            Some(Name::Object(object)) => Ok(object),
+            Some(Name::Flag(flag)) => Err(flag),
+            None if !self.is_built_in(span, "CARRIED") => {
+                let flag = FlagId::new(self.world.flags.len());
+                self.world.names.insert(fold(written).into(), Name::Flag(flag));
+                self.world.flags.push(Flag { name: span, start: false });
+                Err(flag)
+            }
+            _ => {
+                let name = brief(written);
+                let help = match usage {
+                    Usage::Tested => format!("compare it with a number: `/{name}>0`"),
+                    _ => format!("change it with `{name}+=1`, `{name}-=1` or `{name}=0`"),
+                };
+                return self.misused(span, "a counter", help);
+            }
+        };
+        self.refer(span, found.map_or_else(Name::Flag, Name::Object), usage);
+        Some(found)
+    }
+
+    fn object(&mut self, span: Span, usage: Usage) -> Option<ObjectId> {
+        let Some(object) = self.world.object_named(self.sources.slice(span)) else {
+            return self.unknown(span, Kind::Object);
+        };
+        self.refer(span, Name::Object(object), usage);
+        Some(object)
+    }
+
+    pub(in crate::world) fn room(&mut self, span: Span) -> Option<RoomId> {
+        let Some(room) = self.world.room_named(self.sources.slice(span)) else {
+            return self.unknown(span, Kind::Room);
+        };
+        self.refer(span, Name::Room(room), Usage::Tested);
+        Some(room)
+    }
+
+    fn counter(&mut self, span: Span, usage: Usage) -> Option<CounterId> {
+        let Some(counter) = self.world.counter_named(self.sources.slice(span)) else {
+            return self.unknown(span, Kind::Counter);
+        };
+        self.refer(span, Name::Counter(counter), usage);
+        Some(counter)
+    }
+
+    fn location(&mut self, span: Span) -> Option<Location> {
+        let name = self.sources.slice(span);
+        let object = self.world.object_named(name);
+        match (objects::place(self.world, name), object) {
+            (Some(Place::In(room)), _) => {
+                if let Some(object) = object {
+                    let message = format!("`{}` is both a room and an object", brief(name));
+                    let found = Diagnostic::new(&AMBIGUOUS_PLACE, span, message)
+                        .label("read as the room")
+                        .related(self.world[object].name, "the object")
+                        .subject(name);
+                    self.report(found.help("give the room another id"));
+                }
+                self.refer(span, Name::Room(room), Usage::AsPlace);
+                Some(Location::Fixed(Place::In(room)))
+            }
+            (Some(place), _) => Some(Location::Fixed(place)),
+            _ if fold(name) == "HERE" => Some(Location::Here),
+            (None, Some(_)) => self.object(span, Usage::AsPlace).map(Location::With),
+            _ if fold(name) == "NEAR" => {
+                let found =
+                    Diagnostic::new(&UNKNOWN_PLACE, span, "`NEAR` is a place only in needs");
+                self.report(found.help("write `HERE` for the room, or `PLAYER` for the hand"));
+                None
+            }
+            _ => self.unknown(span, Kind::Place),
+        }
+    }
+
+    fn comparison(&mut self, name: Span, comparison: Comparison, number: Number) -> Option<Need> {
+        let values: Interval = match comparison {
+            Comparison::Equal | Comparison::Unequal => (number.value, number.value),
+            Comparison::Below => (i32::MIN, number.value - 1),
+            Comparison::AtMost => (i32::MIN, number.value),
+            Comparison::Above => (number.value + 1, i32::MAX),
+            Comparison::AtLeast => (number.value, i32::MAX),
+        };
+        let (condition, (low, high)) = if self.is_built_in(name, "CARRIED") {
+            (Condition::Carried(values), (0, self.world.objects.len() as i32))
+        } else {
+            let counter = self.counter(name, Usage::Tested)?;
+            let declared = &self.world[counter];
+            (Condition::Counter(counter, values), (declared.low, declared.high))
+        };
+        let holds = comparison != Comparison::Unequal;
+        let never = if holds { values.1 < low || high < values.0 } else { values == (low, high) };
+        if never {
+            self.out_of_range(name, number, (low, high), "is never true");
+        }
+        Some(Need { condition, holds })
+    }
+
+    fn count(&mut self, name: Span, operator: Operator, number: Number) -> Option<Effect> {
+        if self.is_built_in(name, "CARRIED") {
+            let help = "it is the number of objects in hand; move one with `+NAME` or `-NAME`";
+            return self.misused(name, "a counter that nothing can set", help.into());
+        }
+        let counter = self.counter(name, Usage::Counted)?;
+        let (low, high) = (self.world[counter].low, self.world[counter].high);
+        if operator == Operator::Set && !(low..=high).contains(&number.value) {
+            self.out_of_range(name, number, (low, high), "stops at the nearest bound");
+        }
+        Some(match operator {
+            Operator::Set => Effect::Set(counter, number.value.clamp(low, high)),
+            Operator::Add => Effect::Add(counter, number.value),
+            Operator::Subtract => Effect::Add(counter, -number.value),
+        })
+    }
+
+    fn out_of_range(&mut self, name: Span, number: Number, (low, high): Interval, what: &str) {
+        let (span, counter) = (name.to(number.span), self.sources.slice(name));
+        let message = format!("`{}` {what}", self.sources.quote(span));
+        let mut found = Diagnostic::new(&IMPOSSIBLE_COMPARISON, span, message)
+            .label(format!("{} stays within {low}..{high}", brief(counter)))
+            .subject(counter);
+        if let Some(counter) = self.world.counter_named(counter) {
+            found = found.related(self.world[counter].name, "declared here");
+        }
+        self.report(found.help("change the number, or widen the range"));
+    }
+
+    fn unknown<T>(&mut self, span: Span, kind: Kind) -> Option<T> {
+        let name = self.sources.slice(span);
+        let (lint, noun, help): (&'static Lint, _, String) = match kind {
+            Kind::Counter => (
+                &UNKNOWN_COUNTER,
+                "counter",
+                format!("declare it in the `[story]` block: `counter: {} 0..10`", brief(name)),
+            ),
+            Kind::Object => (&MISUSED_NAME, "object", "only an object has a place".into()),
+            Kind::Room => (&UNKNOWN_PLACE, "room", "this takes the id of a room".into()),
+            Kind::Place => (
+                &UNKNOWN_PLACE,
+                "place",
+                "a place is a room, an object, `HERE`, `PLAYER`, `NOWHERE` or `NEAR`".into(),
+            ),
+        };
+        let found = Diagnostic::new(lint, span, format!("there is no {noun} `{}`", brief(name)));
+        let found = match self.closest(name, kind) {
+            Some(likely) => found.did_you_mean(&likely),
+            None => found.help(help),
+        };
+        if !self.skipped.contains(&fold(name)) {
+            self.report(found.subject(name));
+        }
+        None
+    }
+
+    fn closest(&mut self, name: &str, kind: Kind) -> Option<String> {
+        let (world, sources) = (&*self.world, self.sources);
+        let candidates = || {
+            let (rooms, objects) =
+                (world.places().map(Name::Room), world.object_ids().map(Name::Object));
+            let (names, keywords): (Vec<Name>, &[&str]) = match kind {
+                Kind::Counter => (world.counter_ids().map(Name::Counter).collect(), &["CARRIED"]),
+                Kind::Object => (objects.collect(), &[]),
+                Kind::Room => (rooms.collect(), &[]),
+                Kind::Place => {
+                    (rooms.chain(objects).collect(), &["HERE", "PLAYER", "NOWHERE", "NEAR"])
+                }
+            };
+            let spelt = names.into_iter().map(|name| sources.slice(world.declaration(name)));
+            Suggester::new(spelt.chain(keywords.iter().copied()).collect())
+        };
+        self.suggesters[kind as usize]
+            .get_or_insert_with(candidates)
+            .closest(name)
+            .map(String::from)
+    }
+}

@@ -1,0 +1,211 @@
+//! The game's own sentences. A story can replace each with `reply KEY: "text"`.
+
+use rustc_hash::FxHashMap;
+
+use crate::text;
+
+macro_rules! replies {
+    ($($name:ident $key:literal $text:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Reply { $($name),* }
+
+        impl Reply {
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub(crate) fn key(self) -> &'static str {
+                match self { $(Self::$name => $key),* }
+            }
+
+            pub(crate) fn standard(self) -> &'static str {
+                match self { $(Self::$name => $text),* }
+            }
+        }
+    };
+}
+
+replies! {
+    By "by" "by {author}",
+    Won "won" "*** You have won. ***",
+    Lost "lost" "*** You have lost. ***",
+    Over "over" "*** The game is over. ***",
+    PlayOn "play-on" "Type UNDO, RESTART or RESTORE to play on; anything else leaves.",
+    Quit "quit" "Are you sure you want to quit (yes/no)?",
+    Help "help" "Type a direction, or a word or two that a description suggests.
+  LOOK (L), EXAMINE (X) thing, INVENTORY (I)
+  TAKE (GET) thing, DROP thing, TAKE ALL, DROP ALL
+  EXITS, BACK, GO TO room name
+  AGAIN (G), UNDO, RESTART, SAVE [name], RESTORE [name]
+  HINT, RPSLS [throw], HELP, QUIT
+Directions shorten to N, S, E, W, NE, NW, SE, SW, U and D.
+Join commands with a comma or a full stop.",
+    Score "score" "Your score is {score} out of {most}.",
+    FinalScore "final-score" "You scored {score} out of {most}.",
+    NoScore "no-score" "This story keeps no score.",
+    ScoreUp "score-up" "[Your score has gone up by {points}.]",
+    ScoreDown "score-down" "[Your score has gone down by {points}.]",
+    Here "here" "There is {thing} here.",
+    Carrying "carrying" "You are carrying:",
+    EmptyHanded "empty-handed" "You are empty-handed.",
+    Taken "taken" "Taken.",
+    Dropped "dropped" "Dropped.",
+    Waited "waited" "Time passes.",
+    NotHere "not-here" "You don't see that here.",
+    NotHeld "not-held" "You are not carrying that.",
+    AlreadyHeld "already-held" "You are already carrying that.",
+    HandsFull "hands-full" "Your hands are full. Put something down first.",
+    Fixed "fixed" "That is not something you can carry.",
+    TooDark "too-dark" "It is too dark to see.",
+    NothingToTake "nothing-to-take" "There is nothing here to take.",
+    TakeWhat "take-what" "Take what?",
+    DropWhat "drop-what" "Drop what?",
+    What "what" "{verb} what?",
+    Which "which" "Which {noun}: {things}?",
+    Or "or" "or",
+    And "and" "and",
+    NoIt "no-it" "It is not clear what \"{word}\" refers to.",
+    ItIs "it-is" "It is {thing}.",
+    NothingSpecial "nothing-special" "You see nothing special.",
+    Unimportant "unimportant" "That is only part of the scene.",
+    UnknownWord "unknown-word" "This story does not know the word \"{word}\".",
+    DidYouMean "did-you-mean" "Did you mean {word}?",
+    NoWay "no-way" "There is no way to move in that direction.",
+    NoEffect "no-effect" "That does nothing here.",
+    NoVerb "no-verb" "What do you want to do with that?",
+    Me "me" "You look much as you always do.",
+    Open "open" "That is not something you can open.",
+    Close "close" "That is not something you can close.",
+    Lock "lock" "You find no lock there to work.",
+    Push "push" "It does not budge.",
+    Eat "eat" "That is not for eating.",
+    Drink "drink" "That is not for drinking.",
+    Read "read" "There is nothing there to read.",
+    Wear "wear" "That is not something to wear.",
+    Light "light" "That is not something to light or put out.",
+    Search "search" "You find nothing more.",
+    Touch "touch" "You feel nothing unexpected.",
+    Attack "attack" "Force will not help here.",
+    Climb "climb" "There is nothing to gain by climbing that.",
+    Give "give" "Nobody here wants that.",
+    Put "put" "That does not go there.",
+    Use "use" "Say how: what would you do with it?",
+    Talk "talk" "There is no answer.",
+    Listen "listen" "You hear nothing unexpected.",
+    Smell "smell" "You smell nothing unexpected.",
+    Jump "jump" "You jump, and land where you were.",
+    Sleep "sleep" "This is no time to sleep.",
+    BrokenWay "broken-way" "That way is broken: it leads to no room. You stay where you are.",
+    Endless "endless" "That would start a loop of forced moves that never ends, so it is taken back.",
+    TooLong "too-long" "That line is longer than the limit of 4 KiB (too-large), and was ignored.",
+    NothingToRepeat "nothing-to-repeat" "There is nothing to repeat.",
+    NothingToUndo "nothing-to-undo" "There is nothing to undo.",
+    Undone "undone" "Undone: {command}.",
+    Exits "exits" "Exits: {exits}.",
+    NoExits "no-exits" "There are no obvious exits.",
+    NotMoved "not-moved" "You have not come from anywhere yet.",
+    NoWayBack "no-way-back" "You know of no way back from here.",
+    GoWhere "go-where" "Go to which room?",
+    WhichRoom "which-room" "That fits {rooms}. Which one?",
+    AlreadyThere "already-there" "You are already there.",
+    UnknownRoom "unknown-room" "You have not seen a room of that name.",
+    NoRoute "no-route" "You do not know the way there from here.",
+    Stopped "stopped" "That did not go as it did before, so you stop here.",
+    Saved "saved" "Saved as \"{name}\".",
+    SavedOver "saved-over" "Saved as \"{name}\". The save before it is now \"{previous}\".",
+    NotSaved "not-saved" "The game was not saved: {why}.",
+    Restored "restored" "Restored \"{name}\".",
+    NotRestored "not-restored" "Nothing was restored: {why}.",
+    Backup "backup" "The save before it may be sound: try RESTORE {previous}.",
+    WorldChanged "world-changed" "The world has changed, and no longer has {things}.",
+    HintNoGoal "hint-no-goal" "This world has no goal to hint at. Name one with `--goal ROOM`.",
+    HintDone "hint-done" "You have already reached the goal.",
+    HintTooHard "hint-too-hard" "This world is too intricate to work out a hint from here.",
+    HintLost "hint-lost" "The game can no longer be won. {undos} will take you back to where it can.",
+    HintHopeless "hint-hopeless" "This game cannot be won, from here or from its start.",
+    HintMore "hint-more" "{hint} (HINT again for more.)",
+    HintType "hint-type" "Type: {command}",
+    HintHere "hint-here" "here",
+    HintAt "hint-at" "at \"{room}\"",
+    HintFurther "hint-further" "further on",
+    HintTake "hint-take" "Something that you will need is still lying about.",
+    HintTakeThis "hint-take-this" "You need {thing}, {place}.",
+    HintDrop "hint-drop" "Something that you carry will be in the way.",
+    HintDropThis "hint-drop-this" "Put down {thing}, {place}.",
+    HintUse "hint-use" "One of your things has a use.",
+    HintUseThis "hint-use-this" "Having {thing} matters {place}.",
+    HintWait "hint-wait" "Some things come with time.",
+    HintWaitThere "hint-wait-there" "Let time pass {place}.",
+    HintGame "hint-game" "Someone is waiting for a game.",
+    HintGameThere "hint-game-there" "Play RPSLS {place}.",
+    HintExplore "hint-explore" "There is more to do or to explore.",
+    HintExploreThere "hint-explore-there" "The way forward is {place}.",
+    RpslsRules "rpsls-rules" "Welcome to the game of Rock Paper Scissors Lizard Spock
+Here are the rules:
+{rules}
+Ready? Then let's begin!",
+    RpslsThrows "rpsls-throws" "OK, you chose {yours}
+Player 2 (computer) chooses {theirs}",
+    RpslsWon "rpsls-won" "{rule}; Player 1 wins",
+    RpslsLost "rpsls-lost" "{rule}; Player 2 wins",
+    RpslsDraw "rpsls-draw" "It's a draw",
+    RpslsInvalid "rpsls-invalid" "Invalid choice \"{word}\"; try again.",
+    RpslsForfeit "rpsls-forfeit" "Invalid choice \"{word}\"; Player 2 wins",
+}
+
+impl Reply {
+    /// `NOT_HERE` and `not-here` are one key.
+    pub(crate) fn keyed(key: &str) -> Option<Self> {
+        let key = key.to_lowercase().replace('_', "-");
+        Self::ALL.iter().copied().find(|reply| reply.key() == key)
+    }
+
+    /// The names of its blanks, in order.
+    pub(crate) fn blanks(self) -> impl Iterator<Item = &'static str> {
+        placeholders(self.standard())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Replies(FxHashMap<Reply, String>);
+
+impl Replies {
+    pub(super) fn replace(&mut self, reply: Reply, text: String) {
+        self.0.insert(reply, text);
+    }
+
+    pub(crate) fn is_replaced(&self, reply: Reply) -> bool {
+        self.0.contains_key(&reply)
+    }
+
+    /// `values` fill its blanks, in their standard order; `other` may fill any other.
+    pub(crate) fn word(
+        &self,
+        reply: Reply,
+        values: &[&str],
+        other: impl Fn(&str) -> Option<String>,
+    ) -> String {
+        let text = self.0.get(&reply).map_or(reply.standard(), String::as_str);
+        fill(text, |name| {
+            let blank = reply.blanks().position(|blank| blank.eq_ignore_ascii_case(name));
+            blank.and_then(|at| values.get(at)).map(|&value| value.into()).or_else(|| other(name))
+        })
+    }
+}
+
+/// The one-word names that stand between braces, as slices of `text`.
+pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+    let names = text.split('{').skip(1).filter_map(|after| Some(after.split_once('}')?.0));
+    names.filter(|name| !name.is_empty() && !name.contains(text::is_space))
+}
+
+/// Puts a value in the place of each `{NAME}` that has one. A value is not searched again.
+pub(crate) fn fill(text: &str, value: impl Fn(&str) -> Option<String>) -> String {
+    let mut parts = text.split('{');
+    let mut filled = parts.next().unwrap_or_default().to_string();
+    for part in parts {
+        match part.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
+            Some((value, rest)) => filled.extend([&*value, rest]),
+            None => filled.extend(["{", part]),
+        }
+    }
+    filled
+}
