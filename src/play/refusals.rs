@@ -151,10 +151,7 @@ impl Game<'_> {
             let is_plain =
                 is_particle(word) || MYSELF.contains(&&**word) || direction(word).is_some();
             let is_of_a_line_here = || {
-                let lines = game::lines_in_reach(world, &self.state);
-                let own = lines.filter(|&line| {
-                    world[line].room() != world.everywhere || world.everywhere.is_none()
-                });
+                let own = world.own_lines(self.state.room());
                 own.filter_map(|line| world.syntax(line).command())
                     .any(|it| words_in(world.slice(it)).contains(word))
             };

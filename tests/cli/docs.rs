@@ -16,6 +16,7 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 #[test]
 fn the_page_of_diagnostics_is_the_lints_own_text() {
     assert_eq!(read("docs/diagnostics.md"), Folder::new().run("explain --all").ok());
+    assert_eq!(read("docs/replies.md"), Folder::new().run("explain replies").ok());
 }
 
 #[test]
@@ -38,10 +39,29 @@ fn the_examples_of_the_grammar_are_clean_worlds() {
     assert_says(folder.run("check . --deny warnings").ok(), "4 worlds: 4 clean");
 }
 
-/// A `text FILE` block is saved, a `diff FILE` block is applied, and a `console` block is run.
 #[test]
 fn the_tutorial_does_what_it_says() {
-    let (page, folder, mut commands) = (read("docs/writing.md"), Folder::new(), 0);
+    assert!(follow("docs/writing.md").1 >= 8);
+}
+
+#[test]
+fn the_recipes_play_as_shown_and_have_no_findings() {
+    let (folder, commands) = follow("docs/recipes.md");
+    assert_eq!(commands, 8);
+    let report = folder.run("check . --deny warnings").ok();
+    assert_says(&report, "8 worlds: 8 clean");
+    assert!(!report.contains("undecided") && !report.contains("no goal"), "{report}");
+}
+
+#[test]
+fn the_example_of_a_story_is_sound() {
+    assert_says(follow("docs/stories.md").0.run("check .").ok(), "nobody can get stuck");
+}
+
+/// A `text FILE` block is saved, a `diff FILE` block is applied, and a `console` block is run.
+/// Also returns how many commands were run.
+fn follow(page: &str) -> (Folder, usize) {
+    let (page, folder, mut commands) = (read(page), Folder::new(), 0);
     for (info, text) in blocks(&page) {
         let side = |other: char| {
             text.lines()
@@ -68,5 +88,5 @@ fn the_tutorial_does_what_it_says() {
             _ => {}
         }
     }
-    assert!(commands >= 8);
+    (folder, commands)
 }

@@ -34,6 +34,13 @@ pub(crate) fn world(blocks: &[impl AsRef<str>], objects: &[(&str, &str)]) -> Fol
     }
 }
 
+/// A story: the entries of its block, its rooms as for [`rooms`], and its whole objects file.
+pub(crate) fn story(entries: &str, blocks: &[impl AsRef<str>], objects: &str) -> Folder {
+    let entries: String = entries.split(';').map(|it| format!("{}\n", it.trim())).collect();
+    let text = format!("[story]\n{}\n{}", entries.trim_start(), rooms(blocks));
+    Folder::new().with("rooms.txt", text).with("objects.txt", objects)
+}
+
 pub(crate) fn check(blocks: &[impl AsRef<str>], objects: &[(&str, &str)]) -> Report {
     world(blocks, objects).check("")
 }

@@ -1,5 +1,7 @@
 //! Drives the `advc` binary end to end.
 
+mod answers;
+mod causes;
 mod check;
 mod docs;
 mod forms;
@@ -7,10 +9,13 @@ mod harness;
 mod hints;
 mod map;
 mod mistakes;
+mod parser;
 mod play;
 mod prove;
+mod released;
 mod rpsls;
 mod saves;
+mod stories;
 #[cfg(unix)]
 mod terminal;
 mod verbs;

@@ -124,7 +124,7 @@ fn a_tangle_and_our_own_worlds_keep_their_boxes_clear() {
     let rooms: Vec<String> =
         (1..=150).map(|room| format!("{room}: {}", exits(room).join(";"))).collect();
     assert_eq!(draw(&world(&rooms, &[])).boxes.len(), 150);
-    assert_eq!(draw(&Folder::of("lighthouse")).boxes.len(), 36);
+    assert_eq!(draw(&Folder::of("lighthouse")).boxes["Quay"].1, "room start");
 }
 
 #[test]

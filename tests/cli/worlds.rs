@@ -4,7 +4,7 @@ use crate::harness::{Folder, PROJECT, assert_says};
 
 #[test]
 fn they_are_clean_formatted_and_tested_at_full_coverage() {
-    for name in ["primer", "mill", "lighthouse"] {
+    for name in ["primer", "mill", "cloak", "lighthouse"] {
         let run = |verb: &str| Folder::new().run(&format!("{verb} '{PROJECT}/worlds/{name}'")).ok();
         run("check --deny warnings");
         run("fmt --check");
@@ -15,6 +15,6 @@ fn they_are_clean_formatted_and_tested_at_full_coverage() {
 
 #[test]
 fn nobody_can_get_stuck() {
-    assert_says(Folder::of("lighthouse").run("check . --drops").ok(), "nobody can get stuck");
+    assert_says(Folder::of("lighthouse").run("check .").ok(), "nobody can get stuck");
     assert_says(Folder::of("mill").run("check . --goal 16").ok(), "nobody can get stuck");
 }

@@ -94,7 +94,7 @@ fn objects_have_lines_only_in_a_story() {
 fn a_story_block() {
     assert_eq!(
         tree(true, "[Story]\ntitle: No. #1 # draft\ncounter: N -1..3 = 2\n", |g, i| g.story(i)),
-        "Story { heading: `[Story]`, entries: [Entry { key: `title`, value: Title(`No. #1`) }, \
+        "Story { entries: [Entry { key: `title`, value: Title(`No. #1`) }, \
         Entry { key: `counter`, value: Counter { name: `N`, low: Number { value: -1 }, \
         high: Number { value: 3 }, start: Some(Number { value: 2 }) } }] }"
     );
