@@ -25,12 +25,16 @@
 // Much of the core serves only a front end.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+/// The core as the pages in `web/` call it. Not part of the stable API.
+#[doc(hidden)]
+pub mod browser;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
 mod editor;
 mod error;
+mod filing;
 mod format;
 mod game;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -43,6 +47,7 @@ mod lsp;
 mod map;
 mod play;
 mod prove;
+mod rubric;
 mod samples;
 mod syntax;
 mod text;

@@ -93,6 +93,12 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().map(replace).collect()
 }
 
+/// Lines as text in XML or HTML, whether between tags or in an attribute's double quotes.
+pub(crate) fn markup(text: &str) -> String {
+    let text = text.split('\n').map(printable).join("\n");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 /// At most `limit` characters of `text`, printable.
 pub(crate) fn clip(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {

@@ -3,10 +3,11 @@
 use std::fs;
 
 /// A module may use those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 19] = [
     "text",
     "error",
     "diagnostic",
+    "filing",
     "syntax",
     "world",
     "samples",
@@ -15,9 +16,11 @@ const LAYERS: [&str; 16] = [
     "check",
     "play",
     "transcript",
+    "rubric",
     "map",
     "format",
     "editor",
+    "browser",
     "load",
     "lsp",
 ];

@@ -71,14 +71,17 @@ fn scopes(world: &World, found: &mut Vec<Diagnostic>) -> FxHashMap<&'static str,
 }
 
 fn codes(comment: &str) -> impl Iterator<Item = &str> {
+    let list = directive(comment, "allow").and_then(|inside| inside.split(')').next());
+    list.into_iter().flat_map(|list| list.split(',')).map(text::trim).filter(|it| !it.is_empty())
+}
+
+/// What follows `# advc: NAME(`.
+pub(super) fn directive<'a>(comment: &'a str, name: &str) -> Option<&'a str> {
     fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
         let (head, rest) = text::trim(text).split_at_checked(word.len())?;
         head.eq_ignore_ascii_case(word).then_some(rest)
     }
-    let opening = ["advc", ":", "allow", "("];
-    let inside = opening.into_iter().try_fold(comment.trim_start_matches('#'), after);
-    let list = inside.and_then(|inside| inside.split(')').next());
-    list.into_iter().flat_map(|list| list.split(',')).map(text::trim).filter(|it| !it.is_empty())
+    ["advc", ":", name, "("].into_iter().try_fold(comment.trim_start_matches('#'), after)
 }
 
 fn scope(world: &World, comment: Span) -> Span {

@@ -1,8 +1,10 @@
 //! Everything that can be said about a world, in its author's terms.
 
 mod allow;
+pub(crate) mod classic;
 mod consequences;
 mod forced_loop;
+mod goal;
 mod obstacle;
 mod proof;
 pub(crate) mod registry;
@@ -23,15 +25,15 @@ pub use solve::{Solution, solve};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::prove::{Budget, Goal};
-use crate::world::{RoomId, World};
+use crate::prove::Budget;
+use crate::world::World;
 
 /// What to ask of [`check`], [`solve`] or a [`Game`](crate::Game). Each reads the fields that
 /// bear on it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The id of a room. Entering it wins, as a `WIN` line does.
+    /// The id or the name of a room. Entering it wins, as a `WIN` line does.
     pub goal: Option<String>,
     /// Count the traps that a player walks into by dropping things.
     pub drops: bool,
@@ -43,20 +45,27 @@ pub struct Options {
     pub seed: u64,
     /// In RPSLS, an invalid choice loses the round.
     pub forfeit: bool,
+    /// Entering one of these wins too.
+    pub(crate) further_goals: Vec<String>,
+    /// A world that has none of the goals gets a warning, not an [`Error`].
+    pub(crate) may_lack_goal: bool,
+    /// Warn of what a course's interpreter would not read.
+    pub(crate) classic: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let budget = Budget::DEFAULT;
-        Self { goal: None, drops: false, budget, allow: Vec::new(), seed: 0, forfeit: false }
-    }
-}
-
-impl Options {
-    pub(crate) fn goal_in(&self, world: &World) -> Result<Option<Goal>, Error> {
-        let named = self.goal.as_deref().filter(|_| world.start.is_some());
-        let room: Option<RoomId> = named.map(|id| world.goal_room(id)).transpose()?;
-        Ok(Goal::of(world, room))
+        Self {
+            goal: None,
+            drops: false,
+            budget: Budget::DEFAULT,
+            allow: Vec::new(),
+            seed: 0,
+            forfeit: false,
+            further_goals: Vec::new(),
+            may_lack_goal: false,
+            classic: false,
+        }
     }
 }
 
@@ -74,11 +83,13 @@ pub(crate) fn check_until<'w>(
     let goal = options.goal_in(world)?;
     let prove = |world| {
         let budget = &mut Budget::cancellable(options.budget, Arc::clone(cancelled));
-        Proof::new(world, goal, options.drops, budget)
+        Proof::new(world, goal.clone(), options.drops, budget)
     };
     let proof = prove(world);
     // What is allowed hides nothing, so that is settled first.
     let mut found = world.diagnostics.clone();
+    found.extend(goal::report(world, options));
+    found.extend(if options.classic { classic::report(world) } else { Vec::new() });
     let allowances = Allowances::new(world, &options.allow, &mut found);
     let repairs = consequences::repairs_to_make(world, &allowances);
     allowances.apply(&mut found);
@@ -91,7 +102,7 @@ pub(crate) fn check_until<'w>(
         found.extend(unobtainable::report(world, &own, &mut regions, &allowances));
         found.extend(forced_loop::report(world, &own));
         found.extend(trap::report(world, &own));
-        if let Some(goal) = goal.filter(|_| own.unwinnable) {
+        if let Some(goal) = goal.as_ref().filter(|_| own.unwinnable) {
             found.push(unwinnable::report(world, goal, &obstacles, &mut regions));
         }
         found.extend(regions.into_findings());
@@ -104,6 +115,7 @@ pub(crate) fn check_until<'w>(
 /// What is known without the prover, as [`check`] would show it.
 pub(crate) fn without_proof(world: &World) -> Vec<Diagnostic> {
     let mut found = world.diagnostics.clone();
+    found.extend(goal::report(world, &Options::default()));
     Allowances::new(world, &[], &mut found).apply(&mut found);
     in_order(found)
 }

@@ -44,9 +44,10 @@ impl Proof {
         if resolve::is_abandoned(world) {
             *budget = Budget::new(0);
         }
+        let has_goal = goal.is_some();
         Self::by(
             &Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges),
-            goal.is_some(),
+            has_goal,
             drops,
             budget,
         )

@@ -1,6 +1,6 @@
 //! Every lint, in the order of the manual.
 
-use super::{forced_loop, proof, trap, unobtainable, unreachable, unwinnable};
+use super::{classic, forced_loop, goal, proof, trap, unobtainable, unreachable, unwinnable};
 use crate::diagnostic::{Example, Lint, Severity};
 use crate::error::Error;
 use crate::syntax::{self, file, line, recovery, story, table};
@@ -23,7 +23,7 @@ pub(super) static UNKNOWN_ALLOW: Lint = Lint {
     ..Lint::PLAIN
 };
 
-pub(crate) static LINTS: [&Lint; 45] = [
+pub(crate) static LINTS: [&Lint; 47] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -62,7 +62,9 @@ pub(crate) static LINTS: [&Lint; 45] = [
     &synonyms::DUPLICATE_SYNONYM,
     &synonyms::HIDDEN_BY_SYNONYM,
     &synonyms::DEAD_SYNONYM,
+    &classic::NOT_CLASSIC,
     &UNKNOWN_ALLOW,
+    &goal::UNKNOWN_GOAL,
     &unreachable::UNREACHABLE_ROOM,
     &unobtainable::UNOBTAINABLE_OBJECT,
     &forced_loop::FORCED_LOOP,
@@ -128,6 +130,7 @@ mod tests {
         if example.circumstance == Some(Circumstance::NoBudget) {
             options.budget = 0;
         }
+        options.classic = example.circumstance == Some(Circumstance::CheckedAsClassic);
         let report = crate::check(&world, &options).unwrap();
         report.diagnostics.iter().map(|found| found.lint.code).collect()
     }

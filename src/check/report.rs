@@ -105,8 +105,12 @@ impl Report<'_> {
         self.diagnostics.iter().filter(counts).count()
     }
 
-    pub(crate) fn human(&self, title: &str, colour: bool) -> String {
-        Self::frames(self.world, &self.diagnostics, colour) + &self.summary(title) + "\n"
+    /// Of many worlds, the advice about a goal is for their summary to give.
+    pub(crate) fn human(&self, title: &str, colour: bool, advises: bool) -> String {
+        let has_endings = self.proof.endings(self.world).next().is_some();
+        let is_due = advises && has_endings && self.verdict() == Verdict::NoGoal;
+        let advice = if is_due { ": name the winning room with `--goal ROOM`" } else { "" };
+        Self::frames(self.world, &self.diagnostics, colour) + &self.summary(title) + advice + "\n"
     }
 
     /// Each finding with its source, and a blank line after it.
@@ -155,7 +159,7 @@ impl Report<'_> {
             Verdict::Undecided => "undecided".into(),
             Verdict::NoGoal if endings.is_empty() => "no goal".into(),
             Verdict::NoGoal => format!(
-                "no goal, but it can end in {}: name the winning room with `--goal ROOM`",
+                "no goal, but it can end in {}",
                 text::and_list(endings.iter().map(|&owner| world.owner_title(owner)))
             ),
         }
@@ -180,7 +184,7 @@ impl Report<'_> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.human(self.world.name(), false))
+        f.write_str(&self.human(self.world.name(), false, true))
     }
 }
 

@@ -40,7 +40,10 @@ pub fn solve(world: &World, options: &Options) -> Result<Solution, Error> {
         let exits = exits.filter(|line| line.destination == Destination::End(Ending::Exit));
         solution.endings = exits.filter_map(|line| line.room()).dedup().collect();
         let only = solution.endings.iter().copied().exactly_one().ok()?;
-        proof.open_questions().is_empty().then_some(Goal { room: None, exit_from: Some(only) })
+        proof
+            .open_questions()
+            .is_empty()
+            .then_some(Goal { exit_from: Some(only), ..Goal::default() })
     });
     let Some(goal) = goal else { return Ok(solution) };
     let prover = Prover::new(world, goal, Detail::WhatChanges);

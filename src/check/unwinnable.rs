@@ -21,13 +21,13 @@ pub(super) static UNWINNABLE: Lint = Lint {
 
 pub(super) fn report(
     world: &World,
-    goal: Goal,
+    goal: &Goal,
     obstacles: &Obstacles,
     regions: &mut Regions,
 ) -> Diagnostic {
     let wins = |&line: &LineId| world[line].destination == Destination::End(Ending::Won);
     let win = world.line_ids().filter(wins).min_by_key(|&line| !obstacles.is_in_reach(line));
-    let (owner, span, label) = match (goal.room, win) {
+    let (owner, span, label) = match (goal.rooms.first().copied(), win) {
         (Some(room), _) => {
             (Owner::Room(room), world.room_syntax(room).id, "no play enters this room")
         }
@@ -37,7 +37,7 @@ pub(super) fn report(
     let found = Diagnostic::new(&UNWINNABLE, span, "no play wins this game")
         .label(label)
         .subject(world.owner_id(owner));
-    if let Some(line) = win.filter(|&line| goal.room.is_none() && obstacles.is_in_reach(line)) {
+    if let Some(line) = win.filter(|&line| goal.rooms.is_empty() && obstacles.is_in_reach(line)) {
         return found.help(obstacles.reason(line));
     }
     let Owner::Room(room) = owner else { return found };

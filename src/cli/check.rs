@@ -2,12 +2,16 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
 
-use super::output::{self, Outcome, Status};
+use super::output::{self, Outcome, Status, Stop};
+use super::table::Table;
 use super::watch;
-use crate::check::{Options, Report, check, registry};
-use crate::diagnostic::Diagnostic;
-use crate::load;
+use crate::check::{Options, Report, Verdict, check, registry};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::Error;
+use crate::load::{self, Found, Skipped, WorldFiles};
 use crate::prove::Budget;
 use crate::text::count;
 
@@ -30,9 +34,12 @@ pub(super) struct Args {
     /// Leave out the warnings with this code
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = warning_code)]
     allow: Vec<String>,
-    /// Entering this room wins, as a WIN line does
+    /// Entering the room with this id or name wins, as a WIN line does; may be repeated
     #[arg(long, value_name = "ROOM")]
-    goal: Option<String>,
+    goal: Vec<String>,
+    /// Also warn of whatever a course's interpreter would not read
+    #[arg(long)]
+    classic: bool,
     /// Also find the traps that a player walks into by dropping things
     #[arg(long)]
     drops: bool,
@@ -49,6 +56,9 @@ enum Format {
     Human,
     Short,
     Json,
+    /// One row for each world
+    Table,
+    Csv,
 }
 
 /// How one world fared, in the order of the closing summary.
@@ -85,56 +95,146 @@ pub(super) fn run(args: &Args) -> Outcome {
 }
 
 fn check_all(args: &Args) -> Outcome {
-    let (goal, allow) = (args.goal.clone(), args.allow.clone());
-    let options =
-        Options { goal, allow, drops: args.drops, budget: args.budget, ..Options::default() };
-    let found = args.worlds.iter().flat_map(|path| load::find_below(path));
-    let found = found
-        .unique_by(|it| it.as_ref().map(|it| load::shown(it.rooms())).map_err(|it| it.0.clone()))
-        .collect_vec();
-    let (mut status, mut entries) = (Status::Fine, Vec::new());
-    let lowest_failing = if args.deny.is_some() { Grade::Warnings } else { Grade::Errors };
-    let mut grades = Vec::new();
-    for files in &found {
-        let mut check_one = || {
-            let files = files.as_ref().map_err(Clone::clone)?;
-            let world = files.read()?;
-            let report = output::patiently(&world, || check(&world, &options))?;
-            let title =
-                if found.len() > 1 { load::shown(files.rooms()) } else { world.name().into() };
-            let text = match args.format {
-                Format::Human => report.human(&title, output::has_colour()),
-                Format::Short => report.findings().map(|finding| format!("{finding}\n")).collect(),
-                Format::Json => {
-                    entries.push(output::json(&report));
-                    String::new()
-                }
-            };
-            Ok((text, Grade::of(&report)))
+    let found = load::search(&args.worlds);
+    let is_world = |found: &&Found| matches!(found, Found::World(_));
+    let options = Options {
+        allow: args.allow.clone(),
+        drops: args.drops,
+        budget: args.budget,
+        classic: args.classic,
+        may_lack_goal: found.iter().filter(is_world).count() > 1,
+        ..Options::default()
+    };
+    let mut roll = Roll::new(args, options.with_goals(&args.goal), found.len() > 1);
+    for found in found {
+        match found {
+            Found::Skipped(skipped) => roll.skip(&skipped),
+            Found::World(files) => roll.check(&files).unwrap_or_else(|Stop(Error(reason))| {
+                roll.skip(&Skipped { path: files.rooms().into(), reason, is_fault: true });
+            }),
+        }
+    }
+    roll.finish()
+}
+
+/// What is kept of each world once it has been reported.
+struct Roll<'a> {
+    args: &'a Args,
+    options: Options,
+    is_several: bool,
+    grades: Vec<Grade>,
+    table: Table,
+    entries: Vec<String>,
+    skipped: Vec<serde_json::Value>,
+    without_goal: usize,
+    has_met_goal: bool,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    path: &'a str,
+    #[serde(flatten)]
+    report: &'a Report<'a>,
+}
+
+/// A value as JSON spells it; empty for null.
+fn word(value: impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().into()
+}
+
+impl<'a> Roll<'a> {
+    fn new(args: &'a Args, options: Options, is_several: bool) -> Self {
+        let table = Table::new(["path", "rooms", "errors", "warnings", "verdict", "traps"]);
+        let (grades, entries, skipped, without_goal, has_met_goal) = Default::default();
+        Self {
+            args,
+            options,
+            is_several,
+            grades,
+            table,
+            entries,
+            skipped,
+            without_goal,
+            has_met_goal,
+        }
+    }
+
+    fn check(&mut self, files: &WorldFiles) -> Result<(), Stop> {
+        let (world, path) = (files.read()?, load::shown(files.rooms()));
+        let report = output::patiently(&world, || check(&world, &self.options))?;
+        match self.args.format {
+            Format::Human if self.is_several => {
+                output::print(&report.human(&path, output::has_colour(), false))?;
+            }
+            Format::Human => {
+                output::print(&report.human(world.name(), output::has_colour(), true))?
+            }
+            Format::Short => {
+                output::print(&report.findings().map(|it| format!("{it}\n")).join(""))?
+            }
+            Format::Json => {
+                self.entries.push(output::json(&Entry { path: &path, report: &report }))
+            }
+            Format::Table | Format::Csv => {}
+        }
+        let counts = [
+            world.places().count(),
+            report.count(Severity::Error),
+            report.count(Severity::Warning),
+        ];
+        let proved = [word(report.verdict()), word(report.proof.traps())];
+        self.table.push([path].into_iter().chain(counts.map(|it| it.to_string())).chain(proved));
+        self.grades.push(Grade::of(&report));
+        self.without_goal += usize::from(report.verdict() == Verdict::NoGoal);
+        self.has_met_goal |= self.options.lack_of_goal(&world).is_none();
+        Ok(())
+    }
+
+    fn skip(&mut self, skipped: &Skipped) {
+        let path = load::shown(&skipped.path);
+        if skipped.is_fault {
+            output::fail(&Error(skipped.reason.clone()));
+            self.grades.push(Grade::NotChecked);
+        }
+        self.skipped.push(json!({ "path": path, "reason": skipped.reason }));
+        self.table.push([&path, "", "", "", "not-checked", ""].map(String::from));
+    }
+
+    fn finish(self) -> Outcome {
+        output::print(&match self.args.format {
+            Format::Json if self.is_several || !self.entries.is_empty() => {
+                let (worlds, skipped) = (self.entries.join(",\n"), output::json(&self.skipped));
+                format!("{{\"worlds\":[{worlds}],\n\"skipped\":{skipped}}}\n")
+            }
+            Format::Human if self.is_several => format!("\n{}", self.summary()),
+            Format::Table => self.summary(),
+            Format::Csv => self.table.csv(),
+            _ => String::new(),
+        })?;
+        let lowest_failing = if self.args.deny.is_some() { Grade::Warnings } else { Grade::Errors };
+        match self.grades.iter().max() {
+            Some(Grade::NotChecked) => Ok(Status::Unusable),
+            _ if !self.has_met_goal => {
+                Err(Error("no world has a room that `--goal` names".into()).into())
+            }
+            worst => Ok(Status::faulty_if(worst >= Some(&lowest_failing))),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let advice = match self.without_goal {
+            0 => String::new(),
+            some => format!(
+                "No goal in {}: name the winning rooms with `--goal ROOM`, by id or by name.\n",
+                count(some, "world")
+            ),
         };
-        match check_one() {
-            Ok((text, grade)) => {
-                output::print(&text)?;
-                grades.push(grade);
-                status = status.max(Status::faulty_if(grade >= lowest_failing));
-            }
-            Err(error) => {
-                grades.push(Grade::NotChecked);
-                status = output::fail(&error);
-            }
-        }
+        let tally = self.grades.iter().sorted().dedup_with_count();
+        let kinds = tally.map(|(n, grade)| format!("{n} {}", grade.words())).join(", ");
+        format!(
+            "{}\n{advice}{}: {kinds}\n",
+            self.table.aligned(),
+            count(self.grades.len(), "world")
+        )
     }
-    match args.format {
-        Format::Json if !entries.is_empty() => {
-            output::print(&format!("{{\"worlds\":[{}]}}\n", entries.join(",\n")))?;
-        }
-        Format::Human if found.len() > 1 => {
-            let tally = grades.into_iter().sorted().dedup_with_count();
-            let kinds =
-                tally.map(|(n, grade)| format!("{n} {}", grade.words())).collect_vec().join(", ");
-            output::print(&format!("\n{}: {kinds}\n", count(found.len(), "world")))?;
-        }
-        _ => {}
-    }
-    Ok(status)
 }

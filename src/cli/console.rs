@@ -1,5 +1,6 @@
 //! Holds a dialogue with a person at a terminal, or with a pipe.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Read};
 
 use anstyle::{AnsiColor, Style};
@@ -11,7 +12,7 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::output::{self, Outcome, Status};
 use crate::play::{self, Dialogue, Passage, Tone};
-use crate::text::fold;
+use crate::text::{self, fold};
 use crate::world::command::LIMIT;
 
 pub(super) struct Console {
@@ -20,13 +21,14 @@ pub(super) struct Console {
     colour: bool,
     /// The last byte of piped input was a CR.
     after_cr: bool,
+    /// Lines of a paste that still wait for their prompts.
+    pasted: VecDeque<String>,
 }
 
 impl Console {
     pub(super) fn new() -> Self {
         let open = || {
-            let config =
-                Config::builder().auto_add_history(true).completion_type(CompletionType::List);
+            let config = Config::builder().completion_type(CompletionType::List);
             Editor::with_history(config.build(), MemHistory::new()).ok()
         };
         let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
@@ -34,6 +36,7 @@ impl Console {
             editor: is_interactive.then(open).flatten(),
             colour: output::has_colour(),
             after_cr: false,
+            pasted: VecDeque::new(),
         }
     }
 
@@ -48,7 +51,8 @@ impl Console {
                 page.extend([if is_set_apart { "\n" } else { "" }, &self.typeset(&passage, width)]);
             }
             output::print(&page)?;
-            let Some(prompt) = dialogue.prompt() else { return Ok(Status::Fine) };
+            let prompt = dialogue.prompt().filter(|_| !output::is_closed());
+            let Some(prompt) = prompt else { return Ok(Status::Fine) };
             match self.ask(prompt, || dialogue.offered())? {
                 Some(line) => dialogue.answer(&line),
                 None => return Ok(Status::Fine),
@@ -57,7 +61,7 @@ impl Console {
     }
 
     fn typeset(&self, passage: &Passage, width: Option<usize>) -> String {
-        let text = width.map_or_else(|| passage.text.clone(), |width| wrap(passage, width));
+        let text = width.map_or_else(|| passage.plain(), |width| wrap(passage, width));
         let style = match passage.tone {
             Tone::Description | Tone::Prose | Tone::Note => Style::new(),
             Tone::Title | Tone::RoomName => Style::new().bold(),
@@ -86,9 +90,17 @@ impl Console {
         if prompt == play::COMMAND_PROMPT {
             output::print("\n")?;
         }
+        if let Some(line) = self.pasted.pop_front() {
+            output::print(&format!("{prompt}{}\n", play::echo(&line)))?;
+            return Ok(Some(line));
+        }
         loop {
             match editor.readline(prompt) {
-                Ok(line) => return Ok(Some(line)),
+                Ok(typed) => {
+                    self.pasted.extend(text::lines(&typed).map(|(_, line)| line.to_string()));
+                    self.pasted.iter().for_each(|line| _ = editor.add_history_entry(line));
+                    return Ok(Some(self.pasted.pop_front().unwrap_or_default()));
+                }
                 Err(ReadlineError::Interrupted) => {}
                 Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {}
                 Err(ReadlineError::Eof) => return Ok(None),
@@ -114,18 +126,12 @@ fn read_line(after_cr: &mut bool) -> io::Result<Option<String>> {
     Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into()))
 }
 
-/// Prose is filled anew, paragraph by paragraph. Anything else keeps its lines.
 fn wrap(passage: &Passage, width: usize) -> String {
-    let fill = |line: &str| {
+    let fill = |line: &String| {
         let indent = &line[..line.len() - line.trim_start().len()];
         textwrap::fill(line, textwrap::Options::new(width.max(2) - 1).subsequent_indent(indent))
     };
-    match passage.tone {
-        Tone::Description | Tone::Prose => {
-            passage.text.split("\n\n").map(|it| fill(it.replace('\n', " ").trim())).join("\n\n")
-        }
-        _ => passage.text.split('\n').map(fill).join("\n"),
-    }
+    passage.lines().iter().map(fill).join("\n")
 }
 
 struct Words(Vec<String>);

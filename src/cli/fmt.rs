@@ -3,53 +3,95 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::output::{self, Outcome, Status};
+use crate::check::classic;
 use crate::diagnostic::{SourceFile, render};
+use crate::format::{self, classic::mend};
+use crate::load;
+use crate::text::count;
 use crate::world::World;
-use crate::{format, load};
 
-/// Align a world's motion lines and even out its spacing
+/// Align a world's lines and even out its spacing
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  advc fmt castle --check")]
+#[command(after_help = "Examples:\n  advc fmt castle --check\n  advc fmt homework --classic")]
 pub(super) struct Args {
-    /// Folders, rooms files or prefixes
+    /// Rooms files, prefixes, or folders, which are searched with all below them
     #[arg(required = true, value_name = "WORLD")]
     worlds: Vec<PathBuf>,
     /// Change nothing; exit with status 1 if a file would change
     #[arg(long)]
     check: bool,
+    /// Also mend what a course's interpreter would not read; comments move to FILE.comments
+    #[arg(long)]
+    classic: bool,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let (mut status, mut seen) = (Status::Fine, FxHashSet::default());
-    for path in &args.worlds {
-        for files in load::find(path, &[])? {
-            let world = files.read()?;
-            for (file, (_, path)) in world.sources.files.iter().zip(&files.files) {
-                if seen.insert(path.clone()) {
-                    status = status.max(format_file(&world, file, path, args.check)?);
+    let mut seen = FxHashSet::default();
+    output::for_each_world(&args.worlds, |files| {
+        let (world, mut status) = (files.read()?, Status::Fine);
+        let mended = args.classic.then(|| mend(&world));
+        for (index, path) in files.paths().enumerate().filter(|it| seen.insert(it.1.to_owned())) {
+            let old = &world.sources.files[index];
+            let (new, comments) = match &mended {
+                Some(mended) => (&mended.world, &mended.comments[index][..]),
+                None => (&world, &[][..]),
+            };
+            let text = format::format(&world, old).and_then(|text| {
+                if args.classic { format::format(new, &new.sources.files[index]) } else { Ok(text) }
+            });
+            status = status.max(match text {
+                Ok(text) => {
+                    let bytes = format::encode(&new.sources.files[index], &text);
+                    replace(old, path, &bytes, comments, args.check)?
                 }
-            }
+                Err(fault) => {
+                    output::print(&render(fault, &world.sources, output::has_colour()))?;
+                    output::say(format!("{} is left as it is, until that is fixed", old.name))?;
+                    Status::Faulty
+                }
+            });
         }
-    }
-    Ok(status)
+        mended.iter().try_for_each(|mended| tell_what_is_left(&mended.world))?;
+        Ok(status)
+    })
 }
 
-fn format_file(world: &World, file: &SourceFile, path: &Path, only_check: bool) -> Outcome {
-    match format::format(world, file) {
-        Ok(text) if text == file.text => return Ok(Status::Fine),
-        Ok(_) if only_check => output::say(format!("{} is not formatted", file.name))?,
-        Ok(text) => {
-            if std::fs::metadata(path)?.permissions().readonly() {
-                return Ok(output::fail(&load::cannot("write", path, "it is read-only")));
-            }
-            load::write_atomically(path, &format::encode(file, &text))?;
-            output::say(format!("formatted {}", file.name))?;
-            return Ok(Status::Fine);
-        }
-        Err(fault) => {
-            output::print(&render(fault, &world.sources, output::has_colour()))?;
-            output::say(format!("{} is left as it is, until that is fixed", file.name))?;
-        }
+fn replace(
+    old: &SourceFile,
+    path: &Path,
+    bytes: &[u8],
+    comments: &[String],
+    only_check: bool,
+) -> Outcome {
+    if bytes == format::encode(old, &old.text) {
+        return Ok(Status::Fine);
     }
-    Ok(Status::Faulty)
+    if only_check {
+        output::say(format!("{} is not formatted", old.name))?;
+        return Ok(Status::Faulty);
+    }
+    if !comments.is_empty() {
+        let aside = path.with_added_extension("comments");
+        let earlier = if aside.exists() { load::read_text(&aside)? } else { String::new() };
+        load::write_atomically(&aside, (earlier + &comments.join("\n") + "\n").as_bytes())?;
+        output::say(format!(
+            "moved {} to {}",
+            count(comments.len(), "comment"),
+            load::shown(&aside)
+        ))?;
+    }
+    load::write_atomically(path, bytes)?;
+    output::say(format!("formatted {}", old.name))?;
+    Ok(Status::Fine)
+}
+
+fn tell_what_is_left(world: &World) -> std::io::Result<()> {
+    match classic::slips(world).len() {
+        0 => Ok(()),
+        left => output::say(format!(
+            "{}: {} must be mended by hand; see `advc check --classic`",
+            world.name(),
+            count(left, "place")
+        )),
+    }
 }

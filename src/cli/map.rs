@@ -22,7 +22,10 @@ pub(super) struct Args {
     format: Option<Format>,
     /// Entering this room wins, so that traps can be marked in a classic world
     #[arg(long, value_name = "ROOM")]
-    goal: Option<String>,
+    goal: Vec<String>,
+    /// For players: leave out objects, locks, endings, traps and secret words
+    #[arg(long)]
+    no_spoilers: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -34,11 +37,21 @@ enum Format {
     Mermaid,
 }
 
+const OTHER_PICTURES: [&str; 14] = [
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "tif", "tiff", "pdf", "ps", "eps",
+    "svgz",
+];
+const MERMAID_LIMIT: usize = 50_000;
+
 pub(super) fn run(args: &Args) -> Outcome {
-    if let Some(file) = args.output.as_ref().filter(|file| load::has_world_name(file)) {
-        return Err(
-            load::cannot("write the map to", file, "that is the name of a world's file").into()
+    args.output.as_deref().map(output::spare_worlds).transpose()?;
+    let ending = args.output.as_ref().and_then(|file| file.extension()?.to_str());
+    let is_other = |ending: &&str| OTHER_PICTURES.contains(&&*ending.to_lowercase());
+    if let Some((ending, file)) = ending.filter(is_other).zip(args.output.as_ref()) {
+        let why = format!(
+            "advc draws SVG, DOT and Mermaid, not `.{ending}`; draw an SVG, and convert that"
         );
+        return Err(load::cannot("write the map to", file, why).into());
     }
     let world = crate::load(&args.world)?;
     let errors =
@@ -46,15 +59,23 @@ pub(super) fn run(args: &Args) -> Outcome {
     if world.start.is_none() {
         return Ok(Status::Faulty);
     }
-    let by_ending = || Format::from_str(args.output.as_ref()?.extension()?.to_str()?, true).ok();
+    let by_ending = || Format::from_str(ending?, true).ok();
     let notation = match args.format.or_else(by_ending) {
         Some(Format::Svg) | None => Notation::Svg,
         Some(Format::Dot) => Notation::Dot,
         Some(Format::Mermaid) => Notation::Mermaid,
     };
-    let goal = Options { goal: args.goal.clone(), ..Options::default() }.goal_in(&world)?;
-    let prove = || Proof::new(&world, goal, false, &mut Budget::new(Budget::DEFAULT));
-    let drawing = map::draw(&world, goal, notation, || output::patiently(&world, prove))?;
+    let goal = Options::default().with_goals(&args.goal).goal_in(&world)?;
+    let prove = || Proof::new(&world, goal.clone(), false, &mut Budget::new(Budget::DEFAULT));
+    let prove = (!args.no_spoilers).then_some(|| output::patiently(&world, prove));
+    let drawing = map::draw(&world, goal.as_ref(), notation, prove)?;
+    let length = drawing.encode_utf16().count();
+    if notation == Notation::Mermaid && length > MERMAID_LIMIT {
+        output::remark(&format!(
+            "warning: this map has {length} characters, and Mermaid draws at most 50,000 unless its \
+            `maxTextSize` is raised; SVG and DOT have room for it"
+        ));
+    }
     match &args.output {
         Some(file) => load::write_atomically(file, drawing.as_bytes())?,
         None => output::print(&drawing)?,

@@ -6,13 +6,18 @@ mod completions;
 mod console;
 mod explain;
 mod fmt;
+mod grade;
 mod map;
 mod new;
 mod output;
 mod play;
+mod program;
+mod publish;
 mod rpsls;
 mod shell;
 mod solve;
+mod studio;
+mod table;
 mod test;
 mod watch;
 
@@ -45,7 +50,10 @@ enum Command {
     Solve(solve::Args),
     New(new::Args),
     Test(test::Args),
+    Grade(grade::Args),
     Map(map::Args),
+    Publish(publish::Args),
+    Studio(studio::Args),
     Fmt(fmt::Args),
     Explain(explain::Args),
     /// Play Rock Paper Scissors Lizard Spock
@@ -71,11 +79,14 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::New(args) => new::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Grade(args) => grade::run(&args),
         Command::Map(args) => map::run(&args),
+        Command::Publish(args) => publish::run(&args),
+        Command::Studio(args) => studio::run(&args),
         Command::Fmt(args) => fmt::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Rpsls(args) => rpsls::run(&args),
-        Command::Lsp { .. } => crate::lsp::serve().map(|()| Status::Fine).map_err(Into::into),
+        Command::Lsp { .. } => Ok(Status::faulty_if(!crate::lsp::serve())),
         Command::Completions(args) => completions::run(&args),
     };
     ExitCode::from(output::settle(outcome) as u8)

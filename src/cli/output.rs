@@ -1,6 +1,8 @@
 //! What every subcommand shares: statuses, the two streams, and the spinner.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use itertools::Itertools;
 use crate::check::Report;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
+use crate::load::{self, Found, WorldFiles};
 use crate::text::printable;
 use crate::world::World;
 
@@ -28,34 +31,45 @@ impl Status {
 }
 
 /// Why a subcommand stopped early.
-pub(super) enum Stop {
-    ClosedPipe,
-    Failed(Error),
-}
+pub(super) struct Stop(pub(super) Error);
 
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
-        Self::Failed(error)
+        Self(error)
     }
 }
 
 impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Failed(Error(error.to_string())),
-        }
+        Self(Error(error.to_string()))
     }
 }
 
 pub(super) type Outcome = Result<Status, Stop>;
 
 pub(super) fn settle(outcome: Outcome) -> Status {
-    match outcome {
-        Ok(status) => status,
-        Err(Stop::ClosedPipe) => Status::Fine,
-        Err(Stop::Failed(error)) => fail(&error),
+    outcome.unwrap_or_else(|Stop(error)| fail(&error))
+}
+
+/// Does `work` on each world in or below `paths`. One that fails does not stop the others.
+pub(super) fn for_each_world(
+    paths: &[PathBuf],
+    mut work: impl FnMut(&WorldFiles) -> Outcome,
+) -> Outcome {
+    let statuses = load::search(paths).into_iter().map(|found| match found {
+        Found::World(files) => settle(work(&files)),
+        Found::Skipped(skipped) if skipped.is_fault => fail(&Error(skipped.reason)),
+        Found::Skipped(_) => Status::Fine,
+    });
+    Ok(statuses.max().unwrap_or(Status::Fine))
+}
+
+/// Refuses to let a slip of `-o` destroy a world.
+pub(super) fn spare_worlds(file: &Path) -> Result<(), Error> {
+    if load::has_world_name(file) || load::has_transcript_name(file) {
+        return Err(load::cannot("write to", file, "that is the name of a world's file"));
     }
+    Ok(())
 }
 
 /// Reports a failure of the program itself.
@@ -73,11 +87,26 @@ pub(super) fn has_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the reader of stdout has gone.
+pub(super) fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
+
 /// Writes to stdout. Escape codes belong in `text` only if [`has_colour`].
+///
+/// A closed pipe is no error: the work goes on, so that `| head` changes neither the status nor
+/// the files that are written.
 pub(super) fn print(text: &str) -> io::Result<()> {
     let mut out = AutoStream::always(io::stdout().lock());
-    out.write_all(text.as_bytes())?;
-    out.flush()
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        written => written,
+    }
 }
 
 pub(super) fn say(line: impl AsRef<str>) -> io::Result<()> {

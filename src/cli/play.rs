@@ -6,7 +6,7 @@ use super::rpsls;
 use crate::check::Options;
 use crate::load::{self, SaveFolder, WorldFiles};
 use crate::play::Game;
-use crate::samples::{LIGHTHOUSE, LIGHTHOUSE_HELP};
+use crate::samples::LIGHTHOUSE;
 use crate::text::{self, fold};
 
 /// Play a world
@@ -22,17 +22,23 @@ pub(super) struct Args {
     keep_going: bool,
     /// The room that HINT leads to, in a world without a WIN line
     #[arg(long, value_name = "ROOM")]
-    goal: Option<String>,
+    goal: Vec<String>,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
     let mut console = Console::new();
     let (world, help, saves) = match &args.world {
-        None => {
-            (LIGHTHOUSE.world(), Some(LIGHTHOUSE_HELP.into()), SaveFolder::named(LIGHTHOUSE.name))
-        }
+        None => (
+            LIGHTHOUSE.world(),
+            LIGHTHOUSE.help().map(String::from),
+            SaveFolder::named(LIGHTHOUSE.name),
+        ),
         Some(path) => match choose(path, &mut console)? {
-            Some(files) => (files.read()?, files.help()?, SaveFolder::of(&files)),
+            Some(files) => {
+                let world = files.read()?;
+                let saves = SaveFolder::of(&files, &world);
+                (world, files.help()?, saves)
+            }
             None => return Ok(Status::Fine),
         },
     };
@@ -45,8 +51,8 @@ pub(super) fn run(args: &Args) -> Outcome {
         output::say(format!("{} has errors{way_out}", world.name()))?;
         return Ok(Status::Faulty);
     }
-    let (goal, seed, forfeit) = (args.goal.clone(), args.rounds.seed(), args.rounds.forfeit);
-    let options = Options { goal, seed, forfeit, ..Options::default() };
+    let (seed, forfeit) = (args.rounds.seed(), args.rounds.forfeit);
+    let options = Options { seed, forfeit, ..Options::default() }.with_goals(&args.goal);
     options.goal_in(&world)?;
     match Game::new(&world, &options) {
         Ok(mut game) => {
@@ -62,7 +68,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 
 /// None if input ends before the player has chosen.
 fn choose(path: &Path, console: &mut Console) -> Result<Option<WorldFiles>, Stop> {
-    let mut worlds = load::find(path, &[])?;
+    let mut worlds = load::Finder::default().find(path)?;
     if worlds.len() == 1 {
         return Ok(worlds.pop());
     }

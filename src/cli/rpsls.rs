@@ -7,7 +7,7 @@ use crate::play::Match;
 pub(super) struct Args {
     /// Make the computer's throws repeat [default: random]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     /// In RPSLS, an invalid choice loses the round
     #[arg(long)]
     pub(super) forfeit: bool,

@@ -16,7 +16,7 @@ pub(super) struct Args {
     world: PathBuf,
     /// Entering this room wins, as a WIN line does
     #[arg(long, value_name = "ROOM")]
-    goal: Option<String>,
+    goal: Vec<String>,
     /// The seed of the game that the commands are for
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -40,12 +40,8 @@ pub(super) fn run(args: &Args) -> Outcome {
         output::remark(&format!("{errors}{} has errors, so it cannot be played", world.name()));
         return Ok(Status::Faulty);
     }
-    let options = Options {
-        goal: args.goal.clone(),
-        seed: args.seed,
-        budget: args.budget,
-        ..Options::default()
-    };
+    let options = Options { seed: args.seed, budget: args.budget, ..Options::default() }
+        .with_goals(&args.goal);
     let solution = output::patiently(&world, || solve(&world, &options))?;
     let is_won = solution.verdict == Verdict::Winnable;
     output::print(&match args.format {
@@ -54,7 +50,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         }
         Format::Json => output::json(&solution) + "\n",
     })?;
-    if args.format == Format::Human || !is_won {
+    if (args.format == Format::Human && !output::is_closed()) || !is_won {
         output::remark(&comment(&world, &solution));
     }
     Ok(Status::faulty_if(!is_won))

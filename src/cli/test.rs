@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use super::against;
 use super::output::{self, Outcome, Status, Stop};
+use super::{against, program};
 use crate::load::{self, WorldFiles, shown};
 use crate::text::{brief, count, words};
 use crate::transcript::{self, Coverage, Recording};
@@ -30,22 +30,17 @@ pub(super) struct Args {
     /// Write transcripts for whatever the existing ones do not reach
     #[arg(long)]
     generate: bool,
-    /// Type the same commands into this shell command, and look for each room's description
+    /// Type the same commands into this shell command, and look for the world's texts
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["bless", "generate"])]
     against: Option<String>,
+    #[command(flatten)]
+    running: program::Args,
 }
 
 const MOST_DIFF_LINES: usize = 60;
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let mut status = Status::Fine;
-    for files in args.worlds.iter().flat_map(|path| load::find_below(path)) {
-        status = status.max(match files.map_err(Stop::from).and_then(|files| test(&files, args)) {
-            Err(Stop::Failed(error)) => output::fail(&error),
-            outcome => outcome?,
-        });
-    }
-    Ok(status)
+    output::for_each_world(&args.worlds, |files| test(files, args))
 }
 
 /// Worlds that share a folder each keep their transcripts under their own name.
@@ -70,7 +65,12 @@ fn test(files: &WorldFiles, args: &Args) -> Outcome {
             Ok(recording) => {
                 coverage.add(&world, &recording.events);
                 match &args.against {
-                    Some(command) => against::compare(command, &world, &recording, path)?,
+                    Some(command) => against::compare(
+                        args.running.examiner(command, Path::new(".")),
+                        &world,
+                        &recording,
+                        path,
+                    )?,
                     None => compare(&recording, &stored, path, args.bless)?,
                 }
             }
@@ -109,9 +109,12 @@ fn compare(recording: &Recording, stored: &str, path: &Path, bless: bool) -> Res
         return Ok(true);
     };
     if bless && recording.unplayed == 0 {
-        load::write_atomically(path, recording.file().as_bytes())?;
-        output::say(format!("blessed  {}", shown(path)))?;
-        return Ok(true);
+        let written = load::write_atomically(path, recording.file().as_bytes());
+        output::say(match &written {
+            Ok(()) => format!("blessed  {}", shown(path)),
+            Err(why) => format!("FAILED   {why}"),
+        })?;
+        return Ok(written.is_ok());
     }
     output::say(format!("FAILED   {} (- expected, + now)", shown(path)))?;
     for line in diff.lines().take(MOST_DIFF_LINES) {

@@ -1,51 +1,52 @@
 //! `check --watch`.
+//!
+//! It asks again what the paths mean and looks at those files. Unlike a watch that the system
+//! keeps, that outlives a replaced folder, sees through links and cannot overflow.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::time::Duration;
-
-use notify::{Event, EventKind, RecursiveMode, Watcher};
+use std::time::{Duration, Instant};
 
 use super::output::{self, Outcome, Status};
-use crate::load;
+use crate::load::{self, Found, Stamp};
 
-/// One save is several events, and the file may be missing between them.
-const QUIET: Duration = Duration::from_millis(80);
+const INTERVAL: Duration = Duration::from_millis(100);
+/// In a huge tree, the pause is so many times as long as the look.
+const RESTS: u32 = 10;
+
+type Snapshot = (Vec<Found>, Vec<Stamp>);
+
+fn look(paths: &[PathBuf]) -> Snapshot {
+    let found = load::search(paths);
+    let stamps = found.iter().flat_map(|found| match found {
+        Found::World(files) => files.paths().map(Stamp::of).collect(),
+        Found::Skipped(_) => Vec::new(),
+    });
+    let stamps = stamps.collect();
+    (found, stamps)
+}
 
 pub(super) fn watch(paths: &[PathBuf], check: impl Fn() -> Outcome) -> Outcome {
-    let (sender, events) = mpsc::channel::<notify::Result<Event>>();
-    let mut watcher = notify::recommended_watcher(sender).map_err(io::Error::other)?;
-    let mut named = Vec::new();
-    for path in paths {
-        // A watch on a file goes silent when an editor saves by renaming, so watch its folder.
-        let (folder, mode) = if path.is_dir() {
-            (path.clone(), RecursiveMode::Recursive)
-        } else {
-            named.extend(path.file_name());
-            (load::find(path, &[])?[0].folder().into(), RecursiveMode::NonRecursive)
-        };
-        watcher.watch(&folder, mode).map_err(|error| load::cannot("watch", &folder, error))?;
+    // What does not exist at the start is a slip; later it is a save in progress.
+    for path in paths.iter().filter(|path| !path.exists()) {
+        load::Finder::default().find(path)?;
     }
-    let is_ours = |path: &PathBuf| {
-        load::has_world_name(path)
-            || path.is_dir()
-            || path.file_name().is_some_and(|it| named.contains(&it))
-    };
-    // Our own reading is an event too.
-    let is_save = |event: &Event| {
-        !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)
-    };
-    loop {
-        if io::stdout().is_terminal() {
-            output::print("\x1b[2J\x1b[H")?;
+    let (mut checked, mut before, mut status) = (None, look(paths), Status::Fine);
+    while !output::is_closed() {
+        let started = Instant::now();
+        let now = look(paths);
+        let pause = INTERVAL.max(RESTS * started.elapsed());
+        // One save is several steps, so two looks must agree.
+        if now == before && checked.as_ref() != Some(&now) {
+            if io::stdout().is_terminal() {
+                output::print("\x1b[2J\x1b[H")?;
+            }
+            status = check()?;
+            output::remark("Watching for changes. Ctrl-C stops.");
+            checked = Some(now.clone());
         }
-        check()?;
-        output::remark("Watching for changes. Ctrl-C stops.");
-        if !events.iter().flatten().any(|event| is_save(&event)) {
-            return Ok(Status::Fine);
-        }
-        std::thread::sleep(QUIET);
-        events.try_iter().for_each(drop);
+        before = now;
+        std::thread::sleep(pause);
     }
+    Ok(status)
 }

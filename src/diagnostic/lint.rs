@@ -68,6 +68,7 @@ pub(crate) enum Circumstance {
     PaddedPastTheLimit,
     RoomsFileMisnamed,
     NoBudget,
+    CheckedAsClassic,
     LastLineRepeated,
     OneFileForm,
 }
@@ -126,6 +127,7 @@ impl Example {
                 ", when the file goes on for more than 128 MiB"
             }
             Some(Circumstance::LastLineRepeated) => ", when the last line stands 20,000 times",
+            Some(Circumstance::CheckedAsClassic) => ", when checked with `--classic`",
             Some(Circumstance::NoBudget) => ", when checked with `--budget 0`",
             Some(Circumstance::RoomsFileMisnamed | Circumstance::OneFileForm) | None => "",
         };

@@ -109,6 +109,12 @@ impl Diagnostic {
         self.message += &format!("; this cuts off {}", crate::text::count(rooms, "room"));
     }
 
+    /// The message, the label and the help, for where the source is in view already.
+    pub(crate) fn in_full(&self) -> String {
+        let parts = [&*self.message, &self.label.text, self.help.as_deref().unwrap_or_default()];
+        parts.into_iter().filter(|part| !part.is_empty()).join("\n")
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.label.span
     }

@@ -33,7 +33,10 @@ impl Span {
 }
 
 /// Which grammar a file is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Role {
     Rooms,
     /// The one-file form.
@@ -119,6 +122,19 @@ impl SourceFile {
 
     pub(crate) fn slice(&self, span: Span) -> &str {
         &self.text[self.local(span.start)..self.local(span.end)]
+    }
+
+    /// Its text, with each span that lies in it replaced. They are in order; one that overlaps
+    /// the one before is left out.
+    pub(crate) fn edited<'a>(&self, edits: impl IntoIterator<Item = (Span, &'a str)>) -> String {
+        let (mut text, mut rest) = (String::new(), self.whole());
+        for (span, new) in edits {
+            if rest.touches(span.start) {
+                text.extend([self.slice(Span { end: span.start, ..rest }), new]);
+                rest.start = span.end;
+            }
+        }
+        text + self.slice(rest)
     }
 
     fn index(&self) -> &Index {

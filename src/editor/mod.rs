@@ -1,5 +1,7 @@
 //! What an editor asks about a world's text. The language server and the studio share it.
 
 pub(crate) mod completion;
+pub(crate) mod fixes;
+pub(crate) mod highlight;
 pub(crate) mod names;
 pub(crate) mod rename;

@@ -20,12 +20,7 @@ pub(crate) fn rename(world: &World, name: Name, new: &str) -> Result<Vec<Span>, 
     }
     let uses = names::uses(world, name);
     let edited = |file: &SourceFile| {
-        let (mut text, mut rest) = (String::new(), file.whole());
-        for span in uses.iter().filter(|span| file.whole().touches(span.start)) {
-            text.extend([file.slice(Span { end: span.start, ..rest }), new]);
-            rest.start = span.end;
-        }
-        SourceFile::new(&file.name, file.role, text + file.slice(rest))
+        SourceFile::new(&file.name, file.role, file.edited(uses.iter().map(|&span| (span, new))))
     };
     let files = world.sources.files.iter().map(edited).collect();
     let renamed = World::from_sources(Sources::new(world.name(), files));

@@ -152,6 +152,8 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
     for id in &save.visited {
         match world.room_named(id) {
             Some(room) => _ = state.change(Change::Visited(room, true)),
+            // A story tells its opening in its `intro`, where a classic world needed a room.
+            None if world.is_story() => {}
             None if save.moved.values().any(|room| room == id) => {}
             None => missing.push(format!("room {}", brief(id))),
         }

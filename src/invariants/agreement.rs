@@ -52,9 +52,17 @@ struct Case<'a> {
 /// Returns whether the world can be won, and whether it has a trap.
 pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
     let world = &World::parse("small", &small.rooms, &small.objects, &small.synonyms);
-    let options = &Options { goal: small.goal.clone(), ..Options::default() };
+    // Where there is a goal, now and then there are two.
+    let second =
+        small.goal.as_ref().and(world.places().last()).filter(|_| small.rooms.len() % 3 == 0);
+    let further_goals = Vec::from_iter(second.map(|room| world.room_id(room).into()));
+    let options = &Options { goal: small.goal.clone(), further_goals, ..Options::default() };
     let goal = options.goal_in(world).ok().flatten().expect("there is a WIN line");
-    let oracle = Oracle::new(world, world.start.expect("there are rooms"), goal.room);
+    let oracle = Oracle::new(
+        world,
+        world.start.expect("there are rooms"),
+        goal.rooms.iter().copied().collect(),
+    );
     let shown = format!(
         "goal {:?} in\n{}\n==\n{}==\n{}",
         small.goal, small.rooms, small.objects, small.synonyms
@@ -90,7 +98,7 @@ impl Case<'_> {
     fn assert_sound(&self, searches: Searches, drops: bool, budget: u64) -> Proof {
         let (world, oracle) = (self.world, &self.oracle);
         let shown = &format!("{searches:?}, drops {drops}, budget {budget}, {}", self.shown);
-        let mut prover = Prover::new(world, self.goal, Detail::WhatChanges);
+        let mut prover = Prover::new(world, self.goal.clone(), Detail::WhatChanges);
         prover.searches = searches;
         let proof = Proof::by(&prover, true, drops, &mut Budget::new(budget));
         assert!([self.verdict(), Verdict::Undecided].contains(&proof.verdict()), "{shown}");
@@ -177,7 +185,7 @@ impl Case<'_> {
         if let Some(last) = solution.commands.len().checked_sub(1) {
             let mut game = played(self.world, &solution.commands[..last]);
             game.enter(&solution.commands[last]);
-            let enters_goal = |event: &_| matches!(event, Event::Entered(view) if self.goal.room == Some(view.room));
+            let enters_goal = |event: &_| matches!(event, Event::Entered(view) if self.goal.rooms.contains(&view.room));
             assert!(
                 game.events.iter().any(enters_goal) || game.ending() == Some(Ending::Won),
                 "{:?}, {shown}",

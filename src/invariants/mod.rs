@@ -92,7 +92,7 @@ pub fn report(bytes: &[u8]) {
         1..8 => Notation::Dot,
         _ => Notation::Mermaid,
     };
-    if let Ok(drawing) = map::draw(&world, None, notation, || report.proof) {
+    if let Ok(drawing) = map::draw(&world, None, notation, Some(|| report.proof)) {
         assert_printable(&drawing);
     }
 }

@@ -115,7 +115,7 @@ enum Stop {
 
 pub(super) struct Oracle<'w> {
     world: &'w World,
-    goal: Option<RoomId>,
+    goal: Vec<RoomId>,
     commands: Vec<Command>,
     prompts: IndexSet<Prompt, FxBuildHasher>,
     moves: Vec<Vec<(Action, Outcome)>>,
@@ -165,7 +165,7 @@ fn commands(world: &World) -> Vec<Command> {
 }
 
 impl<'w> Oracle<'w> {
-    pub(super) fn new(world: &'w World, start: RoomId, goal: Option<RoomId>) -> Self {
+    pub(super) fn new(world: &'w World, start: RoomId, goal: Vec<RoomId>) -> Self {
         let (prompts, moves, opening, distances, fired, loops) = Default::default();
         let held = world.object_ids().filter(|&it| world[it].start == Place::Held).collect();
         let (entered, commands) = (BTreeSet::from([start]), commands(world));
@@ -270,7 +270,7 @@ impl<'w> Oracle<'w> {
 
     /// None is the opening.
     fn run(&mut self, now: Prompt, action: Option<Action>) -> Outcome {
-        let wins = action.is_none() && self.goal == Some(now.room);
+        let wins = action.is_none() && self.goal.contains(&now.room);
         let mut turn = Turn { now, wins, gained: Vec::new(), lines: Vec::new() };
         let next = match self.play(&mut turn, action) {
             Ok(()) => Some(self.prompts.insert_full(turn.now).0),
@@ -350,7 +350,7 @@ impl<'w> Oracle<'w> {
             Destination::Room(room) => {
                 now.room = room;
                 self.entered.insert(room);
-                turn.wins |= self.goal == Some(room);
+                turn.wins |= self.goal.contains(&room);
             }
             Destination::Here | Destination::Stay => {}
             Destination::End(ending) => {

@@ -3,13 +3,17 @@
 mod atomic;
 mod find;
 mod saves;
+mod search;
+mod stamp;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use atomic::write_atomically;
-pub(crate) use find::{find, find_below, find_one, has_transcript_name, has_world_name};
+pub(crate) use find::{Finder, find_one, has_transcript_name, has_world_name};
 pub(crate) use saves::SaveFolder;
+pub(crate) use search::{Found, Skipped, search};
+pub(crate) use stamp::Stamp;
 
 use crate::diagnostic::{Condition, Role, SourceFile, Sources};
 use crate::error::Error;
@@ -42,22 +46,26 @@ impl WorldFiles {
         folder_of(self.rooms())
     }
 
-    pub(crate) fn read(&self) -> Result<World, Error> {
-        self.read_with(|_| None)
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(_, path)| path.as_path())
     }
 
-    /// Reads the world, taking the text of a file from `unsaved` where that has it.
-    pub(crate) fn read_with<'a>(
+    pub(crate) fn read(&self) -> Result<World, Error> {
+        self.sources(|_| None).map(World::from_sources)
+    }
+
+    /// Reads the files, taking the text of a file from `unsaved` where that has it.
+    pub(crate) fn sources<'a>(
         &self,
         unsaved: impl Fn(&Path) -> Option<&'a str>,
-    ) -> Result<World, Error> {
+    ) -> Result<Sources, Error> {
         let read = |(role, path): &(Role, PathBuf)| match unsaved(path) {
             Some(text) => Ok(SourceFile::decode(shown(path), *role, text.as_bytes())),
             None => read_source(path, *role),
         };
         let files = self.files.iter().map(read).collect::<Result<_, _>>()?;
         let nearby_objects = self.nearby_objects.clone();
-        Ok(World::from_sources(Sources { nearby_objects, ..Sources::new(&self.name, files) }))
+        Ok(Sources { nearby_objects, ..Sources::new(&self.name, files) })
     }
 
     /// The text of `help.txt`, if the world has one.
@@ -91,10 +99,16 @@ pub(crate) fn cannot(verb: &str, path: &Path, why: impl std::fmt::Display) -> Er
     Error(format!("cannot {verb} `{}`: {why}", shown(path)))
 }
 
-/// A path as messages give it.
+/// A path as messages give it. Bytes that are not UTF-8 are written `\xe9`, so that names which
+/// differ still do.
 pub(crate) fn shown(path: &Path) -> String {
     let short = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
-    short.unwrap_or(path).display().to_string()
+    let chunks = short.unwrap_or(path).as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+fn file_name(path: &Path) -> String {
+    shown(Path::new(path.file_name().unwrap_or_default()))
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -2,34 +2,68 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use lsp_types::{
-    DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Position, Range,
-    TextEdit, Uri, WorkspaceEdit,
-};
+use itertools::Itertools;
+use lsp_types::{DiagnosticSeverity, Position, Range, TextEdit};
+use serde_json::{Value, json};
 
-use crate::diagnostic::{Diagnostic, Label, SourceFile, Span};
+use super::client::Client;
+use crate::check;
+use crate::diagnostic::{Diagnostic, Label, SourceFile, Sources, Span};
 use crate::load::WorldFiles;
 use crate::world::World;
 
 /// More than this in one file help nobody, and slow the editor down.
 const MOST_SHOWN: usize = 1000;
 
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Document {
+    /// As the editor spells it, which need not be a valid URI.
+    pub(super) uri: String,
+    /// None unless the editor has it open.
+    pub(super) version: Option<i64>,
+}
+
 pub(super) struct Project {
     pub(super) files: WorldFiles,
     /// One for each file.
-    pub(super) uris: Vec<Uri>,
+    documents: Vec<Document>,
     pub(super) world: Arc<World>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    /// Cancels its proof.
+    pub(super) outdated: Arc<AtomicBool>,
 }
 
 impl Project {
+    pub(super) fn new(files: WorldFiles, documents: Vec<Document>, world: World) -> Self {
+        let diagnostics = check::without_proof(&world);
+        Self { files, documents, world: Arc::new(world), diagnostics, outdated: Arc::default() }
+    }
+
+    pub(super) fn abandon(&self) {
+        self.outdated.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it is still what reading these would give.
+    pub(super) fn reads(
+        &self,
+        files: &WorldFiles,
+        documents: &[Document],
+        sources: &Sources,
+    ) -> bool {
+        let mut pairs = self.world.sources.files.iter().zip(&sources.files);
+        !self.outdated.load(Ordering::Relaxed)
+            && (&self.files, &*self.documents) == (files, documents)
+            && pairs.all(|(old, new)| old.text == new.text && old.condition == new.condition)
+    }
+
     pub(super) fn index_of(&self, path: &Path) -> Option<usize> {
         self.files.files.iter().position(|(_, file)| file == path)
     }
 
-    pub(super) fn paths_and_uris(&self) -> impl Iterator<Item = (PathBuf, Uri)> {
-        self.files.files.iter().map(|(_, path)| path.clone()).zip(self.uris.iter().cloned())
+    pub(super) fn paths_and_uris(&self) -> impl Iterator<Item = (PathBuf, String)> {
+        self.files.paths().map(PathBuf::from).zip(self.documents.iter().map(|it| it.uri.clone()))
     }
 
     pub(super) fn file(&self, index: usize) -> &SourceFile {
@@ -58,21 +92,29 @@ impl Project {
         Range::new(position(span.start), position(span.end))
     }
 
-    pub(super) fn location(&self, span: Span) -> Location {
-        Location::new(self.uris[self.world.sources.index_at(span.start)].clone(), self.range(span))
+    pub(super) fn location(&self, span: Span) -> Value {
+        let document = &self.documents[self.world.sources.index_at(span.start)];
+        json!({ "uri": document.uri, "range": self.range(span) })
     }
 
-    pub(super) fn edit(&self, edits: impl IntoIterator<Item = (Span, String)>) -> WorkspaceEdit {
-        let mut all = WorkspaceEdit::default();
-        for (span, text) in edits {
-            let Location { uri, range } = self.location(span);
-            all.changes
-                .get_or_insert_default()
-                .entry(uri)
-                .or_default()
-                .push(TextEdit::new(range, text));
+    /// With versions where the editor takes them, so that it can refuse an edit that comes late.
+    pub(super) fn edit(
+        &self,
+        edits: impl IntoIterator<Item = (Span, String)>,
+        client: &Client,
+    ) -> Value {
+        let in_file = |(span, text): (Span, String)| {
+            (self.world.sources.index_at(span.start), TextEdit::new(self.range(span), text))
+        };
+        let by_file = edits.into_iter().map(in_file).into_group_map().into_iter();
+        let by_file =
+            by_file.sorted_by_key(|it| it.0).map(|(file, it)| (&self.documents[file], it));
+        if !client.takes_versioned_edits {
+            let changes: Value = by_file.map(|(file, edits)| (&file.uri, json!(edits))).collect();
+            return json!({ "changes": changes });
         }
-        all
+        let change = |(Document { uri, version }, edits): (&Document, Vec<TextEdit>)| json!({ "textDocument": { "uri": uri, "version": version }, "edits": edits });
+        json!({ "documentChanges": by_file.map(change).collect_vec() })
     }
 
     /// Subsumed findings are shown too: an editor marks each place where it stands.
@@ -84,24 +126,21 @@ impl Project {
             .take(MOST_SHOWN)
     }
 
-    pub(super) fn describe(&self, found: &Diagnostic) -> lsp_types::Diagnostic {
-        let related = |label: &Label| DiagnosticRelatedInformation {
-            location: self.location(label.span),
-            message: label.text.clone(),
-        };
-        let parts = [&*found.message, &found.label.text, found.help.as_deref().unwrap_or_default()];
-        lsp_types::Diagnostic {
-            range: self.range(found.span()),
-            severity: Some(if found.is_error() {
-                DiagnosticSeverity::ERROR
-            } else {
-                DiagnosticSeverity::WARNING
-            }),
-            code: Some(NumberOrString::String(found.lint.code.into())),
-            source: Some("advc".into()),
-            message: itertools::join(parts.into_iter().filter(|part| !part.is_empty()), "\n"),
-            related_information: Some(found.related.iter().map(related).collect()),
-            ..lsp_types::Diagnostic::default()
+    pub(super) fn describe(&self, found: &Diagnostic, client: &Client) -> Value {
+        let severity =
+            if found.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING };
+        let mut described = json!({
+            "range": self.range(found.span()),
+            "severity": severity,
+            "code": found.lint.code,
+            "source": "advc",
+            "message": found.in_full(),
+        });
+        if client.shows_related {
+            let related =
+                |it: &Label| json!({ "location": self.location(it.span), "message": it.text });
+            described["relatedInformation"] = found.related.iter().map(related).collect();
         }
+        described
     }
 }

@@ -1,13 +1,16 @@
 //! The answer to each request.
 
 use lsp_server::{ErrorCode, Request, Response};
-use lsp_types::{Position, Range, TextDocumentIdentifier, TextEdit};
+use lsp_types::{Position, Range, TextEdit};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::project::Project;
+use super::tokens;
 use super::workspace::Workspace;
-use crate::diagnostic::{Diagnostic, Fix, Role, Span};
+use crate::diagnostic::{Diagnostic, Role, Span};
+use crate::editor::fixes::{self, QuickFix};
 use crate::editor::{completion, names, rename};
 use crate::text::{self, brief};
 use crate::world::{Name, RoomId};
@@ -16,7 +19,7 @@ use crate::world::{Name, RoomId};
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Params {
-    text_document: TextDocumentIdentifier,
+    text_document: Identifier,
     #[serde(default)]
     position: Position,
     #[serde(default)]
@@ -27,7 +30,13 @@ struct Params {
     context: Value,
 }
 
+#[derive(Deserialize)]
+struct Identifier {
+    uri: String,
+}
+
 struct Question<'a> {
+    client: &'a Client,
     project: &'a Project,
     file: usize,
     params: Params,
@@ -48,6 +57,9 @@ pub(super) fn answer(workspace: &Workspace, request: Request) -> Response {
         Some("documentSymbol") => outline,
         Some("formatting") => formatting,
         Some("codeAction") => quick_fixes,
+        Some("semanticTokens/full") => {
+            |it| Some(Ok(json!({ "data": tokens::encoded(it.project, it.file) })))
+        }
         _ => {
             return refuse(
                 ErrorCode::MethodNotFound,
@@ -60,8 +72,9 @@ pub(super) fn answer(workspace: &Workspace, request: Request) -> Response {
         Err(error) => return refuse(ErrorCode::InvalidParams, error.to_string()),
     };
     let found = workspace.project_of(&params.text_document.uri);
-    match found.and_then(|(project, file)| handler(&Question { project, file, params })).transpose()
-    {
+    let question =
+        found.map(|(project, file)| Question { client: &workspace.client, project, file, params });
+    match question.as_ref().and_then(handler).transpose() {
         Ok(result) => Response::new_ok(request.id, result),
         Err(why) => refuse(ErrorCode::RequestFailed, why),
     }
@@ -79,7 +92,7 @@ impl Question<'_> {
 
 fn definition(question: &Question) -> Answer {
     let project = question.project;
-    Some(Ok(json!(project.location(project.world.declaration(question.name()?.0)))))
+    Some(Ok(project.location(project.world.declaration(question.name()?.0))))
 }
 
 fn references(question: &Question) -> Answer {
@@ -88,7 +101,7 @@ fn references(question: &Question) -> Answer {
     if question.params.context["includeDeclaration"] == false {
         uses.retain(|&span| span != project.world.declaration(name));
     }
-    Some(Ok(uses.into_iter().map(|span| json!(project.location(span))).collect()))
+    Some(Ok(uses.into_iter().map(|span| project.location(span)).collect()))
 }
 
 fn hover(question: &Question) -> Answer {
@@ -100,14 +113,18 @@ fn hover(question: &Question) -> Answer {
 fn rename(question: &Question) -> Answer {
     let (project, new) = (question.project, text::trim(&question.params.new_name));
     let uses = rename::rename(&project.world, question.name()?.0, new);
-    Some(uses.map(|uses| json!(project.edit(uses.into_iter().map(|span| (span, new.into()))))))
+    let edits = uses.map(|uses| uses.into_iter().map(|span| (span, new.into())));
+    Some(edits.map(|edits| project.edit(edits, question.client)))
 }
 
 fn completion(question: &Question) -> Answer {
     let (project, file) = (question.project, question.project.file(question.file));
     let (span, offers) = completion::complete(&project.world, file, question.cursor())?;
     let range = project.range(span);
-    let item = |(label, detail): (String, String)| json!({ "label": label, "detail": detail, "textEdit": { "range": range, "newText": label } });
+    let item = |(label, detail): (String, String)| {
+        let edit = TextEdit::new(range, label.clone());
+        json!({ "label": label, "detail": detail, "textEdit": edit })
+    };
     Some(Ok(offers.into_iter().map(item).collect()))
 }
 
@@ -116,13 +133,16 @@ fn outline(question: &Question) -> Answer {
     let symbol = |name: Span, detail: &str, whole: Span| {
         // The protocol forbids a blank name.
         (!name.is_empty()).then(|| {
-            json!({
-                "name": world.sources.quote(name),
-                "detail": brief(detail),
-                "kind": lsp_types::SymbolKind::OBJECT,
-                "range": project.range(whole),
-                "selectionRange": project.range(name),
-            })
+            let kind = lsp_types::SymbolKind::OBJECT;
+            let mut symbol = json!({ "name": world.sources.quote(name), "kind": kind });
+            if question.client.nests_symbols {
+                symbol["detail"] = json!(brief(detail));
+                symbol["range"] = json!(project.range(whole));
+                symbol["selectionRange"] = json!(project.range(name));
+            } else {
+                symbol["location"] = project.location(whole);
+            }
+            symbol
         })
     };
     let rooms = world.ast.rooms.iter().enumerate().filter_map(|(index, room)| {
@@ -155,28 +175,13 @@ fn quick_fixes(question: &Question) -> Answer {
         let range = project.range(found.span());
         range.start.line <= end.line && start.line <= range.end.line
     };
-    let action = |found: &Diagnostic, fix: &Fix| {
-        let (title, edit) = match fix {
-            Fix::Replace(text) => {
-                (format!("Change to `{}`", brief(text)), (found.span(), text.clone()))
-            }
-            Fix::CreateRoom => new_room(project, project.world.slice(found.span()))?,
-        };
-        let (diagnostics, edit) = ([project.describe(found)], project.edit([edit]));
-        Some(
-            json!({ "title": title, "kind": "quickfix", "diagnostics": diagnostics, "edit": edit }),
-        )
+    let action = |found: &Diagnostic, QuickFix { title, span, text }| {
+        let diagnostics = [project.describe(found, question.client)];
+        let edit = project.edit([(span, text)], question.client);
+        json!({ "title": title, "kind": "quickfix", "diagnostics": diagnostics, "edit": edit })
     };
-    let near = project.shown_in(question.file).filter(is_near);
-    Some(Ok(near
-        .flat_map(|found| found.fixes.iter().filter_map(|fix| action(found, fix)))
-        .collect()))
-}
-
-fn new_room(project: &Project, id: &str) -> Option<(String, (Span, String))> {
-    let file = Some(project.file(0)).filter(|file| file.role == Role::Rooms)?;
-    let gap = if file.text.ends_with(['\n', '\r']) { "\n" } else { "\n\n" };
-    let block =
-        format!("{gap}{id}\n{id}\nDescribe this room.\n-----\n").replace('\n', file.newline());
-    Some((format!("Create room `{}`", brief(id)), (Span::at(file.whole().end), block)))
+    let actions = project.shown_in(question.file).filter(is_near).flat_map(|found| {
+        fixes::quick_fixes(&project.world, found).into_iter().map(|fix| action(found, fix))
+    });
+    Some(Ok(actions.collect()))
 }

@@ -1,28 +1,23 @@
 //! The open buffers, the worlds that they belong to, and the diagnostics on show.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossbeam_channel::Sender;
 use itertools::Itertools;
-use lsp_server::{Message, Notification};
-use lsp_types::notification::{Notification as _, PublishDiagnostics};
-use lsp_types::{PublishDiagnosticsParams, Uri};
+use lsp_server::Notification;
+use serde_json::json;
 use url::Url;
 
-use super::project::Project;
+use super::client::Client;
+use super::project::{Document, Project};
+use super::transport::send;
 use crate::check::{self, Options};
-use crate::diagnostic::Diagnostic;
-use crate::load::{self, WorldFiles};
-
-struct Buffer {
-    /// As the editor spells it.
-    uri: Uri,
-    version: i32,
-    text: String,
-}
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::load::{self, Finder, Stamp, WorldFiles};
+use crate::world::World;
 
 /// The prover's findings about one version of a world.
 pub(super) struct Proved {
@@ -32,133 +27,143 @@ pub(super) struct Proved {
 }
 
 pub(super) struct Workspace {
-    buffers: BTreeMap<PathBuf, Buffer>,
-    /// By rooms file, each with the flag that cancels its proof.
-    projects: BTreeMap<PathBuf, (Project, Arc<AtomicBool>)>,
-    edited: BTreeSet<PathBuf>,
-    editor: Sender<Message>,
+    pub(super) client: Client,
+    buffers: BTreeMap<PathBuf, (Document, String)>,
+    /// By rooms file.
+    projects: BTreeMap<PathBuf, Project>,
+    /// Nothing has changed since the projects were read.
+    is_fresh: bool,
+    /// Of the projects' files and folders, when they were read.
+    stamps: Vec<(PathBuf, Stamp)>,
     proofs: Sender<Proved>,
 }
 
-fn path_of(uri: &Uri) -> Option<PathBuf> {
-    Url::parse(uri.as_str()).ok()?.to_file_path().ok()
+/// Other schemes, such as the `git:` of a diff view, name the same path and hold other text.
+fn path_of(uri: &str) -> Option<PathBuf> {
+    Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+}
+
+/// `Url` leaves these as they are, and strict editors refuse them.
+fn uri_of(path: &Path) -> Option<String> {
+    let escape = |c: char| if "[]|^".contains(c) { format!("%{:02X}", c as u8) } else { c.into() };
+    Some(Url::from_file_path(path).ok()?.as_str().chars().map(escape).collect())
 }
 
 impl Workspace {
-    pub(super) fn new(editor: Sender<Message>, proofs: Sender<Proved>) -> Self {
-        let (buffers, projects, edited) = Default::default();
-        Self { buffers, projects, edited, editor, proofs }
+    pub(super) fn new(client: Client, proofs: Sender<Proved>) -> Self {
+        let (buffers, projects, stamps) = Default::default();
+        Self { client, buffers, projects, is_fresh: true, stamps, proofs }
     }
 
-    /// Takes a buffer's version and text; None when it is closed.
-    pub(super) fn edit(&mut self, uri: &Uri, content: Option<(i32, String)>) {
-        let Some(path) = path_of(uri).filter(|path| load::has_world_name(path)) else { return };
-        match content {
-            Some((version, text)) => {
-                self.buffers.insert(path.clone(), Buffer { uri: uri.clone(), version, text })
-            }
-            None => self.buffers.remove(&path),
-        };
-        self.edited.insert(path);
+    pub(super) fn edit(&mut self, uri: &str, version: Option<i64>, text: &str) {
+        if let Some(path) = path_of(uri).filter(|path| load::has_world_name(path)) {
+            self.buffers.insert(path, (Document { uri: uri.into(), version }, text.into()));
+            self.distrust();
+        }
     }
 
-    pub(super) fn touch_all(&mut self) {
-        self.edited.extend(self.buffers.keys().cloned());
+    pub(super) fn close(&mut self, uri: &str) {
+        path_of(uri).and_then(|path| self.buffers.remove(&path));
+        self.distrust();
+    }
+
+    pub(super) fn set_goal(&mut self, goal: Option<String>) {
+        self.client.goal = goal;
+        self.projects.values().for_each(Project::abandon);
+        self.distrust();
+    }
+
+    /// Makes the next refresh read everything again.
+    pub(super) fn distrust(&mut self) {
+        self.is_fresh = false;
+    }
+
+    pub(super) fn glance_at_disk(&mut self) {
+        self.is_fresh &= self.stamps.iter().all(|(path, stamp)| Stamp::of(path) == *stamp);
     }
 
     /// The world that a file belongs to, and the file's index in it.
-    pub(super) fn project_of(&self, uri: &Uri) -> Option<(&Project, usize)> {
+    pub(super) fn project_of(&self, uri: &str) -> Option<(&Project, usize)> {
         let path = path_of(uri)?;
-        self.projects.values().find_map(|(project, _)| Some((project, project.index_of(&path)?)))
+        self.projects.values().find_map(|project| Some((project, project.index_of(&path)?)))
     }
 
-    /// Reads again every world that an edit has touched.
+    /// Reads the world of each open buffer, and checks those that have changed.
     pub(super) fn refresh(&mut self) {
-        let edited = std::mem::take(&mut self.edited);
-        if edited.is_empty() {
+        if std::mem::replace(&mut self.is_fresh, true) {
             return;
         }
         let open = self.buffers.keys().cloned().collect_vec();
-        let found = open.iter().flat_map(|path| load::find(path, &open).unwrap_or_default());
-        let found: BTreeMap<PathBuf, WorldFiles> =
-            found.map(|files| (files.rooms().into(), files)).collect();
-        let is_stale = |rooms: &PathBuf, (project, _): &mut (Project, _)| {
-            found.get(rooms) != Some(&project.files)
-                || edited.iter().any(|it| project.index_of(it).is_some())
-        };
-        let mut affected = BTreeMap::new();
-        for (_, (old, outdated)) in self.projects.extract_if(.., is_stale) {
-            outdated.store(true, Ordering::Relaxed);
-            affected.extend(old.paths_and_uris());
-        }
-        for (rooms, files) in found {
-            if !self.projects.contains_key(&rooms)
-                && let Some(project) = self.open(files)
-            {
+        let mut finder = Finder::with_unsaved(&open);
+        let found = open.iter().flat_map(|path| finder.find(path).unwrap_or_default());
+        let found = found.unique_by(|files| files.rooms().to_path_buf()).collect_vec();
+        let paths = found.iter().flat_map(|files| files.paths().chain([files.folder()]));
+        self.stamps = paths.map(|path| (path.into(), Stamp::of(path))).collect();
+
+        let (mut old, mut affected) = (std::mem::take(&mut self.projects), BTreeMap::new());
+        for files in found {
+            let Some((documents, sources)) = self.read(&files) else { continue };
+            let rooms = files.rooms().to_path_buf();
+            let is_same = old.get(&rooms).is_some_and(|it| it.reads(&files, &documents, &sources));
+            let project = is_same.then(|| old.remove(&rooms)).flatten().unwrap_or_else(|| {
+                let project = Project::new(files, documents, World::from_sources(sources));
+                self.start_proof(&project);
                 affected.extend(project.paths_and_uris());
-                let outdated = self.start_proof(&rooms, &project);
-                self.projects.insert(rooms, (project, outdated));
-            }
+                project
+            });
+            self.projects.insert(rooms, project);
         }
-        affected.into_iter().for_each(|(path, uri)| self.publish(&path, uri));
+        for project in old.into_values() {
+            project.abandon();
+            project
+                .paths_and_uris()
+                .for_each(|(path, uri)| _ = affected.entry(path).or_insert(uri));
+        }
+        affected.iter().for_each(|(path, uri)| self.publish(path, uri));
     }
 
-    fn open(&self, files: WorldFiles) -> Option<Project> {
-        let uri = |(_, path): &(_, PathBuf)| match self.buffers.get(path) {
-            Some(buffer) => Some(buffer.uri.clone()),
-            None => {
-                // `Url` leaves these as they are, and `Uri` refuses them.
-                let url = Url::from_file_path(path).ok()?.to_string();
-                let escape = |c: char| {
-                    if "[]|^".contains(c) { format!("%{:02X}", c as u8) } else { c.into() }
-                };
-                url.chars().map(escape).collect::<String>().parse().ok()
-            }
+    fn read(&self, files: &WorldFiles) -> Option<(Vec<Document>, Sources)> {
+        let document = |path: &Path| match self.buffers.get(path) {
+            Some((document, _)) => Some(document.clone()),
+            None => Some(Document { uri: uri_of(path)?, version: None }),
         };
-        let uris = files.files.iter().map(uri).collect::<Option<_>>()?;
-        let world = files.read_with(|path| Some(&self.buffers.get(path)?.text)).ok()?;
-        Some(Project {
-            diagnostics: check::without_proof(&world),
-            world: Arc::new(world),
-            files,
-            uris,
-        })
+        let sources = files.sources(|path| Some(&self.buffers.get(path)?.1)).ok()?;
+        Some((files.paths().map(document).collect::<Option<_>>()?, sources))
     }
 
-    fn start_proof(&self, rooms: &Path, project: &Project) -> Arc<AtomicBool> {
-        let flag = Arc::new(AtomicBool::new(false));
-        let (rooms, outdated) = (rooms.to_path_buf(), Arc::clone(&flag));
+    fn start_proof(&self, project: &Project) {
+        let (rooms, outdated) = (project.files.rooms().into(), Arc::clone(&project.outdated));
         let (world, proofs) = (Arc::clone(&project.world), self.proofs.clone());
+        // One setting serves many worlds, and is for those that have the room.
+        let goal = self.client.goal.clone().filter(|goal| !world.rooms_called(goal).is_empty());
         std::thread::spawn(move || {
-            if let Ok(report) = check::check_until(&world, &Options::default(), &outdated) {
+            let options = Options { goal, ..Options::default() };
+            if let Ok(report) = check::check_until(&world, &options, &outdated) {
                 _ = proofs.send(Proved { rooms, outdated, diagnostics: report.diagnostics });
             }
         });
-        flag
     }
 
     pub(super) fn accept(&mut self, proved: Proved) {
-        let current = self
-            .projects
-            .get_mut(&proved.rooms)
-            .filter(|_| !proved.outdated.load(Ordering::Relaxed));
-        let Some((project, _)) = current else { return };
-        project.diagnostics = proved.diagnostics;
-        project
-            .paths_and_uris()
-            .collect_vec()
-            .into_iter()
-            .for_each(|(path, uri)| self.publish(&path, uri));
+        let is_current = !proved.outdated.load(Ordering::Relaxed);
+        if let Some(project) = self.projects.get_mut(&proved.rooms).filter(|_| is_current) {
+            project.diagnostics = proved.diagnostics;
+            let affected = project.paths_and_uris().collect_vec();
+            affected.iter().for_each(|(path, uri)| self.publish(path, uri));
+        }
     }
 
     /// A synonyms file can serve several worlds, and shows the findings of all.
-    fn publish(&self, path: &Path, uri: Uri) {
-        let projects = self.projects.values().filter_map(|(it, _)| Some((it, it.index_of(path)?)));
-        let all = projects
-            .flat_map(|(project, file)| project.shown_in(file).map(|it| project.describe(it)));
-        let diagnostics = all.unique_by(|it| (it.range, it.message.clone())).collect();
-        let version = self.buffers.get(path).map(|buffer| buffer.version);
-        let params = PublishDiagnosticsParams { uri, diagnostics, version };
-        _ = self.editor.send(Notification::new(PublishDiagnostics::METHOD.into(), params).into());
+    fn publish(&self, path: &Path, uri: &str) {
+        let projects = self.projects.values().filter_map(|it| Some((it, it.index_of(path)?)));
+        let all = projects.flat_map(|(project, file)| {
+            project.shown_in(file).map(|found| project.describe(found, &self.client))
+        });
+        let mut params = json!({ "uri": uri, "diagnostics": all.unique().collect_vec() });
+        if let Some((document, _)) = self.buffers.get(path).filter(|_| self.client.checks_versions)
+        {
+            params["version"] = json!(document.version);
+        }
+        send(Notification::new("textDocument/publishDiagnostics".into(), params));
     }
 }

@@ -57,6 +57,15 @@ impl Axis {
 
     /// Coordinates that grant every accepted wish, and keep `neighbours` close together.
     pub(super) fn solve(&mut self, neighbours: &[[usize; 2]]) -> Vec<i32> {
+        self.solve_within(neighbours, false)
+    }
+
+    /// The same, within the least extent that the wishes allow.
+    pub(super) fn solve_tightly(&mut self, neighbours: &[[usize; 2]]) -> Vec<i32> {
+        self.solve_within(neighbours, true)
+    }
+
+    fn solve_within(&mut self, neighbours: &[[usize; 2]], is_tight: bool) -> Vec<i32> {
         let count = self.later.len();
         let class: Vec<usize> = (0..count).map(|room| self.classes.find_mut(room)).collect();
         let (mut earlier, mut near) = (vec![Vec::new(); count], vec![Vec::new(); count]);
@@ -81,17 +90,15 @@ impl Axis {
                 order.extend((waiting[to] == 0).then_some(to));
             }
         }
+        let last = at.iter().copied().max().unwrap_or(0);
+        let (first, last) = if is_tight { (0, last) } else { (i32::MIN, i32::MAX) };
         // Everything now lies as early as it can. Slide each class to the middle of its neighbours.
         for sweep in 0..SWEEPS {
             order.reverse();
             for &it in &order {
-                let least =
-                    earlier[it].iter().map(|&other| at[other] + 1).max().unwrap_or(i32::MIN);
-                let most = self.later[it]
-                    .iter()
-                    .map(|&room| at[class[room]] - 1)
-                    .min()
-                    .unwrap_or(i32::MAX);
+                let least = earlier[it].iter().map(|&other| at[other] + 1).max().unwrap_or(first);
+                let most =
+                    self.later[it].iter().map(|&room| at[class[room]] - 1).min().unwrap_or(last);
                 let mut places: Vec<i32> = near[it].iter().map(|&other| at[other]).collect();
                 places.sort_unstable();
                 // Leaning each way in turn lets a chain of classes drift together.

@@ -2,20 +2,24 @@
 //!
 //! A room where nobody can stop gets no box. It becomes part of the passage that runs through it.
 
+use std::collections::{BTreeSet, HashMap};
+
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::check::Proof;
+use crate::check::{Proof, Traps};
 use crate::prove::Mark;
-use crate::text::{brief, fold};
+use crate::text::{self, brief, fold};
 use crate::world::vocabulary::{DIRECTIONS, direction};
-use crate::world::{Destination, Ending, LineId, Need, Place, RoomId, Trigger, World};
+use crate::world::{
+    Condition, Destination, Effect, Ending, LineId, Location, Need, ObjectId, Owner, Place, RoomId,
+    Trigger, World,
+};
 
 /// A longer run of FORCED lines gets boxes of its own.
 const LONGEST_BYPASS: usize = 512;
-const MOST_KEYS: usize = 3;
 
 /// One of the eight points of the compass, clockwise from north.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,12 +46,14 @@ pub(super) struct Room {
     pub(super) name: String,
     pub(super) objects: Vec<String>,
     pub(super) is_start: bool,
+    /// The player stands here.
+    pub(super) is_current: bool,
     /// The best of the ways in which play can end here.
     pub(super) ending: Option<Ending>,
     pub(super) is_unreachable: bool,
     /// A move that stays in the room is a point of no return.
     pub(super) is_trap: bool,
-    /// Words of room `*` that lead here.
+    /// Words of room `*`, or of an object, that lead here.
     pub(super) from_anywhere: Vec<String>,
 }
 
@@ -60,6 +66,7 @@ impl Room {
         });
         let tags = [
             (self.is_start, "start"),
+            (self.is_current, "here"),
             (self.is_trap, "trap"),
             (self.is_unreachable, "unreachable"),
         ];
@@ -120,45 +127,55 @@ impl Link {
         self.ways.iter().flatten().any(|way| way.is_trap)
     }
 
-    /// "KEY", "no LAMP, ROPE +2"; None if it is open.
-    pub(super) fn lock(&self) -> Option<String> {
-        let keys = self.ways.iter().flatten().flat_map(|way| &way.keys).unique().collect_vec();
-        let more = keys.len().checked_sub(MOST_KEYS).filter(|&more| more > 0);
-        let shown = keys.iter().take(MOST_KEYS).join(", ");
-        (!keys.is_empty()).then(|| more.map_or(shown.clone(), |more| format!("{shown} +{more}")))
+    /// What it takes to pass, each with the end from which it does; None for both alike.
+    pub(super) fn locks(&self) -> Vec<(Option<usize>, &[String])> {
+        let [out, back] = [0, 1].map(|end| self.ways[end].as_ref().map_or(&[][..], |it| &it.keys));
+        let locks = if out == back || !self.is_two_way() {
+            vec![(None, out)]
+        } else {
+            vec![(Some(0), out), (Some(1), back)]
+        };
+        locks.into_iter().filter(|(_, keys)| !keys.is_empty()).collect()
     }
 }
 
 pub(super) struct Chart<'w> {
     pub(super) world: &'w World,
-    boxed: IndexSet<RoomId>,
+    pub(super) boxed: IndexSet<RoomId>,
     pub(super) rooms: Vec<Room>,
     pub(super) links: Vec<Link>,
+    /// What is not settled about the whole.
+    pub(super) caveat: Option<&'static str>,
 }
 
 impl<'w> Chart<'w> {
-    pub(super) fn new(world: &'w World, goal: Option<RoomId>) -> Self {
+    pub(super) fn new(world: &'w World, goals: &BTreeSet<RoomId>) -> Self {
         let homes = world.object_ids().into_group_map_by(|&object| world[object].start);
-        let shared = world.everywhere.into_iter().flat_map(|all| world.own_lines(all));
+        let brought = brought_in(world);
+        let shared = world
+            .line_ids()
+            .filter(|&line| world[line].room().is_none_or(|room| world.everywhere == Some(room)));
         let magic = shared.into_group_map_by(|&line| world[line].destination);
         let stays = |&room: &RoomId| {
             !world.is_passage(room)
                 || ending_in(world, room).is_some()
-                || goal == Some(room)
+                || goals.contains(&room)
+                || brought.contains_key(&room)
                 || homes.contains_key(&Place::In(room))
                 || magic.contains_key(&Destination::Room(room))
         };
         let boxed = world.start.into_iter().chain(world.places().filter(stays)).collect();
-        let mut chart = Self { world, boxed, rooms: Vec::new(), links: Vec::new() };
+        let mut chart = Self { world, boxed, rooms: Vec::new(), links: Vec::new(), caveat: None };
         chart.link();
         let describe = |&room: &RoomId| Room {
             id: brief(world.room_id(room)),
             name: brief(world.room_name(room).unwrap_or(world.room_id(room))),
             objects: (homes.get(&Place::In(room)).into_iter().flatten())
                 .map(|&object| brief(world.object_name(object)))
+                .chain(brought.get(&room).into_iter().flatten().cloned())
                 .collect(),
             is_start: world.start == Some(room),
-            ending: if goal == Some(room) { Some(Ending::Won) } else { ending_in(world, room) },
+            ending: if goals.contains(&room) { Some(Ending::Won) } else { ending_in(world, room) },
             from_anywhere: (magic.get(&Destination::Room(room)).into_iter().flatten())
                 .map(|&line| world.command_of(line))
                 .collect(),
@@ -245,7 +262,44 @@ impl<'w> Chart<'w> {
         arrivals
     }
 
+    /// Leaves the rooms where one can stop, and the ways between them that EXITS would list.
+    pub(super) fn remove_spoilers(&mut self) {
+        let is_shown =
+            |at: usize| self.rooms[at].is_start || !self.world.is_passage(self.boxed[at]);
+        let kept: IndexSet<usize> = (0..self.rooms.len()).filter(|&at| is_shown(at)).collect();
+        let open = |way: Option<Way>| {
+            let Way { compass, mut words, .. } = way?;
+            words.retain(|word| direction(&fold(word)).is_some());
+            (compass.is_some() || !words.is_empty()).then(|| Way {
+                compass,
+                words,
+                ..Way::default()
+            })
+        };
+        let links = std::mem::take(&mut self.links).into_iter().filter_map(|link| {
+            let [from, to] = link.ends.map(|end| kept.get_index_of(&end));
+            match link.ways.map(open) {
+                [None, None] => None,
+                [None, back] => Some(Link { ends: [to?, from?], ways: [back, None] }),
+                ways => Some(Link { ends: [from?, to?], ways }),
+            }
+        });
+        self.links = links.collect();
+        let bare = |&at: &usize| {
+            let Room { id, name, is_start, .. } = std::mem::take(&mut self.rooms[at]);
+            Room { id, name, is_start, ..Room::default() }
+        };
+        self.rooms = kept.iter().map(bare).collect();
+        self.boxed = kept.iter().map(|&at| self.boxed[at]).collect();
+    }
+
     pub(super) fn mark(&mut self, proof: &Proof) {
+        self.caveat = match proof.traps() {
+            Some(Traps::Undecided) => Some("Traps are undecided: there may be some."),
+            Some(_) if !proof.findings.has_every_trap => Some("Further traps are undecided."),
+            _ if proof.open_questions().is_empty() => None,
+            _ => Some("Some of what play reaches is undecided, and so are traps."),
+        };
         for (room, &id) in self.rooms.iter_mut().zip(&self.boxed) {
             room.is_unreachable = proof.rules_out(Mark::Entered(id));
         }
@@ -272,19 +326,60 @@ impl<'w> Chart<'w> {
 }
 
 impl Way {
-    fn add(&mut self, world: &World, line: LineId, needs: &[Need]) {
-        let word = world.command_of(line);
+    pub(super) fn add_word(&mut self, word: String) {
         match direction(&fold(&word)) {
             Some(point @ ..8) => _ = self.compass.get_or_insert(Compass(point)),
             Some(_) => self.words.insert(0, word),
-            None if world[line].trigger == Trigger::Forced => {}
             None => self.words.push(word),
+        }
+    }
+
+    /// Its point of the compass, or else its first word.
+    pub(super) fn word(&self) -> Option<&str> {
+        self.compass.map(Compass::abbreviation).or(self.words.first().map(String::as_str))
+    }
+
+    fn add(&mut self, world: &World, line: LineId, needs: &[Need]) {
+        match world.syntax(line).command().map(|command| world.slice(command)) {
+            _ if world[line].trigger == Trigger::Forced => {}
+            Some(phrases) if world.is_story() => {
+                phrases.split('|').for_each(|phrase| self.add_word(brief(text::trim(phrase))));
+            }
+            _ => self.add_word(world.command_of(line)),
         }
         if self.lines.is_empty() || needs.len() < self.keys.len() {
             self.keys = needs.iter().unique().map(|&need| world.need_words(need)).collect();
         }
         self.lines.push(line);
     }
+}
+
+/// For each room, "+NAME" for the objects that start out of play and that an effect brings there.
+fn brought_in(world: &World) -> HashMap<RoomId, Vec<String>> {
+    let arrivals = world.lines.iter().flat_map(|line| {
+        let lying = |object: ObjectId| match world[object].start {
+            Place::In(room) => Some(room),
+            _ => None,
+        };
+        line.effects.iter().filter_map(move |&effect| {
+            let Effect::Move(object, location) = effect else { return None };
+            let scene = line.needs.iter().find_map(|need| match need.condition {
+                Condition::PlayerIn(room) if need.holds => Some(room),
+                _ => None,
+            });
+            let room = match (location, line.owner) {
+                (Location::Fixed(Place::Nowhere), _) => None,
+                (Location::Fixed(Place::In(room)), _) => Some(room),
+                (Location::With(other), _) if lying(other).is_some() => lying(other),
+                (_, Owner::Room(room)) => scene.or(Some(room)),
+                (_, Owner::Object(owner)) => scene.or(lying(owner)),
+            };
+            let room =
+                room.filter(|&room| world[room].is_place && world[object].start == Place::Nowhere)?;
+            Some((room, format!("+{}", brief(world.object_name(object)))))
+        })
+    });
+    arrivals.unique().into_group_map()
 }
 
 fn ending_in(world: &World, room: RoomId) -> Option<Ending> {

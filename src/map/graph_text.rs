@@ -5,23 +5,25 @@
 use itertools::Itertools;
 
 use super::chart::{Chart, Link, Room, Way};
-use crate::text::brief;
+use crate::text::{brief, clip};
+
+/// Graphviz refuses a string of over 16,384 bytes, and a character may take five.
+const LONGEST_ROW: usize = 600;
 
 fn room_rows(room: &Room) -> impl Iterator<Item = String> {
     let tags = room.tags().iter().map(|tag| format!("({tag})")).join(" ");
-    [room.name.clone(), room.notes().join(", "), tags].into_iter().filter(|row| !row.is_empty())
+    let notes = clip(&room.notes().join(", "), LONGEST_ROW);
+    [room.name.clone(), notes, tags].into_iter().filter(|row| !row.is_empty())
 }
 
-fn link_rows(link: &Link) -> impl Iterator<Item = String> {
-    let word =
-        |way: &Way| way.compass.map(|it| it.abbreviation().into()).or(way.words.first().cloned());
-    let words = link.ways.iter().flatten().filter_map(word).join(" / ");
-    let rows = [
-        Some(words),
-        link.lock().map(|keys| format!("needs {keys}")),
-        link.is_trap().then(|| "trap".into()),
-    ];
-    rows.into_iter().flatten().filter(|row| !row.is_empty())
+fn link_rows(chart: &Chart, link: &Link) -> impl Iterator<Item = String> {
+    let words = link.ways.iter().flatten().filter_map(Way::word).join(" / ");
+    let lock = |(end, keys): (Option<usize>, &[String])| {
+        let way = end.map(|end| format!("to {} ", chart.rooms[link.ends[1 - end]].name));
+        format!("{}needs {}", way.unwrap_or_default(), clip(&keys.join(", "), LONGEST_ROW))
+    };
+    let rows = [words].into_iter().chain(link.locks().into_iter().map(lock));
+    rows.chain(link.is_trap().then(|| "trap".into())).filter(|row| !row.is_empty())
 }
 
 /// The fill and the border for each tag; of several, the last counts.
@@ -42,7 +44,8 @@ pub(super) fn dot(chart: &Chart) -> String {
     let escaped =
         |row: String| row.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     let mut out =
-        format!("digraph \"{}\" {{\n  node [shape=box]\n", escaped(brief(chart.world.name())));
+        format!("digraph \"{}\" {{\n  node [shape=box]\n", escaped(brief(&chart.world.title())));
+    out.extend(chart.caveat.map(|caveat| format!("  label=\"{caveat}\"\n")));
     for (index, room) in chart.rooms.iter().enumerate() {
         let style = colours(room).map(|(_, fill, border)| {
             format!(" style=filled fillcolor=\"{fill}\" color=\"{border}\"")
@@ -51,7 +54,7 @@ pub(super) fn dot(chart: &Chart) -> String {
         out += &format!("  r{index} [label=\"{label}\"{}]\n", style.unwrap_or_default());
     }
     for link in &chart.links {
-        let ([from, to], label) = (link.ends, link_rows(link).map(escaped).join("\\n"));
+        let ([from, to], label) = (link.ends, link_rows(chart, link).map(escaped).join("\\n"));
         let both = if link.is_two_way() { " dir=none" } else { "" };
         let colour = if link.is_trap() { " color=\"#c62828\"" } else { "" };
         out += &format!("  r{from} -> r{to} [label=\"{label}\"{both}{colour}]\n");
@@ -62,18 +65,20 @@ pub(super) fn dot(chart: &Chart) -> String {
 pub(super) fn mermaid(chart: &Chart) -> String {
     let escaped = |row: String| -> String {
         let is_safe = |c: char| c.is_alphanumeric() || " ,.'/".contains(c);
-        row.chars()
-            .map(|c| if is_safe(c) { c.into() } else { format!("#{};", u32::from(c)) })
-            .collect()
+        let escaped =
+            row.chars().map(|c| if is_safe(c) { c.into() } else { format!("#{};", u32::from(c)) });
+        // Mermaid takes a line with `direction LR` anywhere in it for that statement.
+        escaped.collect::<String>().replace("direction ", "direction#32;")
     };
     let mut out = String::from("flowchart TB\n");
+    out.extend(chart.caveat.map(|caveat| format!("  caveat>\"{caveat}\"]\n")));
     for (index, room) in chart.rooms.iter().enumerate() {
         // `end` is a keyword there.
         let class = colours(room).map(|(tag, ..)| format!(":::is_{tag}")).unwrap_or_default();
         out += &format!("  r{index}[\"{}\"]{class}\n", room_rows(room).map(escaped).join("<br>"));
     }
     for link in &chart.links {
-        let ([from, to], label) = (link.ends, link_rows(link).map(escaped).join("<br>"));
+        let ([from, to], label) = (link.ends, link_rows(chart, link).map(escaped).join("<br>"));
         let line = if link.is_two_way() { "---" } else { "-->" };
         let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
         out += &format!("  r{from} {line}{label} r{to}\n");

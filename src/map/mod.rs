@@ -2,14 +2,18 @@
 
 mod axis;
 mod chart;
+mod explored;
 mod graph_text;
 mod label;
+mod legend;
 mod page;
 mod place;
 mod route;
+mod squeeze;
 mod svg;
 
 use chart::Chart;
+pub(crate) use explored::explored;
 
 use crate::check::Proof;
 use crate::error::Error;
@@ -27,14 +31,15 @@ pub(crate) enum Notation {
     Mermaid,
 }
 
-/// `prove` is called only if the world is small enough to draw.
+/// `prove` is called only if the world is small enough to draw. Without it, the map is for a
+/// player, and gives nothing away.
 pub(crate) fn draw(
     world: &World,
-    goal: Option<Goal>,
+    goal: Option<&Goal>,
     notation: Notation,
-    prove: impl FnOnce() -> Proof,
+    prove: Option<impl FnOnce() -> Proof>,
 ) -> Result<String, Error> {
-    let mut chart = Chart::new(world, goal.and_then(|goal| goal.room));
+    let mut chart = Chart::new(world, &goal.map(|goal| goal.rooms.clone()).unwrap_or_default());
     let (rooms, passages) = (chart.rooms.len(), chart.links.len());
     if notation == Notation::Svg && (rooms > MOST_ROOMS || passages > MOST_PASSAGES) {
         return Err(Error(format!(
@@ -42,9 +47,12 @@ pub(crate) fn draw(
             {MOST_ROOMS} and {MOST_PASSAGES} (too-large); use `--format dot`, and Graphviz"
         )));
     }
-    chart.mark(&prove());
+    match prove {
+        Some(prove) => chart.mark(&prove()),
+        None => chart.remove_spoilers(),
+    }
     Ok(match notation {
-        Notation::Svg => svg::draw(&chart),
+        Notation::Svg => svg::sheet(&chart),
         Notation::Dot => graph_text::dot(&chart),
         Notation::Mermaid => graph_text::mermaid(&chart),
     })

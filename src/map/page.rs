@@ -63,6 +63,12 @@ impl<'a> Page<'a> {
         Self { chart, links_of, cells, taken, crossed }
     }
 
+    pub(super) fn with_cells(chart: &'a Chart, cells: &[Cell]) -> Self {
+        let mut page = Self::new(chart);
+        cells.iter().enumerate().for_each(|(room, &cell)| page.put(room, Some(cell)));
+        page
+    }
+
     /// Each link of `room` whose other end is placed: the link, our end of it, and that cell.
     fn anchors(&self, room: usize) -> impl Iterator<Item = (&'a Link, usize, Cell)> {
         self.links_of[room].iter().filter_map(move |&index| {

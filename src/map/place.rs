@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::axis::Axis;
 use super::chart::{Chart, Compass, Link};
 use super::page::{Cell, Page, shifted};
+use super::squeeze::squeeze;
 
 /// Rounds of pulling apart rooms that fell on one cell.
 const MOST_ROUNDS: usize = 30;
@@ -51,9 +52,9 @@ pub(super) fn place(chart: &Chart) -> Vec<Cell> {
             )
         });
         let page = lay_out(chart, &wishes, number * chart.rooms.len() / attempts);
-        (page.ugliness(), page)
+        squeeze(chart, page.compact())
     });
-    layouts.min_by_key(|layout| layout.0).map(|layout| layout.1.compact()).unwrap_or_default()
+    layouts.min_by_key(|layout| layout.0).map(|layout| layout.1).unwrap_or_default()
 }
 
 fn lay_out<'a>(chart: &'a Chart, wishes: &[Bearing], first: usize) -> Page<'a> {

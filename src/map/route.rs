@@ -15,8 +15,8 @@ pub(super) type Point = [i32; 2];
 
 /// Half a box, and the distance between centres, in steps of the lattice. The gaps are square,
 /// so that a diagonal runs from corner to corner.
-pub(super) const HALF_BOX: Point = [6, 3];
-pub(super) const PITCH: Point = [18, 12];
+pub(super) const HALF_BOX: Point = [6, 4];
+pub(super) const PITCH: Point = [18, 14];
 
 const STRAIGHT: u32 = 10;
 const DIAGONAL: u32 = 14;

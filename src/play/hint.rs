@@ -61,7 +61,7 @@ pub(super) struct Adviser<'w> {
 
 impl<'w> Adviser<'w> {
     pub(super) fn new(world: &'w World, goal: Option<Goal>, budget: u64) -> Self {
-        let prover = Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges);
+        let prover = Prover::new(world, goal.clone().unwrap_or_default(), Detail::WhatChanges);
         Self { world, goal, budget, prover, plan: None, dead_end: None, given: 0 }
     }
 
@@ -127,8 +127,9 @@ impl Game<'_> {
 
     /// The error is what to say when there is no plan.
     fn advice(&mut self) -> Result<String, String> {
-        let Some(goal) = self.adviser.goal else { return Ok(self.worded(Reply::HintNoGoal, &[])) };
-        if goal.room.is_some_and(|room| self.state.has_visited(room) || self.state.room() == room) {
+        let Some(goal) = &self.adviser.goal else { return Ok(self.worded(Reply::HintNoGoal, &[])) };
+        if goal.rooms.iter().any(|&room| self.state.has_visited(room) || self.state.room() == room)
+        {
             return Ok(self.worded(Reply::HintDone, &[]));
         }
         let given = self.adviser.given;

@@ -2,6 +2,7 @@
 
 mod hint;
 mod history;
+pub(crate) mod layout;
 mod narration;
 mod parser;
 mod refusals;
@@ -9,6 +10,8 @@ mod round;
 mod saves;
 mod travel;
 mod verbs;
+
+use std::collections::BTreeMap;
 
 use history::Step;
 pub(crate) use narration::{Page, Passage, Tone};
@@ -80,6 +83,8 @@ pub struct Game<'w> {
     spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
+    /// Commands are being typed again, and nobody reads the answers, so HINT need not search.
+    pub(crate) is_catching_up: bool,
     /// The world's own `help.txt`.
     pub(crate) help: Option<String>,
     /// What happened since the last line was entered.
@@ -108,7 +113,8 @@ impl<'w> Game<'w> {
             context: parser::Context::default(),
             spellings: Spellings::new(world),
             adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
-            saves: Box::new(std::collections::BTreeMap::new()),
+            saves: Box::new(BTreeMap::new()),
+            is_catching_up: false,
             help: None,
             events: Vec::new(),
         };
@@ -129,7 +135,7 @@ impl<'w> Game<'w> {
 
     /// The text that the game has produced since the last call.
     pub fn read(&mut self) -> String {
-        self.page.take().into_iter().map(|passage| passage.text + "\n").collect()
+        self.page.take().into_iter().map(|passage| passage.plain() + "\n").collect()
     }
 
     /// What to show before the player types. None once the player has left.
@@ -167,6 +173,18 @@ impl<'w> Game<'w> {
     /// How the game ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
         self.state.ending()
+    }
+
+    /// Lets a player who has left come back.
+    pub(crate) fn reopen(&mut self) {
+        if matches!(self.mode, Mode::Over) {
+            self.mode = Mode::Commands;
+        }
+    }
+
+    /// From each room, where each command has led the player.
+    pub(crate) fn routes(&self) -> &BTreeMap<RoomId, BTreeMap<String, RoomId>> {
+        &self.memory.routes
     }
 
     pub(crate) fn state(&self) -> &State {

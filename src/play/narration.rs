@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::Game;
+use super::{Game, layout};
 use crate::game::{self, Entry, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
 use crate::world::{Ending, LineId, ObjectId, World};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Tone {
     /// A room's paragraphs, which a terminal may wrap anew and set apart.
     Description,
@@ -26,7 +27,26 @@ pub(crate) enum Tone {
 #[derive(Clone, Debug)]
 pub(crate) struct Passage {
     pub(crate) tone: Tone,
-    pub(crate) text: String,
+    /// A description keeps the indentation that a drawing needs.
+    text: String,
+}
+
+impl Passage {
+    /// As a transcript has it, which does not depend on how the file was indented.
+    pub(crate) fn plain(&self) -> String {
+        match self.tone {
+            Tone::Description => self.text.split('\n').map(str::trim_start).join("\n"),
+            _ => self.text.clone(),
+        }
+    }
+
+    /// For a screen, which wraps each of them to its own width.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        match self.tone {
+            Tone::Description | Tone::Prose | Tone::Object => layout::unwrapped(&self.text),
+            _ => self.text.split('\n').map(String::from).collect(),
+        }
+    }
 }
 
 /// What has been said and not yet shown.
@@ -180,8 +200,10 @@ impl Game<'_> {
             Some(line) if world.syntax(line).text.is_none() => self.reply(Reply::TooDark, &[]),
             Some(line) => self.page.say(Tone::Description, text_of(world, gauges, line)),
             None if view.in_full => {
-                self.page
-                    .say(Tone::Description, filled(world, gauges, &world.description(view.room)));
+                self.page.say(
+                    Tone::Description,
+                    filled(world, gauges, &world.indented_description(view.room)),
+                );
             }
             None => {}
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::Game;
+use super::{Game, Mode};
 use crate::error::Error;
 use crate::game::save;
 use crate::text::{self, fold};
@@ -116,8 +116,18 @@ impl Game<'_> {
         }
     }
 
+    /// Restores a save that is kept elsewhere, as a step that can be undone.
+    pub(crate) fn load(&mut self, name: &str, text: &str) -> bool {
+        let mut is_restored = false;
+        self.as_one_step("RESTORE", |game| is_restored = game.restore_from(name, text));
+        if is_restored {
+            self.mode = Mode::Commands;
+        }
+        is_restored
+    }
+
     /// Returns whether the game was restored.
-    pub(crate) fn restore_from(&mut self, name: &str, text: &str) -> bool {
+    fn restore_from(&mut self, name: &str, text: &str) -> bool {
         let restored = match save::read(self.world, text) {
             Ok(restored) => restored,
             Err(why) => {

@@ -129,7 +129,7 @@ impl Prover<'_> {
             }
         }
         findings.survey.confirm(&found);
-        let has_won = game.as_ref().is_some_and(|game| game.has_won(world, self.goal));
+        let has_won = game.as_ref().is_some_and(|game| game.has_won(world, &self.goal));
         let going_on = game.clone().filter(|game| game.state.ending().is_none());
         if has_won || going_on.is_none() {
             findings.decide(game.filter(|_| has_won));

@@ -17,6 +17,7 @@ mod win;
 mod witness;
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 
 pub(crate) use budget::{Budget, Exhausted};
 pub(crate) use inquiry::Findings;
@@ -33,18 +34,18 @@ use crate::game::{self, State};
 use crate::world::{RoomId, World};
 
 /// What wins, besides a `WIN` line.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Goal {
-    /// Entering this room.
-    pub(crate) room: Option<RoomId>,
+    /// Entering one of these.
+    pub(crate) rooms: BTreeSet<RoomId>,
     /// A line of this room that leads to `0`.
     pub(crate) exit_from: Option<RoomId>,
 }
 
 impl Goal {
     /// None if the world has no `WIN` line and no room is named.
-    pub(crate) fn of(world: &World, room: Option<RoomId>) -> Option<Self> {
-        (room.is_some() || world.has_win_line()).then_some(Self { room, exit_from: None })
+    pub(crate) fn of(world: &World, rooms: BTreeSet<RoomId>) -> Option<Self> {
+        (!rooms.is_empty() || world.has_win_line()).then_some(Self { rooms, exit_from: None })
     }
 }
 
@@ -118,8 +119,14 @@ impl<'w> Prover<'w> {
         let (lines, objects) = (self.world.lines.len() as u64, self.world.objects.len() as u64);
         budget.at_most(2_000_000 + lines * (400 + 20 * objects), |budget| {
             let build = || {
-                Locks::new(self.world, self.goal, self.detail, self.searches.lock_shortcuts, budget)
-                    .ok()
+                Locks::new(
+                    self.world,
+                    self.goal.clone(),
+                    self.detail,
+                    self.searches.lock_shortcuts,
+                    budget,
+                )
+                .ok()
             };
             let locks =
                 self.searches.locks.then(|| self.locks.get_or_init(build).as_ref()).flatten();
@@ -145,7 +152,7 @@ impl<'w> Prover<'w> {
         Model::new(
             self.world,
             start,
-            Question { goal: self.goal, detail: self.detail, drops },
+            &Question { goal: self.goal.clone(), detail: self.detail, drops },
             budget,
         )
     }
@@ -178,7 +185,7 @@ impl<'w> Prover<'w> {
     ) -> Result<Witness, Exhausted> {
         let win = self.replay(model, game, moves)?;
         Some(win)
-            .filter(|win| win.has_won(self.world, self.goal))
+            .filter(|win| win.has_won(self.world, &self.goal))
             .ok_or_else(|| rejected(&self.is_faulty))
     }
 }

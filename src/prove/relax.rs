@@ -318,7 +318,7 @@ impl<'m> Relaxation<'m> {
             self.marks.push((Mark::Entered(room), node));
         }
         if rule.exit == (Exit::End { wins: true })
-            || self.model.goal.map(Exit::Room) == Some(rule.exit)
+            || matches!(rule.exit, Exit::Room(room) if self.model.goal.contains(&room))
         {
             self.link(node, [self.win]);
         }

@@ -19,7 +19,7 @@ impl Prover<'_> {
     ) -> Result<Option<Witness>, Exhausted> {
         self.world.start.ok_or(Exhausted)?;
         match self.new_game(seed) {
-            Some(game) if !game.has_won(self.world, self.goal) => self.win_from(&game, budget),
+            Some(game) if !game.has_won(self.world, &self.goal) => self.win_from(&game, budget),
             settled => Ok(settled),
         }
     }

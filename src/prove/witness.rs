@@ -45,9 +45,9 @@ impl Witness {
             .map(|(&(action, end), start)| (&self.commands[start..end], action))
     }
 
-    pub(super) fn has_won(&self, world: &World, goal: Goal) -> bool {
+    pub(super) fn has_won(&self, world: &World, goal: &Goal) -> bool {
         self.last_events.iter().any(|event| match *event {
-            Event::Entered(ref view) => goal.room == Some(view.room),
+            Event::Entered(ref view) => goal.rooms.contains(&view.room),
             Event::Ended(ending) => ending == Ending::Won,
             Event::Fired(line, _) => {
                 let is_aimed_at = goal.exit_from.is_some() && goal.exit_from == world[line].room();

@@ -23,7 +23,6 @@ macro_rules! sample {
 pub(crate) const STORY_TEMPLATE: Sample = sample!("castle", "story");
 pub(crate) const CLASSIC_TEMPLATE: Sample = sample!("homework", "classic");
 pub(crate) const LIGHTHOUSE: Sample = sample!("lighthouse", "../../worlds/lighthouse");
-pub(crate) const LIGHTHOUSE_HELP: &str = include_str!("../../worlds/lighthouse/help.txt");
 
 /// What the studio offers. It starts with the first.
 pub(crate) const ALL: [Sample; 6] = [
@@ -36,6 +35,10 @@ pub(crate) const ALL: [Sample; 6] = [
 ];
 
 impl Sample {
+    pub(crate) fn help(&self) -> Option<&'static str> {
+        (self.name == LIGHTHOUSE.name).then_some(include_str!("../../worlds/lighthouse/help.txt"))
+    }
+
     pub(crate) fn world(&self) -> World {
         World::parse(self.name, self.rooms, self.objects, self.synonyms)
     }

@@ -66,6 +66,10 @@ pub(super) fn refusal(file: &SourceFile) -> Option<Diagnostic> {
     }
     let cause = if file.text.starts_with("{\\rtf") {
         "it is in Rich Text Format (RTF)"
+    } else if is_json(&file.text) {
+        let message = "this file is JSON, and not a world in the format of the assignment";
+        let help = "advc reads blocks of plain lines: `advc new NAME --classic` writes an example";
+        return Some(Diagnostic::new(&NOT_TEXT, start, message).help(help));
     } else if memchr::memchr(0, file.text.as_bytes()).is_some() {
         "it holds NUL bytes, so it is binary, or UTF-16 without a byte-order mark"
     } else {
@@ -73,6 +77,15 @@ pub(super) fn refusal(file: &SourceFile) -> Option<Diagnostic> {
     };
     let message = format!("this is not a plain text file: {cause}");
     Some(Diagnostic::new(&NOT_TEXT, start, message).help("save it as plain text, in UTF-8"))
+}
+
+/// Told from its first marks, so that JSON with a slip in it counts too.
+fn is_json(text: &str) -> bool {
+    let mut marks = text.chars().filter(|&c| !text::is_space(c));
+    matches!(
+        (marks.next(), marks.next()),
+        (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '"' | '[' | ']'))
+    )
 }
 
 pub(super) fn undecodable(file: &SourceFile) -> Option<Diagnostic> {

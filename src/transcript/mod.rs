@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::game::Event;
 use crate::play::{self, Game, PROMPTS};
 use crate::text;
-use crate::world::{RoomId, World};
+use crate::world::World;
 
 /// A game that writes down what a piped `advc play` would print.
 pub(crate) struct Recorder<'w> {
@@ -27,6 +27,8 @@ pub(crate) struct Recording {
     header: String,
     pub(crate) text: String,
     pub(crate) commands: Vec<String>,
+    /// What the game said at the start, and then to each command.
+    pub(crate) answers: Vec<String>,
     /// Commands of a transcript that were left when the game had ended.
     pub(crate) unplayed: usize,
     /// Each with the number of commands typed before it.
@@ -54,6 +56,7 @@ impl<'w> Recorder<'w> {
         self.recording.events.extend(self.game.events.drain(..).map(|event| (typed, event)));
         let said = self.game.read();
         self.recording.text += &said;
+        self.recording.answers.push(said.clone());
         said
     }
 
@@ -167,24 +170,5 @@ impl Recording {
         let (old, new) = (comparable(transcript), comparable(&self.file()));
         let diff = || similar::TextDiff::from_lines(&old, &new).unified_diff().to_string();
         (old != new).then(diff)
-    }
-
-    /// The first description that `output`, another interpreter's, does not show in its turn,
-    /// with the number of commands typed before it. Spacing and line breaks do not count.
-    pub(crate) fn first_missing(&self, world: &World, output: &str) -> Option<(RoomId, usize)> {
-        let output = text::words(output).join(" ");
-        let mut rest = output.as_str();
-        self.events.iter().find_map(|(typed, event)| {
-            let view = match event {
-                Event::Entered(view) if view.in_full => view,
-                _ => return None,
-            };
-            let description = text::words(&world.description(view.room)).join(" ");
-            let Some((_, after)) = rest.split_once(&description) else {
-                return Some((view.room, *typed));
-            };
-            rest = after;
-            None
-        })
     }
 }

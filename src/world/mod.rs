@@ -32,9 +32,8 @@ use story::Story;
 use vocabulary::Vocabulary;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::error::Error;
 use crate::syntax::ast::{self, Ast};
-use crate::text::{self, brief, fold};
+use crate::text::{self, fold};
 
 /// The rooms, objects and synonyms of one adventure.
 ///
@@ -107,17 +106,14 @@ impl World {
         self.room_index.get(id).filter(|&room| self[room].is_place)
     }
 
-    /// The room that a user names as the goal.
-    pub(crate) fn goal_room(&self, id: &str) -> Result<RoomId, Error> {
-        self.room_named(text::trim(id)).ok_or_else(|| {
-            let by_name = |&room: &RoomId| self.room_name(room).map(fold) == Some(fold(id));
-            let ids = self.places().map(|room| self.room_id(room)).collect();
-            let likely = (self.places().find(by_name).map(|room| self.room_id(room)))
-                .or_else(|| suggest::Suggester::new(ids).closest(id));
-            let hint = likely.map(|likely| format!("; did you mean `{}`?", brief(likely)));
-            let (id, name) = (brief(id), brief(self.name()));
-            Error(format!("the goal `{id}` is no room of {name}{}", hint.unwrap_or_default()))
-        })
+    /// The room with this id, or else those with this name.
+    pub(crate) fn rooms_called(&self, called: &str) -> Vec<RoomId> {
+        let name = fold(text::trim(called));
+        let has_name = |&room: &RoomId| self.room_name(room).is_some_and(|it| fold(it) == name);
+        match self.room_named(text::trim(called)) {
+            Some(room) => vec![room],
+            None => self.places().filter(has_name).collect(),
+        }
     }
 
     pub(crate) fn room_syntax(&self, room: RoomId) -> &ast::Room {
@@ -134,6 +130,24 @@ impl World {
 
     pub(crate) fn description(&self, room: RoomId) -> String {
         text::prose(self.slice(self.room_syntax(room).description))
+    }
+
+    /// The same, with each row as far right of the leftmost as it is in the file.
+    pub(crate) fn indented_description(&self, room: RoomId) -> String {
+        let span = self.room_syntax(room).description;
+        let file = self.sources.file_at(span.start);
+        let above = file.text[..file.local(span.start)].trim_end_matches([' ', '\t']);
+        let rows = text::lines(&file.text[above.len()..file.local(span.end)]).map(|(_, row)| {
+            let indent = row.chars().take_while(|&c| c == ' ' || c == '\t');
+            (indent.map(|c| if c == ' ' { 1 } else { 4 }).sum::<usize>(), text::trim(row))
+        });
+        let rows: Vec<(usize, &str)> = rows.collect();
+        let least = rows.iter().filter(|row| !row.1.is_empty()).map(|row| row.0).min().unwrap_or(0);
+        let indented = |&(indent, row): &(usize, &str)| match row {
+            "" => String::new(),
+            row => " ".repeat(indent - least) + &text::printable(row),
+        };
+        rows.iter().map(indented).collect::<Vec<_>>().join("\n")
     }
 
     pub(crate) fn line_ids(&self) -> impl Iterator<Item = LineId> + use<> {

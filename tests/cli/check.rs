@@ -43,7 +43,7 @@ fn short_and_json_count_columns_in_characters() {
         "file": "CaveRooms.txt", "line": 5, "column": 5, "subject": "9", "commands": null,
     });
     let entry = json!({
-        "name": "Cave", "rooms": 1, "objects": 0, "synonyms": 0, "verdict": "no-goal",
+        "path": "CaveRooms.txt", "name": "Cave", "rooms": 1, "objects": 0, "synonyms": 0, "verdict": "no-goal",
         "traps": null, "endings": [], "diagnostics": [finding],
     });
     assert_eq!(cave.check("").0, entry);

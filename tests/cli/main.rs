@@ -3,12 +3,18 @@
 mod answers;
 mod causes;
 mod check;
+mod class;
 mod docs;
 mod forms;
+#[cfg(unix)]
+mod grade;
 mod harness;
 mod hints;
+mod lsp;
 mod map;
+mod mishaps;
 mod mistakes;
+mod pages;
 mod parser;
 mod play;
 mod prove;

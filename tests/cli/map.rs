@@ -148,3 +148,63 @@ fn past_the_limit_it_points_to_dot() {
     assert_eq!(cave.read("big.dot").matches("->").count(), 2001);
     assert_says(cave.run("map . -o CaveRooms.txt").complains(2), "a world's file");
 }
+
+#[test]
+fn a_lock_shows_which_way_it_holds() {
+    let drawn = |rooms: [&str; 2], format| {
+        world(&rooms, &[("KEY", "PLAYER")]).run(&format!("map . --format {format}")).ok()
+    };
+    let (north, south) = (["1: NORTH 2/KEY", "2: SOUTH 1"], ["1: NORTH 2", "2: SOUTH 1/KEY"]);
+    assert_says(drawn(north, "svg"), "rotate(-90)");
+    assert_says(drawn(south, "svg"), "rotate(90)");
+    for format in ["dot", "mermaid"] {
+        assert_says(drawn(north, format), "to Room 2 needs KEY");
+        assert_says(drawn(south, format), "to Room 1 needs KEY");
+    }
+}
+
+#[test]
+fn no_key_or_object_is_cut_and_namesakes_are_told_apart() {
+    let names = ["AMBER", "BERYL", "CORAL", "DIAMOND", "EMERALD", "FLINT", "GARNET"];
+    let first = format!("1: NORTH 2/{}; EAST 3", names.join("/"));
+    let cave = world(&[&first, "2: SOUTH 1", "3: WEST 1"], &names.map(|name| (name, "1")));
+    cave.edit("CaveRooms.txt", "Room 3", "Room 2");
+    let texts = draw(&cave).texts;
+    assert_eq!(texts.join(" ").matches(&names.join(", ")).count(), 2, "{texts:?}");
+    assert!(texts.contains(&"2".into()) && texts.contains(&"3".into()));
+}
+
+#[test]
+fn a_map_for_players_gives_nothing_away() {
+    let rooms =
+        ["1: NORTH 2/KEY; XYZZY 3; DOWN 4", "2: SOUTH 1; OUT WIN", "3: UP 1", "4: FORCED 0"];
+    let cave = world(&rooms, &[("KEY", "1")]);
+    for format in ["svg", "dot", "mermaid"] {
+        let map = cave.run(&format!("map . --no-spoilers --format {format}")).ok();
+        assert_says(&map, "Room 2");
+        for secret in ["KEY", "XYZZY", "Room 4", "(win)", "room win"] {
+            assert!(!map.contains(secret), "{secret} in {map}");
+        }
+    }
+}
+
+#[test]
+fn an_object_that_an_effect_brings_in_is_shown_where_it_turns_up() {
+    let rooms = ["1: DIG: +COIN@HERE; NORTH 2", "2: SOUTH 1; OUT: WIN/COIN"];
+    let folder = crate::harness::story("title: Digging", &rooms, "COIN\na coin\nNOWHERE\n");
+    assert_says(folder.run("map . --format dot").ok(), "Room 1\\n+COIN");
+    assert!(draw(&folder).texts.contains(&"Digging".into()));
+}
+
+#[test]
+fn the_limits_of_other_programs_are_minded() {
+    let cave = Folder::new().with("rooms.txt", "1\ndirection LR\nText.\n-----\nOUT 0\n");
+    assert_says(cave.run("map . -o map.PNG").complains(2), "not `.PNG`");
+    assert!(!cave.path("map.PNG").exists());
+    assert!(!cave.run("map . --format mermaid").ok().contains("direction LR"));
+    let heap: String = (0..4000).map(|n| format!("THING{n}\na thing\n1\n\n")).collect();
+    let dot = cave.with("objects.txt", heap).run("map . --format dot").ok();
+    assert!(dot.lines().all(|line| line.len() < 16_384));
+    let rooms: Vec<String> = (1..=1500).map(|id| format!("{id}: EAST {}", id % 1500 + 1)).collect();
+    assert_says(world(&rooms, &[]).run("map . --format mermaid").stderr, "50,000");
+}

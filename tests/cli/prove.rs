@@ -88,7 +88,8 @@ fn a_classic_world_lists_its_endings_until_one_is_the_goal() {
     assert_says(cave.run("solve .").complains(1), "`--goal ROOM`:\n  `2` (Room 2)\n  `3` (Room 3)");
     assert_eq!(cave.check("--goal 3").0["verdict"], "winnable");
     assert_eq!(cave.run("solve . --goal 3").stdout, "DOWN\n");
-    assert_says(cave.run("check . --goal 'room 3'").complains(2), "did you mean `3`");
+    assert_eq!(cave.run("solve . --goal 'room 3'").stdout, "DOWN\n");
+    assert_says(cave.run("check . --goal 'rom 3'").complains(2), "did you mean `Room 3`");
 }
 
 fn solved(folder: &Folder, flags: &str) -> Value {

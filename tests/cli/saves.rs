@@ -14,7 +14,10 @@ fn cave() -> Folder {
 fn files(folder: &Folder) -> Vec<PathBuf> {
     let entries =
         walkdir::WalkDir::new(folder.path(".home")).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("save-"))
+        .map(|entry| entry.into_path())
+        .collect()
 }
 
 #[test]

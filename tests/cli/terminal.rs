@@ -50,3 +50,21 @@ fn text_is_wrapped_by_display_width_and_keeps_its_paragraphs() {
     assert_eq!(shown(40), narrow);
     assert_eq!(shown(120), description.replacen('\n', "", 1).replace(" \n", "\n") + "\n");
 }
+
+#[test]
+fn commands_that_are_typed_ahead_or_pasted_are_all_played() {
+    let primer = Folder::of("primer");
+    let walkthrough = primer.run("solve . --goal 5").stdout.replace('\n', "\r");
+    for typed in [walkthrough.clone(), format!("\x1b[200~{walkthrough}\x1b[201~\r")] {
+        let mut terminal = terminal(&primer, 80, "1");
+        keys(&mut terminal, &typed);
+        terminal.exp_string("The game is over").unwrap();
+    }
+}
+
+#[test]
+fn a_drawing_keeps_its_columns_on_a_terminal() {
+    let drawing = "   /\\\n  /  \\\n /____\\\nA tent.\n";
+    let cave = Folder::new().with("rooms.txt", format!("1\nCamp\n{drawing}-----\nOUT 0\n"));
+    terminal(&cave, 80, "1").exp_string(&drawing.replace('\n', "\r\n")).unwrap();
+}

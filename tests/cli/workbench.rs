@@ -1,10 +1,8 @@
-//! `new`, `test`, `fmt`, `--watch`, `explain` and the help.
+//! `new`, `test`, `fmt`, `explain` and the help.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 
-use crate::harness::{Folder, assert_says, rooms, world};
+use crate::harness::{Folder, assert_says, world};
 
 #[test]
 fn a_new_world_passes_everything_and_is_never_overwritten() {
@@ -62,17 +60,6 @@ fn generate_fills_the_gaps_that_coverage_lists() {
     assert_says(Folder::of("primer").run("test .").reports(1), "no transcripts");
 }
 
-#[cfg(unix)]
-#[test]
-fn against_reports_the_first_description_that_is_missing() {
-    let cave = recorded().with("good", "Hi. This is\nroom 1. This is room 2.\nThis is room 1.");
-    cave.run("test . --against 'cat good'").ok();
-    cave.run(&format!("test . --against \"'{}' play .\"", env!("CARGO_BIN_EXE_advc"))).ok();
-    let report = cave.run("test . --against 'head -n 2 good'").reports(1);
-    assert_says(report, "after command 7, `look`, the program did not describe room `1`");
-    assert_says(cave.run("test . --against yes").reports(1), "was stopped");
-}
-
 const UNTIDY: &str = "\n1 \nHall\n  A hall.  \n\n\nWide.\n-----\n  UP  2 / KEY # up\nRUB  WALL :HERE + A \"x\"\n\n\n\n2\nLoft\n-----\nDOWN\t1";
 const TIDY: &str = "1\nHall\n  A hall.  \n\n\nWide.\n-----\nUP        2/KEY  # up\nRUB WALL: HERE +A \"x\"\n\n2\nLoft\n-----\nDOWN    1\n";
 
@@ -119,35 +106,6 @@ fn fmt_keeps_permissions_and_symlinks() {
 }
 
 #[test]
-fn watch_checks_again_after_each_save_by_renaming() {
-    let cave = world(&["1: OUT 0"], &[]);
-    let mut child = cave
-        .command("check CaveRooms.txt --watch")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let (sender, lines) = std::sync::mpsc::channel();
-    let stdout = BufReader::new(child.stdout.take().unwrap());
-    std::thread::spawn(move || {
-        stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
-    });
-    let hears = |part: &str| {
-        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(30)).ok())
-            .any(|line| line.contains(part))
-    };
-    let heard = hears("1 room")
-        && ["8", "9"].into_iter().all(|room| {
-            cave.write("swap", rooms(&[&format!("1: OUT {room}")]));
-            fs::rename(cave.path("swap"), cave.path("CaveRooms.txt")).unwrap();
-            hears(&format!("no room `{room}`"))
-        });
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(heard);
-}
-
-#[test]
 fn every_subcommand_has_an_example_and_completes() {
     let folder = Folder::new();
     let script = folder.run("completions fish").ok();
@@ -157,7 +115,10 @@ fn every_subcommand_has_an_example_and_completes() {
         "solve",
         "new",
         "test",
+        "grade",
         "map",
+        "publish",
+        "studio",
         "fmt",
         "explain",
         "rpsls",

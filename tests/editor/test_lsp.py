@@ -65,7 +65,8 @@ class Editor:
         result = dict(files)
         for name, text in files.items():
             lines = [line.encode("utf-16-le") for line in text.split("\n")]
-            edits = edit.changes.get(self.uri(name), [])
+            versioned = {it.text_document.uri: it.edits for it in edit.document_changes or []}
+            edits = (edit.changes or versioned).get(self.uri(name), [])
             for it in sorted(edits, key=lambda it: it.range.start, reverse=True):
                 start, end, line = it.range.start, it.range.end, lines[it.range.start.line]
                 new = it.new_text.encode("utf-16-le")
@@ -203,3 +204,35 @@ async def test_nothing_half_typed_or_unknown_brings_it_down(editor):
         )
     editor.type(ROOMS + "IN\n")
     await editor.shows(["bad-line"])
+
+
+async def test_a_file_that_changed_on_disk_is_read_again_before_an_edit(editor):
+    await editor.shows([])
+    files = FILES | {"objects.txt": "CUP\na cup\nHall\n\n" + FILES["objects.txt"]}
+    (editor.folder / "objects.txt").write_text(files["objects.txt"])
+    params = lsp.RenameParams(new_name="Lobby", **editor.at(0, 1))
+    edit = await editor.client.text_document_rename_async(params)
+    expected = files["objects.txt"].replace("Hall", "Lobby")
+    assert editor.applied(edit, files)["objects.txt"] == expected
+    (editor.folder / "objects.txt").write_text("KYE\na key\nHall\n")
+    await editor.shows(["unknown-key", "unwinnable"])
+
+
+async def test_highlighting_counts_in_utf16(editor):
+    params = lsp.SemanticTokensParams(editor.document())
+    data = (await editor.client.text_document_semantic_tokens_full_async(params)).data
+    lines, line, start, found = ROOMS.split("\n"), 0, 0, {}
+    for down, along, length, kind, _ in zip(*[iter(data)] * 5, strict=True):
+        line, start = line + down, along if down else start + along
+        units = lines[line].encode("utf-16-le")[2 * start : 2 * (start + length)]
+        found[units.decode("utf-16-le")] = kind
+    assert len({found[word] for word in ("😀", "Café", "KEY", "SHINY", "WIN")}) == 5
+
+
+async def test_a_classic_world_gets_its_goal_from_a_setting(editor):
+    editor.type("1\nA\nA.\n-----\nUP 2\nDOWN 3\n\n2\nB\nB.\n-----\n\n3\nC\nC.\n-----\n")
+    editor.open("objects.txt", "")
+    await editor.shows([])
+    settings = lsp.DidChangeConfigurationParams({"advc": {"goal": "2"}})
+    editor.client.workspace_did_change_configuration(settings)
+    await editor.shows(["trap"])

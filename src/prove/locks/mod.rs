@@ -59,7 +59,7 @@ impl<'w> Locks<'w> {
             world.start.filter(|_| facts::suffice(world, detail)).ok_or(Exhausted)?,
         );
         game::begin(world, &mut start).or(Err(Exhausted))?;
-        let model = Moves::new(world, goal, detail, budget)?;
+        let model = Moves::new(world, &goal, detail, budget)?;
         let zones = Zones::new(world, &model);
         Ok(Self {
             world,
@@ -250,7 +250,7 @@ impl<'w> Locks<'w> {
 
     fn verified(&self, win: Witness) -> Result<Witness, Exhausted> {
         Some(win)
-            .filter(|win| win.has_won(self.world, self.goal))
+            .filter(|win| win.has_won(self.world, &self.goal))
             .ok_or_else(|| rejected(&self.is_faulty))
     }
 }

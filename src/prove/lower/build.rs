@@ -19,7 +19,7 @@ use crate::world::{
 pub(super) fn build(
     world: &World,
     start: &State,
-    question: Question,
+    question: &Question,
     budget: &mut Budget,
 ) -> Result<Model, Exhausted> {
     budget.spend(
@@ -67,7 +67,7 @@ pub(super) fn build(
         dark,
         held: place_value(world, Place::Held),
         hands_are_full,
-        goal: question.goal.room,
+        goal: question.goal.rooms.clone(),
         may_loop: Vec::new(),
         chains_are_short: true,
         settled_bits: Vec::new(),
@@ -128,7 +128,7 @@ struct Setting<'a> {
 
 struct Builder<'a> {
     world: &'a World,
-    question: Question,
+    question: &'a Question,
     budget: &'a mut Budget,
     spellings: Spellings<'a>,
     /// The lines with each trigger: those of single rooms (true), and the others.

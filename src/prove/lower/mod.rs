@@ -8,6 +8,7 @@ mod test;
 mod turn;
 
 use fixedbitset::FixedBitSet;
+use std::collections::BTreeSet;
 pub(crate) use test::Test;
 pub(crate) use turn::Outcome;
 
@@ -108,7 +109,6 @@ impl Move {
 }
 
 /// What a model must be able to answer.
-#[derive(Clone, Copy)]
 pub(crate) struct Question {
     pub(crate) goal: Goal,
     pub(crate) detail: Detail,
@@ -134,7 +134,7 @@ pub(crate) struct Model {
     pub(crate) held: u32,
     /// When a careful player may drop things.
     pub(crate) hands_are_full: Test,
-    pub(crate) goal: Option<RoomId>,
+    pub(crate) goal: BTreeSet<RoomId>,
     /// FORCED lines that may lie on a loop, and whether every other chain keeps within the limit.
     pub(crate) may_loop: Vec<LineId>,
     pub(crate) chains_are_short: bool,
@@ -163,7 +163,7 @@ impl Model {
     pub(crate) fn new(
         world: &World,
         start: &State,
-        question: Question,
+        question: &Question,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
         let mut model = build::build(world, start, question, budget)?;

@@ -16,7 +16,7 @@ const CLOCK_ROOMS: usize = 3;
 pub(super) fn slice(
     world: &World,
     model: &mut Model,
-    question: Question,
+    question: &Question,
     budget: &mut Budget,
 ) -> Result<(), Exhausted> {
     find_places(world, model, budget)?;
@@ -164,7 +164,7 @@ fn pin_to_room(each: &mut Move) {
 
 /// A rule matters if it moves the player, has a mark or writes what matters; a variable matters if
 /// such a rule reads it. An object that lines move always matters, since it may reach the hand.
-fn relevant_variables(model: &Model, question: Question) -> Vec<bool> {
+fn relevant_variables(model: &Model, question: &Question) -> Vec<bool> {
     let mut matters = vec![false; model.variables.len()];
     let mut writers: FxHashMap<Var, Vec<(&Rule, Option<Var>)>> = FxHashMap::default();
     let (mut rules, mut variables) = (Vec::new(), vec![Var::PLAYER]);

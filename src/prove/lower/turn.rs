@@ -173,7 +173,7 @@ impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
             Exit::Stay => {}
             Exit::Room(room) => {
                 model.put(self.state, Var::PLAYER, room.index() as u32);
-                self.wins |= model.goal == Some(room);
+                self.wins |= model.goal.contains(&room);
                 (self.note)(rule, Some(Mark::Entered(room)));
             }
             Exit::End { wins } => return Err(Outcome::End { wins: wins || self.wins }),

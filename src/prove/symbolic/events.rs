@@ -86,8 +86,10 @@ impl Events {
             });
         }
         let (phase, goal) = (classes.len(), classes.len() + 1);
-        classes
-            .extend([Vec::new(), [(0, 0), (1, 1)][..1 + usize::from(model.goal.is_some())].into()]);
+        classes.extend([
+            Vec::new(),
+            [(0, 0), (1, 1)][..1 + usize::from(!model.goal.is_empty())].into(),
+        ]);
         let all = Self { events: Vec::new(), classes, regions, phase, goal };
         let mut cutter = Cutter { model, all, budget, phases: EACH_TURN + 1 };
         cutter.commands()?;
@@ -284,7 +286,7 @@ impl Cutter<'_> {
                         self.all.class_of(0, room.index() as u32).ok_or(Exhausted)?,
                     );
                     path.marks.push(Mark::Entered(room));
-                    if self.model.goal == Some(room) {
+                    if self.model.goal.contains(&room) {
                         self.set(path, self.all.goal, 1);
                     }
                 }

@@ -198,7 +198,7 @@ impl<'a> Space<'a> {
 
     fn wins_in(&mut self, set: Set) -> Result<Set, Exhausted> {
         let by_line = self.in_phase(set, &[WON], false)?;
-        let by_room = if self.model.goal.is_some() {
+        let by_room = if !self.model.goal.is_empty() {
             self.in_phase(set, &[PROMPT, ENDED], true)?
         } else {
             Set::EMPTY

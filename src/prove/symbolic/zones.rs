@@ -199,7 +199,7 @@ impl Certainty<'_> {
         }
         match rule.exit {
             Exit::Stay => {}
-            Exit::Room(room) if self.model.goal != Some(room) => {
+            Exit::Room(room) if !self.model.goal.contains(&room) => {
                 self.model.put(state, Var::PLAYER, room.index() as u32)
             }
             _ => return None,

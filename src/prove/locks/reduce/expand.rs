@@ -17,7 +17,7 @@ use crate::world::{Destination, Ending, LineId, Place, RoomId, Trigger, World};
 impl Moves {
     pub(crate) fn new(
         world: &World,
-        goal: Goal,
+        goal: &Goal,
         detail: Detail,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
@@ -159,7 +159,7 @@ impl Branch {
 
 struct Expander<'a> {
     world: &'a World,
-    goal: Goal,
+    goal: &'a Goal,
     detail: Detail,
     budget: &'a mut Budget,
     moves: Vec<Move>,
@@ -189,7 +189,7 @@ impl Expander<'_> {
         {
             // Nearly every line of a large world.
             self.moves.push(Move {
-                wins: self.goal.room == Some(to),
+                wins: self.goal.rooms.contains(&to),
                 ..bare(room, Input::Fire(line), to)
             });
             return Ok(());
@@ -292,7 +292,7 @@ impl Expander<'_> {
         match line.destination {
             Destination::Room(room) => {
                 branch.room = room;
-                branch.wins |= self.goal.room == Some(room);
+                branch.wins |= self.goal.rooms.contains(&room);
                 None
             }
             Destination::Here | Destination::Stay => None,

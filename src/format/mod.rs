@@ -2,6 +2,8 @@
 //!
 //! Names, descriptions and line ends are copied as they are, and no line is reordered.
 
+pub(crate) mod classic;
+
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;

@@ -1,0 +1,75 @@
+//! A world as it travels in a page.
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::Options;
+use crate::diagnostic::{Role, SourceFile, Sources};
+use crate::text::markup;
+use crate::world::World;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct File {
+    pub(crate) name: String,
+    /// None for `help.txt`.
+    pub(crate) role: Option<Role>,
+    pub(crate) text: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Edition {
+    pub(crate) name: String,
+    /// The rooms come first, and the help last.
+    pub(crate) files: Vec<File>,
+    pub(crate) goals: Vec<String>,
+    /// In digits, since JavaScript's numbers are too small.
+    pub(crate) seed: Option<String>,
+    pub(crate) forfeit: bool,
+}
+
+impl Edition {
+    pub(crate) fn of(world: &World, help: Option<String>) -> Self {
+        let file = |file: &SourceFile| File {
+            // Where the author keeps the files is no business of the players.
+            name: file.name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            role: Some(file.role),
+            text: file.text.clone(),
+        };
+        let help = help.map(|text| File { name: "help.txt".into(), role: None, text });
+        let files = world.sources.files.iter().map(file).chain(help).collect();
+        Self { name: world.name().into(), files, ..Self::default() }
+    }
+
+    pub(super) fn world(&self) -> World {
+        let source = |file: &File| Some(SourceFile::new(&file.name, file.role?, &file.text));
+        World::from_sources(Sources::new(
+            &self.name,
+            self.files.iter().filter_map(source).collect(),
+        ))
+    }
+
+    pub(super) fn help(&self) -> Option<String> {
+        self.files.iter().find(|file| file.role.is_none()).map(|file| file.text.clone())
+    }
+
+    pub(super) fn options(&self) -> Options {
+        let seed = self.seed.as_ref().and_then(|seed| seed.parse().ok()).unwrap_or(0);
+        let options =
+            Options { seed, forfeit: self.forfeit, may_lack_goal: true, ..Options::default() };
+        options.with_goals(&self.goals)
+    }
+}
+
+/// JSON that cannot end the `<script>` that it stands in.
+pub(crate) fn embedded(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("strings and numbers always serialize");
+    json.replace('<', "\\u003c")
+}
+
+/// The player's page with a world in it. Each blank is found before anything is filled in, so
+/// that a world's text is never taken for one.
+pub(crate) fn publish(player: &str, edition: &Edition) -> String {
+    let (head, rest) = player.split_once("{{title}}").expect("the page has a title");
+    let (body, tail) = rest.split_once("{{story}}").expect("the page has a place for the world");
+    [head, &markup(&edition.world().title()), body, &embedded(edition), tail].concat()
+}

@@ -1,0 +1,164 @@
+//! One game, for the published page and for the studio.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Answer, Edition};
+use crate::error::Error;
+use crate::game;
+use crate::map;
+use crate::play::{self, Dialogue, Game, Passage, SaveStore, layout};
+use crate::text::{fold, printable};
+use crate::world::World;
+
+type Saves = BTreeMap<String, String>;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Request {
+    /// Starts a game, and takes the steps of the journal in silence.
+    Start {
+        edition: Edition,
+        journal: Vec<Step>,
+    },
+    Step(Step),
+    Map(()),
+}
+
+/// What is needed to repeat something that the player did.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Step {
+    Type { line: String, saves: Saves },
+    Load { name: String, text: String },
+}
+
+/// The page keeps the saves. It lends them for one command, and is told what became of them.
+#[derive(Default)]
+struct Loan {
+    saves: Saves,
+    read: Saves,
+    written: Saves,
+}
+
+impl SaveStore for Rc<RefCell<Loan>> {
+    fn read(&self, name: &str) -> Result<Option<String>, Error> {
+        let loan = &mut *self.borrow_mut();
+        let text = loan.saves.get(name).cloned();
+        loan.read.extend(text.clone().map(|text| (name.into(), text)));
+        Ok(loan.written.get(name).cloned().or(text))
+    }
+
+    fn write(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        self.borrow_mut().written.insert(name.into(), text.into());
+        Ok(())
+    }
+
+    fn names(&self) -> Vec<String> {
+        let loan = self.borrow();
+        loan.saves.keys().merge(loan.written.keys()).dedup().cloned().collect()
+    }
+}
+
+self_cell::self_cell!(
+    struct Sitting {
+        owner: World,
+        #[not_covariant]
+        dependent: Game,
+    }
+);
+
+/// Answers the requests of a page that plays.
+#[derive(Default)]
+pub struct Player(Option<Sitting>);
+
+impl Player {
+    /// From JSON to JSON.
+    pub fn serve(&mut self, request: &[u8]) -> String {
+        super::serve(request, |request| self.answer(request))
+    }
+
+    fn answer(&mut self, request: Request) -> Answer {
+        if let Request::Start { edition, .. } = &request {
+            let sitting = Sitting::try_new(edition.world(), |it| Game::new(it, &edition.options()));
+            self.0 = Some(sitting.map_err(|error| error.0)?);
+        }
+        let sitting = self.0.as_mut().ok_or("no game has been started")?;
+        Ok(sitting.with_dependent_mut(|world, game| match request {
+            Request::Start { edition, journal } => {
+                (game.help, game.is_catching_up) = (edition.help(), true);
+                let opening = game.passages();
+                journal.into_iter().for_each(|step| _ = (take(game, step), game.passages()));
+                game.is_catching_up = false;
+                scene(world, game, &opening)
+            }
+            Request::Step(step) => {
+                let outcome = take(game, step);
+                let passages = game.passages();
+                json!({ "scene": scene(world, game, &passages), "outcome": outcome })
+            }
+            Request::Map(()) => map::explored(world, game).into(),
+        }))
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    /// None for a save that could not be loaded.
+    step: Option<Step>,
+    written: Saves,
+    has_left: bool,
+}
+
+fn take(game: &mut Game, step: Step) -> Outcome {
+    let loan = Rc::new(RefCell::new(Loan::default()));
+    game.saves = Box::new(Rc::clone(&loan));
+    let step = match step {
+        Step::Type { line, saves } => {
+            loan.borrow_mut().saves = saves;
+            game.enter(&line);
+            Some(Step::Type { line: play::echo(&line), saves: loan.borrow().read.clone() })
+        }
+        Step::Load { name, text } => game.load(&name, &text).then_some(Step::Load { name, text }),
+    };
+    // One leaves a page by closing it.
+    let has_left = game.prompt().is_none();
+    game.reopen();
+    Outcome { step, written: loan.take().written, has_left }
+}
+
+fn typeset(passage: &Passage) -> Value {
+    let lines = passage.lines();
+    let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
+    json!({ "tone": passage.tone, "text": lines.join("\n"), "isDrawing": is_drawing })
+}
+
+/// What was said, and all that the page shows around it.
+fn scene(world: &World, game: &mut Game, passages: &[Passage]) -> Value {
+    let is_roaming = game.prompt() == Some(play::COMMAND_PROMPT) && game.ending().is_none();
+    let exits = if is_roaming { game.visible_exits() } else { Vec::new() };
+    let in_sight = game::in_sight(world, game.state()).into_iter();
+    let things = in_sight.filter(|&it| is_roaming && !world[it].is_scenery).map(|object| {
+        let name = printable(&fold(world.object_name(object)));
+        json!({ "name": name, "isHeld": game.state().holds(object) })
+    });
+    json!({
+        "passages": passages.iter().map(typeset).collect_vec(),
+        "title": world.title(),
+        "opening": world.start.map(|room| world.description(room)),
+        "room": world.room_name(game.state().room()).map(printable),
+        "score": game.score(),
+        "question": game.prompt().filter(|&prompt| prompt != play::COMMAND_PROMPT),
+        "hasEnded": game.ending().is_some(),
+        "exits": exits.iter().map(|exit| printable(&exit.0)).collect_vec(),
+        "things": things.collect_vec(),
+        "words": game.offered(),
+        "save": game.saved(),
+    })
+}

@@ -1,0 +1,175 @@
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use indicatif::ProgressBar;
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
+
+use super::output::{self, Outcome, Status};
+use super::program;
+use super::table::Table;
+use crate::error::Error;
+use crate::load::shown;
+use crate::rubric::{self, Test};
+use crate::text::{count, markup, printable};
+
+/// Test students' interpreters, with one named test for each line of a rubric
+#[derive(clap::Args)]
+#[command(after_help = "\
+The programs run with your rights. Use a container or an account that has nothing to lose.
+
+Examples:
+  advc grade course/Small --run 'python3 adventure.py' submissions/*
+  advc grade course/Small --run 'java Adventure' --first Small --format csv submissions/*")]
+pub(super) struct Args {
+    /// The world that the programs play: a folder, a rooms file or a prefix
+    world: PathBuf,
+    /// The submissions
+    #[arg(required = true, value_name = "FOLDER")]
+    folders: Vec<PathBuf>,
+    /// The shell command that starts a game, in a submission's folder
+    #[arg(long, value_name = "COMMAND")]
+    run: String,
+    #[command(flatten)]
+    running: program::Args,
+    /// How many submissions run side by side [default: one for each core, and at least 4]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<std::num::NonZero<usize>>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Human,
+    Csv,
+    Json,
+    Junit,
+}
+
+#[derive(Serialize)]
+struct Submission {
+    path: String,
+    tests: Vec<Mark>,
+}
+
+#[derive(Serialize)]
+struct Mark {
+    name: &'static str,
+    passed: bool,
+    /// Empty if it passed.
+    message: String,
+}
+
+impl Submission {
+    fn passed(&self) -> usize {
+        self.tests.iter().filter(|mark| mark.passed).count()
+    }
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let world = crate::load(&args.world)?;
+    if let Some(errors) = output::errors_of(&world, false) {
+        output::remark(&format!("{errors}{} has errors, so nothing was graded", world.name()));
+        return Ok(Status::Faulty);
+    }
+    if world.is_story() {
+        return Err(Error(format!(
+            "{} is a story, and `grade` needs a classic world",
+            world.name()
+        ))
+        .into());
+    }
+    let tests = rubric::derive(&world)?;
+    let submissions = grade_all(args, &tests);
+    output::print(&match args.format {
+        Format::Human => human(&submissions),
+        Format::Csv => sheet(&submissions, &tests).csv(),
+        Format::Json => output::json(&json!({ "submissions": submissions })) + "\n",
+        Format::Junit => junit(&submissions),
+    })?;
+    Ok(Status::faulty_if(submissions.iter().any(|it| it.passed() < tests.len())))
+}
+
+/// The runs of one submission take turns, since they share its folder.
+fn grade_all(args: &Args, tests: &[Test]) -> Vec<Submission> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = args.jobs.map_or(cores.max(4), usize::from);
+    let (queue, waiting) = crossbeam_channel::unbounded();
+    args.folders.iter().unique().enumerate().for_each(|job| _ = queue.send(job));
+    let progress = ProgressBar::new((waiting.len() * tests.len()) as u64);
+    let work =
+        || waiting.try_iter().map(|(at, it)| (at, grade(args, tests, it, &progress))).collect_vec();
+    let graded = std::thread::scope(|scope| {
+        let workers = (0..jobs.min(args.folders.len())).map(|_| scope.spawn(work)).collect_vec();
+        workers.into_iter().flat_map(|it| it.join().expect("grading does not panic")).collect_vec()
+    });
+    progress.finish_and_clear();
+    graded.into_iter().sorted_by_key(|it| it.0).map(|it| it.1).collect()
+}
+
+fn grade(args: &Args, tests: &[Test], folder: &Path, progress: &ProgressBar) -> Submission {
+    let (path, mut examiner) = (shown(folder), args.running.examiner(&args.run, folder));
+    let mark = |test: &Test| {
+        let result = if folder.is_dir() {
+            examiner.take(test)
+        } else {
+            Err(format!("`{path}` is no folder"))
+        };
+        progress.inc(1);
+        Mark { name: test.name, passed: result.is_ok(), message: result.err().unwrap_or_default() }
+    };
+    Submission { tests: tests.iter().map(mark).collect(), path }
+}
+
+fn human(submissions: &[Submission]) -> String {
+    let (mut lines, mut table) = (Vec::new(), Table::new(["path", "passed", "failed"]));
+    for submission in submissions {
+        let failed = submission.tests.iter().filter(|mark| !mark.passed).collect_vec();
+        for marks in failed.chunk_by(|a, b| a.message == b.message) {
+            let names = marks.iter().map(|mark| mark.name).join(", ");
+            lines.push(format!("FAILED   {}: {names}", submission.path));
+            lines.extend(marks[0].message.lines().map(|line| format!("  {line}")));
+            lines.push(String::new());
+        }
+        let share = format!("{} of {}", submission.passed(), submission.tests.len());
+        table.push([submission.path.clone(), share, failed.iter().map(|it| it.name).join(", ")]);
+    }
+    let whole = submissions.iter().filter(|it| it.passed() == it.tests.len()).count();
+    let names = submissions[0].tests.iter().map(|mark| mark.name).join(", ");
+    let failures = lines.iter().map(|line| printable(line) + "\n").join("");
+    let all = count(submissions.len(), "submission");
+    format!("{failures}{}\nTests: {names}\n{all}: {whole} passed them all\n", table.aligned())
+}
+
+fn sheet(submissions: &[Submission], tests: &[Test]) -> Table {
+    let names = tests.iter().map(|test| test.name);
+    let mut table = Table::new(["path"].into_iter().chain(names).chain(["passed", "total"]));
+    for submission in submissions {
+        let marks = submission.tests.iter().map(|mark| usize::from(mark.passed));
+        let numbers = marks.chain([submission.passed(), tests.len()]).map(|it| it.to_string());
+        table.push([submission.path.clone()].into_iter().chain(numbers));
+    }
+    table
+}
+
+fn junit(submissions: &[Submission]) -> String {
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    for submission in submissions {
+        let (path, all) = (markup(&submission.path), submission.tests.len());
+        let failures = all - submission.passed();
+        xml += &format!("  <testsuite name=\"{path}\" tests=\"{all}\" failures=\"{failures}\">\n");
+        for Mark { name, passed, message } in &submission.tests {
+            let gist = markup(message.lines().nth(1).unwrap_or(message));
+            let failure = format!("<failure message=\"{gist}\">{}</failure>", markup(message));
+            let failure = if *passed { "" } else { &failure };
+            xml += &format!(
+                "    <testcase classname=\"{path}\" name=\"{name}\">{failure}</testcase>\n"
+            );
+        }
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}

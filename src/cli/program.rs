@@ -1,0 +1,147 @@
+//! Runs a student's program, and leaves nothing of it running.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Child, ExitStatus};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::shell;
+use crate::rubric::{End, Examiner, Run};
+
+/// Students' programs often print for ever at the end of input.
+const MOST_OUTPUT: u64 = 16 << 20;
+/// Marks the environment of each run, so that what leaves its process group can still be found.
+const TAG: &str = "ADVC_RUN";
+
+/// The tag of each program that is running, by its process.
+static RUNNING: Mutex<BTreeMap<u32, String>> = Mutex::new(BTreeMap::new());
+
+#[derive(clap::Args)]
+#[group(id = "running")]
+pub(super) struct Args {
+    /// Stop the program if one run of it takes longer
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+    /// A line to send before the commands, such as the world's name; may be repeated
+    #[arg(long, value_name = "LINE", alias = "first-line", allow_hyphen_values = true)]
+    first: Vec<String>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.filter(|it| !it.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+fn running() -> MutexGuard<'static, BTreeMap<u32, String>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Args {
+    pub(super) fn examiner<'a>(&'a self, command: &'a str, folder: &'a Path) -> Examiner<'a> {
+        Examiner::new(move |typed: &[String]| {
+            self.run(command, folder, typed).unwrap_or_else(|error| Run {
+                output: String::new(),
+                end: End::Stopped(format!("could not be run: {error}")),
+            })
+        })
+    }
+
+    fn run(&self, command: &str, folder: &Path, typed: &[String]) -> io::Result<Run> {
+        let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let lines = self.first.iter().chain(typed).map(|line| format!("{line}\n"));
+        input.write_all(lines.collect::<String>().as_bytes())?;
+        input.rewind()?;
+        let mut child = start(command, folder, input, &output)?;
+        let end = self.wait(&mut child, &output);
+        if let Some(tag) = running().remove(&child.id()) {
+            kill_all(child.id(), &tag);
+        }
+        child.wait()?;
+        let mut printed = Vec::new();
+        output.rewind()?;
+        output.take(MOST_OUTPUT).read_to_end(&mut printed)?;
+        let text = String::from_utf8_lossy(&printed);
+        Ok(Run { output: anstream::adapter::strip_str(&text).to_string(), end: end? })
+    }
+
+    fn wait(&self, child: &mut Child, output: &File) -> io::Result<End> {
+        let started = Instant::now();
+        loop {
+            if output.metadata()?.len() > MOST_OUTPUT {
+                return Ok(End::Stopped("printed over 16 MiB, and was stopped".into()));
+            }
+            match child.try_wait()? {
+                Some(status) => return Ok(end_of(status)),
+                None if started.elapsed() > self.timeout => {
+                    let seconds = self.timeout.as_secs_f64();
+                    return Ok(End::Stopped(format!(
+                        "did not end in {seconds} s, and was stopped"
+                    )));
+                }
+                None => std::thread::sleep(Duration::from_millis(2)),
+            }
+        }
+    }
+}
+
+fn end_of(status: ExitStatus) -> End {
+    match status.code() {
+        Some(0) => End::Clean,
+        Some(code) => End::Crashed(format!("crashed, with exit status {code}")),
+        None => End::Crashed(format!("crashed ({status})")),
+    }
+}
+
+fn start(line: &str, folder: &Path, input: File, output: &File) -> io::Result<Child> {
+    static RUNS: AtomicU64 = AtomicU64::new(0);
+    static ON_INTERRUPT: Once = Once::new();
+    // In groups of their own, the programs do not hear the Ctrl-C that ends us.
+    ON_INTERRUPT.call_once(|| {
+        _ = ctrlc::set_handler(|| {
+            let running = running();
+            running.iter().for_each(|(&id, tag)| kill_all(id, tag));
+            std::process::exit(130);
+        });
+    });
+    let tag = format!("{}-{}", std::process::id(), RUNS.fetch_add(1, Ordering::Relaxed));
+    let mut command = shell::command(line);
+    command.current_dir(folder).env(TAG, &tag);
+    command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut running = running();
+    let child = command.spawn()?;
+    running.insert(child.id(), tag);
+    Ok(child)
+}
+
+#[cfg(unix)]
+fn kill_all(leader: u32, tag: &str) {
+    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+    const MOST_SWEEPS: usize = 20;
+
+    Pid::from_raw(leader as i32).map(|group| kill_process_group(group, Signal::KILL));
+    let entry = format!("{TAG}={tag}");
+    let tagged = |process: std::fs::DirEntry| {
+        let id = Pid::from_raw(process.file_name().to_str()?.parse().ok()?)?;
+        let environment = std::fs::read(process.path().join("environ")).ok()?;
+        environment.split(|&byte| byte == 0).any(|it| it == entry.as_bytes()).then_some(id)
+    };
+    // One may start another while we sweep.
+    for _ in 0..MOST_SWEEPS {
+        let strays = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(tagged);
+        if strays.filter(|&stray| kill_process(stray, Signal::KILL).is_ok()).count() == 0 {
+            break;
+        }
+    }
+}
+
+#[cfg(not(unix))]
+fn kill_all(leader: u32, _: &str) {
+    let tree = ["/F", "/T", "/PID", &leader.to_string()];
+    _ = std::process::Command::new("taskkill").args(tree).output();
+}
