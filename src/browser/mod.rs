@@ -1,4 +1,4 @@
-//! The core as a page calls it: a request in JSON, and its answer. `web/src/core.ts` has their types.
+//! The core as a page calls it: a request in JSON, and its answer. `web/src/protocol.ts` has their types.
 
 mod edition;
 mod player;

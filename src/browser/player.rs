@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::game;
 use crate::map;
 use crate::play::{self, Dialogue, Game, Passage, SaveStore, layout};
-use crate::text::{fold, printable};
+use crate::text::{brief, fold, printable};
 use crate::world::World;
 
 type Saves = BTreeMap<String, String>;
@@ -21,7 +21,7 @@ type Saves = BTreeMap<String, String>;
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Request {
-    /// Starts a game, and takes the steps of the journal in silence.
+    /// Starts a game, and takes the steps of the journal.
     Start {
         edition: Edition,
         journal: Vec<Step>,
@@ -92,26 +92,33 @@ impl Player {
         Ok(sitting.with_dependent_mut(|world, game| match request {
             Request::Start { edition, journal } => {
                 (game.help, game.is_catching_up) = (edition.help(), true);
-                let opening = game.passages();
-                journal.into_iter().for_each(|step| _ = (take(game, step), game.passages()));
+                let opening = Turn { passages: typeset(game), ..Turn::default() };
+                let turns = journal.into_iter().map(|step| take(game, step).turn);
+                let turns = std::iter::once(opening).chain(turns).collect_vec();
                 game.is_catching_up = false;
-                scene(world, game, &opening)
+                json!({ "turns": turns, "scene": scene(world, game) })
             }
             Request::Step(step) => {
-                let outcome = take(game, step);
-                let passages = game.passages();
-                json!({ "scene": scene(world, game, &passages), "outcome": outcome })
+                json!({ "outcome": take(game, step), "scene": scene(world, game) })
             }
             Request::Map(()) => map::explored(world, game).into(),
         }))
     }
 }
 
+/// Something that the player did, and the answer.
+#[derive(Default, Serialize)]
+struct Turn {
+    prompt: Option<&'static str>,
+    /// None for the opening, and for a save that could not be loaded.
+    step: Option<Step>,
+    passages: Vec<Value>,
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Outcome {
-    /// None for a save that could not be loaded.
-    step: Option<Step>,
+    turn: Turn,
     written: Saves,
     has_left: bool,
 }
@@ -119,6 +126,7 @@ struct Outcome {
 fn take(game: &mut Game, step: Step) -> Outcome {
     let loan = Rc::new(RefCell::new(Loan::default()));
     game.saves = Box::new(Rc::clone(&loan));
+    let prompt = game.prompt();
     let step = match step {
         Step::Type { line, saves } => {
             loan.borrow_mut().saves = saves;
@@ -130,17 +138,25 @@ fn take(game: &mut Game, step: Step) -> Outcome {
     // One leaves a page by closing it.
     let has_left = game.prompt().is_none();
     game.reopen();
-    Outcome { step, written: loan.take().written, has_left }
+    Outcome {
+        turn: Turn { prompt, step, passages: typeset(game) },
+        written: loan.take().written,
+        has_left,
+    }
 }
 
-fn typeset(passage: &Passage) -> Value {
-    let lines = passage.lines();
-    let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
-    json!({ "tone": passage.tone, "text": lines.join("\n"), "isDrawing": is_drawing })
+/// What has been said since the last call.
+fn typeset(game: &mut Game) -> Vec<Value> {
+    let typeset = |passage: &Passage| {
+        let lines = passage.lines();
+        let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
+        json!({ "tone": passage.tone, "text": lines.join("\n"), "isDrawing": is_drawing })
+    };
+    game.passages().iter().map(typeset).collect()
 }
 
-/// What was said, and all that the page shows around it.
-fn scene(world: &World, game: &mut Game, passages: &[Passage]) -> Value {
+/// All that the page shows around the text.
+fn scene(world: &World, game: &mut Game) -> Value {
     let is_roaming = game.prompt() == Some(play::COMMAND_PROMPT) && game.ending().is_none();
     let exits = if is_roaming { game.visible_exits() } else { Vec::new() };
     let in_sight = game::in_sight(world, game.state()).into_iter();
@@ -149,10 +165,10 @@ fn scene(world: &World, game: &mut Game, passages: &[Passage]) -> Value {
         json!({ "name": name, "isHeld": game.state().holds(object) })
     });
     json!({
-        "passages": passages.iter().map(typeset).collect_vec(),
         "title": world.title(),
         "opening": world.start.map(|room| world.description(room)),
         "room": world.room_name(game.state().room()).map(printable),
+        "roomId": brief(world.room_id(game.state().room())),
         "score": game.score(),
         "question": game.prompt().filter(|&prompt| prompt != play::COMMAND_PROMPT),
         "hasEnded": game.ending().is_some(),

@@ -164,7 +164,7 @@ impl Draft {
                 "code": found.lint.code,
                 "severity": found.lint.severity,
                 "message": found.message,
-                "help": found.help,
+                "reasons": found.reasons(),
                 "inFull": found.in_full(),
                 "commands": found.commands,
                 "isSubsumed": found.subsumed,

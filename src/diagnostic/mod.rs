@@ -10,6 +10,8 @@ pub(crate) use lint::{Circumstance, Example, Lint};
 pub(crate) use render::render;
 pub(crate) use source::{Condition, Role, SourceFile, Sources, Span};
 
+const TO_SEE_IT: &str = "to see it: ";
+
 /// Past so many faults, a world is not read any further.
 pub(crate) const MOST_FAULTS: usize = 10_000;
 
@@ -87,7 +89,7 @@ impl Diagnostic {
     pub(crate) fn witness(mut self, commands: Vec<String>) -> Self {
         let help = match &commands[..] {
             [] => "it happens before the first prompt".into(),
-            all => format!("to see it: {}", all.iter().join(", ")),
+            all => format!("{TO_SEE_IT}{}", all.iter().join(", ")),
         };
         self.commands = Some(commands);
         self.help(help)
@@ -113,6 +115,12 @@ impl Diagnostic {
     pub(crate) fn in_full(&self) -> String {
         let parts = [&*self.message, &self.label.text, self.help.as_deref().unwrap_or_default()];
         parts.into_iter().filter(|part| !part.is_empty()).join("\n")
+    }
+
+    /// The label and the rows of the help, without the commands.
+    pub(crate) fn reasons(&self) -> Vec<&str> {
+        let rows = self.label.text.lines().chain(self.help.iter().flat_map(|help| help.lines()));
+        rows.filter(|row| !row.starts_with(TO_SEE_IT)).collect()
     }
 
     pub(crate) fn span(&self) -> Span {

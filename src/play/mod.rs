@@ -83,7 +83,7 @@ pub struct Game<'w> {
     spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
-    /// Commands are being typed again, and nobody reads the answers, so HINT need not search.
+    /// Commands are being typed again, so HINT, which changes nothing, does not search.
     pub(crate) is_catching_up: bool,
     /// The world's own `help.txt`.
     pub(crate) help: Option<String>,

@@ -66,7 +66,11 @@ impl World {
         let words = self.condition_words(need.condition);
         match need.condition {
             _ if need.holds => words,
-            Condition::Counter(..) | Condition::Carried(_) => words.replace('=', "!="),
+            Condition::Counter(_, values) | Condition::Carried(values) => match values {
+                (i32::MIN, _) => words.replace("<=", ">"),
+                (_, i32::MAX) => words.replace(">=", "<"),
+                _ => words.replace('=', "!="),
+            },
             Condition::Flag(_) | Condition::Object(_, Location::Fixed(Place::Held)) => {
                 format!("no {words}")
             }

@@ -208,3 +208,12 @@ fn the_limits_of_other_programs_are_minded() {
     let rooms: Vec<String> = (1..=1500).map(|id| format!("{id}: EAST {}", id % 1500 + 1)).collect();
     assert_says(world(&rooms, &[]).run("map . --format mermaid").stderr, "50,000");
 }
+
+#[test]
+fn a_way_past_a_refusal_needs_the_opposite_comparison() {
+    for (refused, needed) in [("N>=2", "N&lt;2"), ("N<=0", "N&gt;0"), ("N=1", "N!=1")] {
+        let first = format!(r#"1: UP: /{refused} "No."; UP: 2; PUSH: N+=1"#);
+        let folder = crate::harness::story("counter: N 0..3", &[&first, "2: DOWN: 1; UP: WIN"], "");
+        assert_says(folder.run("map .").ok(), needed);
+    }
+}

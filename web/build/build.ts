@@ -1,0 +1,64 @@
+// Rebuilds dist/. It needs a Rust that has the target wasm32-unknown-unknown.
+
+import { build, type Plugin } from "esbuild";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hashOfInputs, STAMP, WEB } from "./inputs";
+import { crates, packedModule } from "./wasm";
+
+const ENDS_ELEMENT = /<!--|<\/script/i;
+
+const read = (path: string): string => readFileSync(join(WEB, path), "utf8");
+
+/** A page only unpacks, and the encoder is four fifths of lzma1. */
+const withoutEncoder: Plugin = {
+  name: "without-encoder",
+  setup: (it) =>
+    it.onLoad({ filter: /lzma1.lib.encoder/ }, () => ({ contents: "export class Encoder {}" })),
+};
+
+/** The code, and the npm packages in it with their licences. */
+async function bundle(
+  entry: string,
+  define: Record<string, string> = {},
+): Promise<[string, string[]]> {
+  const { outputFiles, metafile } = await build({
+    plugins: [withoutEncoder],
+    absWorkingDir: WEB,
+    entryPoints: [`src/${entry}`],
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    target: ["chrome111", "firefox113", "safari16.4"],
+    define,
+  });
+  const code = outputFiles.map((file) => file.text).join("");
+  if (ENDS_ELEMENT.test(code)) throw new Error(`${entry} would end its own element`);
+  const names = Object.keys(metafile.inputs).flatMap(
+    (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+  );
+  const credit = (name: string): string =>
+    `${name}: ${JSON.parse(read(`node_modules/${name}/package.json`)).license}`;
+  return [code, [...new Set(names)].sort().map(credit)];
+}
+
+const [worker] = await bundle("worker.ts");
+for (const page of ["player", "studio"]) {
+  const [script, packages] = await bundle(`${page}/main.ts`, { WORKER: JSON.stringify(worker) });
+  const core = packedModule(page);
+  if (ENDS_ELEMENT.test(core)) throw new Error("the module would end its own element");
+  const parts: Record<string, string> = {
+    head: read("src/head.html"),
+    game: read("src/game/game.html"),
+    style: `<style>${(await bundle(`${page}/page.css`))[0]}</style>`,
+    script: `<script>${script}</script>`,
+    core: `<script id="core" type="text/plain">${core}</script>`,
+    credits: `<!--\nadvc\n${read("../LICENSE")}\nIt includes:\n${[...crates(), ...packages].join("\n")}\n-->`,
+  };
+  const fill = (whole: string, name: string): string => parts[name] ?? whole;
+  const html = read(`src/${page}/page.html`).replace(/<!-- (\w+) -->/g, fill);
+  writeFileSync(join(WEB, "dist", `${page}.html`), html);
+  console.log(`dist/${page}.html: ${Buffer.byteLength(html)} bytes`);
+}
+writeFileSync(STAMP, `${hashOfInputs()}\n`);

@@ -1,0 +1,3 @@
+import typescript from "typescript-eslint";
+
+export default typescript.config({ ignores: ["core", "dist"] }, typescript.configs.strict);

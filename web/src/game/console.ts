@@ -1,0 +1,90 @@
+// A game on a page: the field, the buttons and the transcript around one sitting.
+
+import { Stopped } from "../core";
+import { button, find, messageOf } from "../dom";
+import type { Saves, Scene, Step } from "../protocol";
+import { Chips } from "./chips";
+import { Field } from "./field";
+import { Log } from "./log";
+import { Sitting } from "./sitting";
+
+/** Milliseconds before a command is said to be slow. */
+const PATIENCE = 300;
+
+export interface Host {
+  saves(): Saves;
+  keep(name: string, save: string): void;
+  /** The player did something. */
+  played(): void;
+  shown(scene: Scene): void;
+}
+
+export class Console {
+  readonly sitting: Sitting;
+  readonly log = new Log();
+  readonly field: Field;
+  private readonly chips: Chips;
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    module: WebAssembly.Module,
+    private readonly host: Host,
+  ) {
+    this.sitting = new Sitting(module);
+    this.field = new Field(
+      (line) => this.inTurn(() => this.type(line)),
+      () => this.chips.show(),
+    );
+    this.chips = new Chips(this.field);
+  }
+
+  /** Runs `job` after all that was asked for before it, so that typing ahead loses nothing. */
+  inTurn(job: () => Promise<unknown>): Promise<void> {
+    const patiently = async (): Promise<void> => {
+      const stop = button("Stop", "quiet", () => this.sitting.interrupt());
+      const timer = setTimeout(() => find("#busy").replaceChildren("Thinking… ", stop), PATIENCE);
+      try {
+        await job();
+      } catch (error) {
+        this.log.aside(error instanceof Stopped ? "" : "fault", messageOf(error));
+      } finally {
+        clearTimeout(timer);
+        find("#busy").replaceChildren();
+      }
+    };
+    return (this.queue = this.queue.then(patiently));
+  }
+
+  type(line: string): Promise<void> {
+    return this.take({ type: { line, saves: this.host.saves() } });
+  }
+
+  async take(step: Step): Promise<void> {
+    this.log.listen();
+    const { turn, written, hasLeft } = await this.sitting.take(step);
+    // The backup of a save has the longer name, and goes first in case storage runs out.
+    for (const [name, save] of Object.entries(written).sort().reverse()) this.host.keep(name, save);
+    this.host.played();
+    this.show();
+    this.log.append(turn);
+    if (hasLeft) this.log.aside("", "You can close this page, or play on.");
+  }
+
+  /** Sets the whole game anew, after it was started or resumed. */
+  retell(): void {
+    const { turns } = this.sitting;
+    this.field.recall(turns.flatMap(({ step }) => (step && "type" in step ? step.type.line : [])));
+    this.show();
+    this.log.replace(turns);
+  }
+
+  show(): void {
+    const { scene } = this.sitting;
+    if (!scene) return;
+    find("#room").textContent = scene.room ?? scene.title;
+    find("#score").textContent = scene.score ? `Score ${scene.score.join(" of ")}` : "";
+    this.field.show(scene);
+    this.chips.show(scene);
+    this.host.shown(scene);
+  }
+}

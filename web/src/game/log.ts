@@ -1,0 +1,74 @@
+// The transcript.
+
+import { element, find } from "../dom";
+import type { Passage, Turn } from "../protocol";
+
+/** How many turns are set again when a game is resumed. */
+export const TURNS_SHOWN = 200;
+
+function typeset({ tone, text, isDrawing }: Passage): HTMLElement {
+  const tag = tone === "title" ? "h1" : tone === "room-name" ? "h2" : "p";
+  const set = element(tag, isDrawing ? `${tone} drawing` : tone, text);
+  set.dir = isDrawing ? "ltr" : "auto";
+  return set;
+}
+
+function typesetTurn({ prompt, step, passages }: Turn): HTMLElement {
+  const turn = element("div", "turn");
+  if (step && "type" in step) {
+    const asked = element("span", "prompt", prompt ?? "");
+    if (prompt === "> ") asked.setAttribute("aria-hidden", "true");
+    turn.append(element("p", "typed", asked, element("bdi", "", step.type.line)));
+  }
+  for (const passage of passages) turn.append(typeset(passage));
+  return turn;
+}
+
+export class Log {
+  private readonly log = find("#log");
+  private readonly scroller = find("#pages");
+  private newest: HTMLElement | undefined;
+
+  constructor() {
+    // A keyboard or a new row of buttons must not cover the newest text.
+    new ResizeObserver(() => this.reveal()).observe(this.scroller);
+  }
+
+  /** Nothing of this is read aloud: it has been heard before. */
+  replace(turns: Turn[]): void {
+    this.log.setAttribute("aria-live", "off");
+    const shown = turns.slice(-TURNS_SHOWN).map(typesetTurn);
+    this.log.replaceChildren(...shown);
+    this.newest = shown.at(-1);
+    this.reveal();
+  }
+
+  /** A screen reader must learn of a live region before the text that it is to read arrives. */
+  listen(): void {
+    this.log.setAttribute("aria-live", "polite");
+  }
+
+  clear(): void {
+    this.log.replaceChildren();
+  }
+
+  /** In one piece, so that it is read aloud once. */
+  append(turn: Turn): void {
+    this.newest = typesetTurn(turn);
+    this.log.append(this.newest);
+    this.reveal();
+  }
+
+  /** The page speaking, and not the game. */
+  aside(className: string, ...content: (Node | string)[]): void {
+    this.log.append(element("p", `aside ${className}`, ...content));
+    this.reveal();
+  }
+
+  /** Shows the end of the newest turn, or its beginning if it is too long for both. */
+  reveal(): void {
+    const { scroller, newest } = this;
+    const start = newest === this.log.firstElementChild ? 0 : (newest?.offsetTop ?? 0) - 8;
+    scroller.scrollTop = Math.min(scroller.scrollHeight, start);
+  }
+}

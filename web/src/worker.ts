@@ -1,0 +1,33 @@
+// Runs the core. The first message is its module; each later one is a request, answered in order.
+
+import type { Reply, Services } from "./protocol";
+
+type Exports = Record<keyof Services, () => number> & {
+  memory: WebAssembly.Memory;
+  buffer(length: number): number;
+};
+
+function exchange(core: Exports, service: keyof Services, request: unknown): Reply {
+  const bytes = (length: number): Uint8Array => {
+    // Asking for room may grow the memory, which detaches its old buffer.
+    const start = core.buffer(length) >>> 0;
+    return new Uint8Array(core.memory.buffer, start, length);
+  };
+  // The core refuses half of a surrogate pair, which JSON would keep as an escape.
+  const whole = (_: string, value: unknown): unknown =>
+    typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+  const encoded = new TextEncoder().encode(JSON.stringify(request, whole));
+  bytes(encoded.length).set(encoded);
+  return JSON.parse(new TextDecoder().decode(bytes(core[service]())));
+}
+
+onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>): void => {
+  const core = new WebAssembly.Instance(module).exports as unknown as Exports;
+  onmessage = ({ data: [service, request] }: MessageEvent<[keyof Services, unknown]>): void => {
+    try {
+      postMessage(exchange(core, service, request));
+    } catch (error) {
+      postMessage({ crash: String(error) });
+    }
+  };
+};

@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { test } from "node:test";
+import { advc, answered, downloaded, folder, go, press, publish, say } from "./harness";
+import { FORBIDDEN_STORAGE, FULL_STORAGE, SCRATCH, shows, visit, WORLDS } from "./harness";
+
+const CLOAK = join(WORLDS, "cloak");
+const cloak = publish(CLOAK);
+const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+
+test("the status line, history, completion, undo, hints and RPSLS", async (t) => {
+  const page = await visit(t, cloak);
+  const field = page.getByRole("textbox");
+  assert.equal(await page.title(), "Cloak of Darkness");
+  await say(page, "west", "hang cloak");
+  assert.match(await page.locator("#where").innerText(), /Cloakroom\s+Score 1 of 2/);
+  await field.press("ArrowUp");
+  await field.press("ArrowUp");
+  assert.equal(await field.inputValue(), "west");
+  await field.fill("take cl");
+  await field.press("Tab");
+  assert.equal(await field.inputValue(), "take cloak ");
+  await field.press("Tab");
+  assert.equal(await page.evaluate("document.activeElement.id"), "send");
+  await say(page, "undo");
+  await shows(page.locator("#score"), "0 of 2");
+  assert.match(await say(page, "hint", "hint", "hint"), /HANG CLOAK/);
+  await say(page, "rpsls");
+  assert.match(await answered(page, () => press(page, "spock")), /Spock/);
+});
+
+test("a screen reader finds one field, and hears each reply once", async (t) => {
+  const page = await visit(t, cloak);
+  assert.equal(await page.getByRole("textbox").count(), 1);
+  await page.evaluate(`window.heard = [];
+    new MutationObserver((changes) => heard.push(...changes.map((it) =>
+      [it.target.getAttribute("aria-live"), it.addedNodes.length, it.removedNodes.length])))
+    .observe(document.querySelector("[role=log]"), { subtree: true, childList: true })`);
+  await say(page, "west", "east");
+  assert.deepEqual(await page.evaluate("heard"), Array(2).fill(["polite", 1, 0]));
+  await go(page, cloak);
+  assert.equal(await page.getByRole("log").getAttribute("aria-live"), "off");
+});
+
+test("a reload continues, even with undo, and a restart can be taken back", async (t) => {
+  const page = await visit(t, cloak);
+  await say(page, "west", "hint", "hang cloak");
+  const before = await page.getByRole("log").innerText();
+  assert.equal(await (await go(page, cloak)).getByRole("log").innerText(), before);
+  await say(page, "undo");
+  await shows(page.locator("#score"), "0 of 2");
+  await press(page, "Restart");
+  await shows(page.locator("#room"), "Foyer");
+  assert.match(await answered(page, () => press(page, "Go back to the old one")), /Cloakroom/);
+});
+
+test("two games never share a save, and a new edition keeps the player's place", async (t) => {
+  const room = (id: string, lines: string): string =>
+    `${id}\n${id}\nIn the ${id}.\n-----\n${lines}\n\n`;
+  const game = (first: string, way: string): string =>
+    folder({
+      "rooms.txt": `[story]\ntitle: Same\n\n${room(first, `${way}: Loft`)}${room("Loft", "UP: WIN")}`,
+    });
+  const file = publish(game("Hall", "UP"));
+  const page = await visit(t, file);
+  await say(page, "up", "save mine");
+  for (const other of [
+    () => publish(game("Hall", "UP")),
+    () => publish(game("Barn", "UP"), file),
+  ]) {
+    assert.match(await say(await go(page, other()), "restore mine"), /no saved game called "mine"/);
+  }
+  await go(page, publish(game("Hall", "NORTH"), file));
+  assert.equal(await page.locator("#room").innerText(), "Loft");
+  assert.match(await say(page, "restart", "restore mine"), /Loft/);
+});
+
+test("a save goes to the terminal and comes back", async (t) => {
+  const page = await visit(t, cloak);
+  advc(["play", CLOAK], "south\nsave there\n");
+  const found = readdirSync(SCRATCH, { recursive: true, encoding: "utf8" });
+  const there = join(SCRATCH, found.find((path) => basename(path) === "save-there.json") ?? "");
+  await say(page, "west", "hang cloak");
+  await press(page, "Menu");
+  const [name, save] = await downloaded(page, "Download a save");
+  assert.equal(name, "save-cloak-of-darkness.json");
+  writeFileSync(join(dirname(there), name), save);
+  assert.match(advc(["play", CLOAK], "restore cloak-of-darkness\nscore\n"), /Cloakroom[^]*1 /);
+  const load = (buffer: Buffer): Promise<string> =>
+    answered(page, () => page.setInputFiles("#upload", { name, mimeType: "text/plain", buffer }));
+  await load(Buffer.from("{ not a save"));
+  assert.equal(await page.locator("#room").innerText(), "Cloakroom");
+  assert.match(await load(readFileSync(there)), /too dark/);
+});
+
+for (const [how, before] of [
+  ["forbidden", FORBIDDEN_STORAGE],
+  ["full", FULL_STORAGE],
+]) {
+  test(`storage that is ${how} is mentioned, and play goes on`, async (t) => {
+    const page = await visit(t, cloak, { before });
+    assert.match(await say(page, "west", "save", "east", "restore"), /Cloakroom/);
+    assert.equal(
+      await page.locator(".notice:visible", { hasText: "full or forbidden" }).count(),
+      1,
+    );
+  });
+}
+
+test("the map grows, and shows no room that was not seen", async (t) => {
+  const page = await visit(t, cloak);
+  await press(page, "Map");
+  await page.locator("#atlas .room").waitFor();
+  assert.doesNotMatch(await page.locator("#atlas").innerHTML(), /Cloakroom|bar/);
+  await say(page, "west");
+  await shows(page.locator("#atlas .room.here"), "Cloakroom");
+  assert.equal(await page.locator("#atlas .room").count(), 2);
+});
+
+test("a phone is played by thumb, keeps its keyboard, and shows the newest text", async (t) => {
+  const page = await visit(t, cloak, PHONE);
+  const tap = (name: string): Promise<void> =>
+    page.getByRole("button", { name, exact: true }).tap();
+  await page.getByRole("textbox").tap();
+  await answered(page, () => tap("west"));
+  await tap("cloak");
+  assert.match(await answered(page, () => tap("drop cloak")), /slides to the floor/);
+  await page.keyboard.type("hang");
+  assert.match(await answered(page, () => tap("cloak")), /hang cloak/);
+  assert.equal(await page.evaluate("document.activeElement.id"), "command");
+  await page.setViewportSize({ width: 360, height: 330 });
+  await page.waitForFunction(() => {
+    const [newest, controls] = [...document.querySelectorAll(".turn:last-child, #controls")].map(
+      (it) => it.getBoundingClientRect(),
+    );
+    return innerHeight === 330 && newest.bottom <= controls.top;
+  });
+  assert.equal(await page.evaluate("document.body.scrollWidth"), 360);
+});
+
+test("colours and the size of type are remembered", async (t) => {
+  const page = await visit(t, cloak);
+  const looks = (): Promise<string[]> =>
+    page.evaluate(
+      "(({ fontSize, colorScheme }) => [fontSize, colorScheme])(getComputedStyle(log))",
+    );
+  assert.deepEqual(await looks(), ["18px", "light"]);
+  for (const control of ["Menu", "Dark", "Larger type"]) await press(page, control);
+  await go(page, cloak);
+  assert.deepEqual(await looks(), ["20.25px", "dark"]);
+});
+
+test("a world's text stays text", async (t) => {
+  const markup = "</script><img src=x onerror=alert(1)> &amp;";
+  const rooms = `[story]\ntitle: ${markup}\n\nA\n${markup}\n${markup}\n-----\nUP: WIN\n`;
+  const page = await visit(t, publish(folder({ "rooms.txt": rooms })));
+  await say(page, markup);
+  await press(page, "Map");
+  await shows(page.locator("#atlas .room"), "</script>");
+  assert.equal(await page.title(), markup);
+  assert.equal(await page.locator("#log .description").textContent(), markup);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a slow answer leaves the page alive, and can be stopped", async (t) => {
+  // Holds back HINT, as a long search would.
+  const before = `const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (it) {
+      if (it[1]?.step?.type?.line !== "hint") post.call(this, it); };`;
+  const page = await visit(t, cloak, { before });
+  await say(page, "west");
+  await page.keyboard.type("hint\nlook\n");
+  assert.match(await answered(page, () => press(page, "Stop")), /Cloakroom/);
+});

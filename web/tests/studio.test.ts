@@ -1,0 +1,194 @@
+import { strFromU8, unzipSync } from "fflate";
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import { advc, downloaded, folder, FORBIDDEN_STORAGE, go, press, say } from "./harness";
+import { SCRATCH, shows, visit, WORLDS } from "./harness";
+
+const studio = join(SCRATCH, "studio.html");
+advc(["studio", "-o", studio]);
+
+const SAFE = "Winnable, and nobody can get stuck";
+const WELL = `[story]\ntitle: Well\n\nYard\nYard\nA well.\n-----\nDOWN: Pit\nNORTH: WIN\n\nPit\nPit\nWet.\n-----\n`;
+
+const verdict = (page: Page, words: string): Promise<void> =>
+  shows(page.locator("#proof[aria-busy=false] #verdict"), words);
+const text = (page: Page): Promise<string> => page.locator(".cm-content").innerText();
+
+async function write(page: Page, rooms: string): Promise<void> {
+  await page.locator(".cm-content").press("ControlOrMeta+a");
+  await page.keyboard.insertText(rooms);
+}
+
+async function append(page: Page, typed: string): Promise<void> {
+  await page.locator(".cm-content").press("ControlOrMeta+End");
+  await page.keyboard.type(typed);
+}
+
+async function openWell(page: Page, lines = ""): Promise<void> {
+  const buffer = Buffer.from(WELL + lines);
+  await page.setInputFiles("#upload", { name: "rooms.txt", mimeType: "text/plain", buffer });
+  await shows(page.locator("#log h1"), "Well");
+}
+
+async function drop(page: Page, ...files: string[]): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  const where = { x: 200, y: 300, data: { items: [], files, dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await session.send("Input.dispatchDragEvent", { type, ...where });
+  }
+}
+
+test("it starts with a sample, and proves each shipped world as the terminal does", async (t) => {
+  const page = await visit(t, studio);
+  await verdict(page, SAFE);
+  await shows(page.locator(".is-room"), "Shed");
+  for (const world of ["cloak", "primer", "mill", "lighthouse", "broken"]) {
+    await page.selectOption("#samples", world);
+    await verdict(page, "");
+    const checked = ["check", join(WORLDS, world), "--format", "json"];
+    const output = await (async () => advc(checked))().catch((failure) => failure.stdout);
+    const [report] = JSON.parse(output).worlds;
+    const ours = report.diagnostics
+      .map((it: { message: string }) => it.message.replaceAll("`", ""))
+      .sort();
+    const messages = await page.locator("#findings .code + p").allTextContents();
+    assert.deepEqual(messages.sort(), ours);
+    assert.equal((await page.locator("#verdict").innerText()) === SAFE, report.traps === "none");
+  }
+});
+
+test("a click on a trap stands in it, and the game stays there while it is mended", async (t) => {
+  const page = await visit(t, studio);
+  await openWell(page, 'JUMP: "Too high."\n');
+  await verdict(page, "a player can get stuck");
+  await page.locator("#findings li", { hasText: "DOWN" }).first().click();
+  await shows(page.locator("#log .aside"), "You are in the trap");
+  await shows(page.locator("#atlas .room.here"), "Pit");
+  await append(page, "UP: Yard");
+  await verdict(page, SAFE);
+  await page.getByRole("button", { name: "up", exact: true }).waitFor();
+  assert.equal(await page.locator("#room").innerText(), "Pit");
+  await press(page, "▶ Watch it being won");
+  await shows(page.locator("#log .aside"), "That wins, in one command");
+});
+
+test("the game keeps its place through a broken text, and shows the new words", async (t) => {
+  const page = await visit(t, studio);
+  await openWell(page, "UP: Yard\n");
+  await say(page, "down");
+  await write(page, " ");
+  await shows(page.locator("#stale"), "Not playable");
+  await write(page, `${WELL.replace("Wet.", "Dry.")}UP: Yard\n`);
+  await shows(page.locator("#log .turn").last(), "Dry.");
+  await write(page, `${WELL.replace("DOWN", "EAST").replace("Wet.", "Damp.")}UP: Yard\n`);
+  await shows(page.locator("#log .turn").last(), "Damp.");
+});
+
+test("completion, quick fixes, renaming, formatting, and the map's way to the text", async (t) => {
+  const page = await visit(t, studio);
+  await append(page, "EAST: Sh");
+  await page.getByRole("option", { name: "Shed" }).click();
+  await append(page, "\nWEST: Yrad");
+  await page.locator(".cm-lintRange-error").waitFor();
+  await page.locator("#proof[aria-busy=false] #findings button", { hasText: "Yard" }).click();
+  await verdict(page, SAFE);
+  await press(page, "Format");
+  await shows(page.locator(".cm-line"), /^WEST: {2,}Yard$/);
+  await page.locator("#atlas .room[data-id=Shed]").click();
+  assert.equal(await page.evaluate("getSelection().toString()"), "Shed");
+  await page.keyboard.press("F2");
+  await page.getByLabel("Rename to").fill("Hut");
+  await page.keyboard.press("Enter");
+  await page.locator("#atlas .room[data-id=Hut]").waitFor();
+  await press(page, "objects.txt");
+  assert.match(await text(page), /^Hut$/m);
+});
+
+test("a dropped folder opens beside the other worlds, whatever its encoding", async (t) => {
+  const page = await visit(t, studio);
+  await append(page, "# mine");
+  const rooms =
+    "1\r\nCafé\r\nA café.\r\n-----\r\nUP 2/KEY\r\n\r\n2\r\nOut\r\nOut.\r\n-----\r\nFORCED 0\r\n";
+  const files = {
+    "CaveRooms.txt": Buffer.from(`\ufeff${rooms}`, "utf16le"),
+    "CaveItems.txt": "KEY\ra key\r1\r",
+    "picture.png": "not text",
+  };
+  await drop(page, folder(files));
+  await shows(page.locator("#room"), "Café");
+  assert.match(await say(page, "take key"), /Taken/);
+  await page.getByLabel("The ending that wins").selectOption("2");
+  await verdict(page, SAFE);
+  await drop(page, join(folder(files), "picture.png"), join(folder(files), "CaveItems.txt"));
+  await shows(page.locator(".notice"), "no world among those files");
+  await page.selectOption("#drafts", { label: "The Castle Gate" });
+  await page.locator(".cm-content").press("ControlOrMeta+End");
+  await shows(page.locator(".cm-line"), "# mine");
+});
+
+test("the files and the published page are downloaded, and both work", async (t) => {
+  const page = await visit(t, studio);
+  await openWell(page);
+  await append(page, "UP: Nowhere");
+  await shows(page.locator("#kept"), "Not downloaded");
+  await press(page, "Publish");
+  await shows(page.locator(".notice"), "cannot be published");
+  await write(page, `${WELL}UP: Yard\n`);
+  const [name, zip] = await downloaded(page, "Download");
+  const rooms = unzipSync(zip)["well/rooms.txt"] ?? new Uint8Array();
+  assert.deepEqual([name, strFromU8(rooms)], ["well.zip", `${WELL}UP: Yard\n`]);
+  assert.equal(await page.locator("#kept").innerText(), "");
+  await page.selectOption("#samples", "cloak");
+  await page.setInputFiles("#upload", { name, mimeType: "application/zip", buffer: zip });
+  await shows(page.locator(".cm-line"), "UP: Yard");
+  const [, game] = await downloaded(page, "Publish");
+  await go(page, join(folder({ "well.html": game }), "well.html"));
+  assert.match(await say(page, "north"), /won/);
+});
+
+test("work survives a reload at once, and a second tab", async (t) => {
+  const page = await visit(t, studio);
+  await openWell(page);
+  await append(page, "# one");
+  await go(page, studio);
+  assert.match(await text(page), /# one/);
+  const other = await go(await page.context().newPage(), studio);
+  await append(other, " two");
+  await shows(page.locator(".cm-line"), "# one two");
+
+  // A tab that was asleep has heard nothing of the other's change.
+  await page
+    .context()
+    .addInitScript(`addEventListener("storage", (it) => it.stopImmediatePropagation())`);
+  await go(other, studio);
+  await append(page, " three");
+  await other.waitForFunction(() => Object.values(localStorage).join().includes("two three"));
+  await append(other, " four");
+  await shows(other.locator(".notice"), "Both versions are kept");
+  assert.match(await text(page), /# one two three/);
+  assert.match(await text(await go(other, studio)), /# one two four/);
+  assert.equal(await other.locator("#drafts option").count(), 2);
+});
+
+test("nothing is deleted without asking", async (t) => {
+  const page = await visit(t, studio);
+  await openWell(page);
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await press(page, "Delete");
+  assert.match(await text(await go(page, studio)), /A well/);
+  page.once("dialog", (dialog) => dialog.accept());
+  await press(page, "Delete");
+  assert.doesNotMatch(await text(await go(page, studio)), /A well/);
+});
+
+test("without storage it says so, and asks before the page is left", async (t) => {
+  const page = await visit(t, studio, { before: FORBIDDEN_STORAGE });
+  await append(page, "# mine");
+  await shows(page.locator(".notice"), "full or forbidden");
+  const asked = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  assert.equal((await asked).type(), "beforeunload");
+  await (await asked).dismiss();
+});
