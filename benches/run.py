@@ -9,14 +9,18 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import conversation
 import planner
+import puzzles
+import spin
 import worlds
 
 ROOT = Path(__file__).resolve().parent.parent
 ADVC = ROOT / "target" / "release" / "advc"
+
+LIGHTHOUSE = ROOT / "worlds" / "lighthouse" / "rooms.txt"
 
 
 class Run(NamedTuple):
@@ -116,17 +120,16 @@ def crowther(rooms: Path) -> None:
     ratio = seconds / check.seconds
     result = f"{ms(check.seconds)}: {ratio:.0f} × faster than that"
     row("Crowther: winnable, and no trap", result, "50 ×", ratio >= 50)
-    hints("Crowther", rooms, goal)
+    hints("Crowther", rooms, goal, most_seconds=0.1)
 
 
-def hints(name: str, rooms: Path, goal: list[str]) -> None:
+def hints(name: str, rooms: Path, goal: list[str], most_seconds: float) -> None:
     times = conversation.hint_times(ADVC, rooms, goal, games=300)
     result = f"median {ms(statistics.median(times))}, worst {ms(max(times))}"
-    row(f"HINT in {name}, from 300 random states", result, "100 ms", max(times) < 0.1)
+    row(f"HINT in {name}, from 300 random states", result, ms(most_seconds), max(times) < most_seconds)
 
 
 def tools(folder: Path) -> None:
-    hints("the lighthouse", ROOT / "worlds" / "lighthouse" / "rooms.txt", [])
     rooms = worlds.write("snare", 1_000, 20, folder / "tools")
     drawn = run(ADVC, "map", rooms).seconds
     row("`map` of 1,000 rooms", ms(drawn), "1 s", drawn < 1)
@@ -140,11 +143,66 @@ def tools(folder: Path) -> None:
     )
 
 
+def checked(rooms: Path) -> tuple[float, dict[str, Any]]:
+    check = run(ADVC, "check", rooms, "--format", "json", times=5)
+    return check.seconds, json.loads(check.output)["worlds"][0]
+
+
+def settle(work: str, rooms: Path, most_seconds: float) -> None:
+    seconds, report = checked(rooms)
+    assert report["verdict"] == "winnable"
+    assert all(found["code"] != "undecided" for found in report["diagnostics"])
+    row(work, ms(seconds), f"{most_seconds} s", seconds <= most_seconds)
+
+
+def puzzle_worlds(folder: Path) -> None:
+    for name, puzzle in [
+        ("a counter of 16 bits", puzzles.counter(16)),
+        ("ten discs of Hanoi", puzzles.hanoi(10)),
+        ("a 4 × 2 slide", puzzles.slide(4, 2)),
+    ]:
+        rooms = puzzles.alone(folder / name, puzzle)
+        theirs = sorted(spin.search(rooms, stop_at_a_win=False) for _ in range(3))[1]
+        seconds, report = checked(rooms)
+        assert theirs.is_complete and report["traps"] in ("none", "found")
+        result = f"{ms(seconds)}; SPIN lists its {theirs.states:,} states in {ms(theirs.seconds)}"
+        row(f"`check` {name}", result, "no longer", seconds <= theirs.seconds)
+    settle("`check` a bank of 30 treasures", puzzles.bank(folder / "bank", 30), 1)
+    settle("`check` five puzzles in one world", puzzles.five_puzzles(folder / "five"), 1)
+    settle("`check` a 3 × 3 slide", puzzles.alone(folder / "slide", puzzles.slide(3, 3)), 1)
+    settle("`check` 5 × 4 lights-out", puzzles.alone(folder / "lit", puzzles.lights_out(5, 4)), 1)
+    settle("`check` a lamp of 120 flags", puzzles.lamp(folder / "lamp", 120), 1)
+
+
+def stories(folder: Path) -> None:
+    settle("The Gannet Light: no trap", LIGHTHOUSE, 1)
+    hints("The Gannet Light", LIGHTHOUSE, [], most_seconds=0.2)
+    settle("The island of 36 rooms: no trap", puzzles.island(folder / "island"), 5)
+    times = []
+    for cause in filter(None, puzzles.PLANTED):
+        seconds, report = checked(puzzles.island(folder / cause, cause))
+        assert any(it["code"] == "trap" and cause in it["message"] for it in report["diagnostics"])
+        times.append(seconds)
+    row("The island: each of 3 planted traps", f"at most {ms(max(times))}", "5 s", max(times) <= 5)
+    published(ROOT / "benches" / "hoard", most_seconds=5)
+
+
+def published(game: Path, most_seconds: float) -> None:
+    ours, theirs = run(ADVC, "solve", game, times=3), spin.search(game / "rooms.txt", True)
+    length = len(ours.output.splitlines())
+    peer = f"{'a win' if theirs.is_won else 'no win'} in {theirs.seconds:.0f} s"
+    result = f"{ms(ours.seconds)}, {length} commands; SPIN: {peer}, {theirs.states:,} states"
+    is_met = length > 0 and ours.seconds <= most_seconds
+    row(f"`solve` {game.name}", result, f"{most_seconds} s", is_met)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (loading, checking, solving, tools)}
+    all_parts = (loading, checking, solving, tools, puzzle_worlds, stories)
+    parts = {part.__name__: part for part in all_parts}
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("--only", choices=[*parts, "crowther"], help="run one part")
+    cli.add_argument("--only", choices=[*parts, "crowther", "games"], help="run one part")
     cli.add_argument("--crowther", type=Path, help="a course's numbered CrowtherRooms.txt")
+    cli.add_argument("--games", type=Path, nargs="*", default=[], help="published stories")
     args = cli.parse_args()
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
     print("| Work | Measured | Target |\n|---|---|---|")
@@ -154,6 +212,8 @@ def main() -> None:
                 part(Path(folder))
     if args.crowther and args.only in (None, "crowther"):
         crowther(args.crowther)
+    for game in args.games if args.only in (None, "games") else []:
+        published(game, most_seconds=2)
 
 
 if __name__ == "__main__":

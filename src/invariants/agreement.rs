@@ -53,8 +53,11 @@ struct Case<'a> {
 pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
     let world = &World::parse("small", &small.rooms, &small.objects, &small.synonyms);
     // Where there is a goal, now and then there are two.
-    let second =
-        small.goal.as_ref().and(world.places().last()).filter(|_| small.rooms.len() % 3 == 0);
+    let second = small
+        .goal
+        .as_ref()
+        .and(world.places().last())
+        .filter(|_| small.rooms.len().is_multiple_of(3));
     let further_goals = Vec::from_iter(second.map(|room| world.room_id(room).into()));
     let options = &Options { goal: small.goal.clone(), further_goals, ..Options::default() };
     let goal = options.goal_in(world).ok().flatten().expect("there is a WIN line");

@@ -87,10 +87,14 @@ impl Dice<'_> {
     }
 
     fn effect(&mut self) -> String {
-        match self.roll(if self.is_rich { 9 } else { 5 }) {
+        match self.roll(if self.is_rich { 10 } else { 5 }) {
             0 => format!(" {}{}", self.pick(&["+", "-"]), self.object()),
             1..=3 => format!(" {}{}", self.pick(&["+", "+", "-"]), self.pick(&FLAGS)),
             5 | 6 => format!(" +{}@{}", self.object(), self.place()),
+            9 => {
+                let (spare, a, b) = (self.object(), self.object(), self.object());
+                format!(" +{spare}@{a} +{a}@{b} +{b}@{spare} -{spare}")
+            }
             _ => format!(" N{}", self.pick(&["+=1", "-=1", "-=1", "=0", "+=2"])),
         }
     }

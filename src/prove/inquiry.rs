@@ -3,7 +3,7 @@
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::Graph;
-use super::search::{Aim, Attempt, planner};
+use super::search::{self, Aim, Attempt};
 use super::symbolic::Space;
 use super::tour::marks_of;
 use super::traps::Hunt;
@@ -164,7 +164,7 @@ impl Prover<'_> {
             (Inquiry::list_states, if_listable(40, 500)),
             (Inquiry::list_narrow_states, if_listable(6, u64::MAX)),
             (Inquiry::relax, 8),
-            (Inquiry::plan, if_listable(100, 8)),
+            (Inquiry::plan, if_listable(100, 3)),
             (Inquiry::search_loosely, 2),
             (Inquiry::search_exactly, if_listable(6, u64::MAX)),
             (Inquiry::list_states, if_listable(6, u64::MAX)),
@@ -316,7 +316,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
             };
             let aim = Aim { is_met: &is_met, is_careful: false };
             if let Ok(Some(moves)) = budget
-                .share(6, |it| planner::plan(model, relaxation, &model.start(), (aim, target), it))
+                .share(6, |it| search::plan(model, relaxation, &model.start(), (aim, target), it))
             {
                 self.note_play(&moves, budget)?;
             }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::{Next, sweep};
-use super::search::{Aim, Attempt, planner};
+use super::search::{self, Aim, Attempt};
 use super::{Budget, Exhausted, Mark, Prover, Witness};
 use crate::world::LineId;
 
@@ -75,7 +75,7 @@ fn reach(
         };
         let aim = Aim { is_met: &is_met, is_careful: false };
         if let Ok(Some(moves)) = budget
-            .share(8, |it| planner::plan(model, &mut relaxation, &model.start(), (aim, target), it))
+            .share(8, |it| search::plan(model, &mut relaxation, &model.start(), (aim, target), it))
         {
             return Ok(Some(moves));
         }

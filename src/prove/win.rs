@@ -3,7 +3,7 @@
 use super::lower::{Model, MoveId};
 use super::relax::Relaxation;
 use super::search::graph::Graph;
-use super::search::{Aim, planner, shorten};
+use super::search::{self, Aim, shorten};
 use super::symbolic::Space;
 use super::{Budget, Exhausted, Marks, Prover, Witness};
 
@@ -62,7 +62,7 @@ impl Prover<'_> {
         let can_list = model.scatter() <= MOST_SCATTER;
         let mut answer = budget.share(if self.is_puzzle() { 10 } else { 1000 }, &mut list);
         answer = answer.or_else(|_| {
-            budget.share(if can_list { 30 } else { 3 }, |it| {
+            budget.share(if can_list { 30 } else { 2 }, |it| {
                 self.plan_win(model, &mut relaxation, it)
             })
         });
@@ -86,7 +86,7 @@ impl Prover<'_> {
     ) -> Result<Option<Vec<MoveId>>, Exhausted> {
         self.searches.planner.then_some(()).ok_or(Exhausted)?;
         let target = relaxation.win;
-        planner::plan(model, relaxation, &model.start(), (Aim::WIN, target), budget)
+        search::plan(model, relaxation, &model.start(), (Aim::WIN, target), budget)
     }
 
     fn trace_win(

@@ -86,7 +86,7 @@ impl<'w> Typist<'w> {
             Action::Fire(line) if trigger == Some(Trigger::Unreadable) => {
                 witness.commands.push(world.command_of(line))
             }
-            Action::Fire(line) => match self.to_fire(&witness.state, line) {
+            Action::Fire(line) => match self.command_that_fires(&witness.state, line) {
                 Some(typed) => witness.commands.push(typed),
                 None => self.play_round(witness, line)?,
             },
@@ -110,7 +110,7 @@ impl<'w> Typist<'w> {
         )
     }
 
-    fn to_fire(&mut self, state: &State, line: LineId) -> Option<String> {
+    fn command_that_fires(&mut self, state: &State, line: LineId) -> Option<String> {
         let world = self.world;
         world[line].triggers().find_map(|trigger| {
             first_for(world, state, &self.spellings.of(trigger), Action::Fire(line))

@@ -34,8 +34,11 @@ struct Session {
     end: End,
 }
 
+/// Starts the student's program, and types these lines into it.
+type Program<'a> = Box<dyn FnMut(&[String]) -> Run + 'a>;
+
 pub(crate) struct Examiner<'a> {
-    run: Box<dyn FnMut(&[String]) -> Run + 'a>,
+    run: Program<'a>,
     sessions: FxHashMap<Vec<String>, Rc<Session>>,
 }
 

@@ -68,7 +68,7 @@ fn one_bug_costs_the_tests_that_it_touches() {
         ("no-inventory", "inventory"),
         ("takes-from-afar", "take"),
         ("drop-destroys", "drop"),
-        ("no-take", "take drop inventory unlocked-passage ending"),
+        ("no-take", "take drop inventory unlocked-passage"),
         ("no-synonyms", "synonyms"),
         ("locks-open", "locked-passage"),
         ("keys-useless", "unlocked-passage ending"),

@@ -16,6 +16,7 @@ mod mishaps;
 mod mistakes;
 mod pages;
 mod parser;
+mod planner;
 mod play;
 mod prove;
 mod released;

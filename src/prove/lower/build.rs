@@ -62,6 +62,7 @@ pub(super) fn build(
         words: 0,
         moves,
         by_room: Vec::new(),
+        turn_groups: Vec::new(),
         forced,
         each_turn,
         dark,

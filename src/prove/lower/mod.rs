@@ -9,6 +9,7 @@ mod turn;
 
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
+use std::ops::Range;
 pub(crate) use test::Test;
 pub(crate) use turn::Outcome;
 
@@ -85,6 +86,26 @@ pub(crate) struct Rule {
     pub(crate) mark: Option<Mark>,
 }
 
+impl Rule {
+    /// Its assignments, with each copy traced back to the state before the rule. Otherwise all the
+    /// things that are swapped by way of one spare object would seem to share their places.
+    pub(crate) fn traced_assigns(&self) -> Vec<Assign> {
+        let mut traced: Vec<Assign> = Vec::with_capacity(self.assigns.len());
+        for &assign in &self.assigns {
+            let source = match assign {
+                Assign::Copy(_, from) => traced.iter().rfind(|it| it.var() == from),
+                _ => None,
+            };
+            traced.push(match source {
+                Some(&Assign::Set(_, value)) => Assign::Set(assign.var(), value),
+                Some(&Assign::Copy(_, from)) => Assign::Copy(assign.var(), from),
+                _ => assign,
+            });
+        }
+        traced
+    }
+}
+
 /// An action, with a test that says exactly when some command comes down to it.
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
@@ -129,6 +150,8 @@ pub(crate) struct Model {
     pub(crate) forced: Vec<Vec<Rule>>,
     /// Each that holds fires, in order.
     pub(crate) each_turn: Vec<Rule>,
+    /// Runs of `each_turn` that begin with the same need, so that one test can pass over them all.
+    turn_groups: Vec<(Test, Range<usize>)>,
     pub(crate) dark: Test,
     /// The value of an object in hand. The next is that of one which is nowhere.
     pub(crate) held: u32,
@@ -173,8 +196,23 @@ impl Model {
         for (id, each) in model.moves.iter().enumerate() {
             model.by_room[each.room.map_or(world.rooms.len(), RoomId::index)].push(MoveId::new(id));
         }
+        model.group_turn_rules();
         model.pack();
         Ok(model)
+    }
+
+    fn group_turn_rules(&mut self) {
+        let first_need = |rule: &Rule| Test::all(rule.test.conjuncts().first().cloned());
+        let mut start = 0;
+        for run in self.each_turn.chunk_by(|a, b| first_need(a) == first_need(b)) {
+            let end = start + run.len();
+            match self.turn_groups.last_mut() {
+                _ if run.len() > 1 => self.turn_groups.push((first_need(&run[0]), start..end)),
+                Some((shared, rules)) if shared.is_always() => rules.end = end,
+                _ => self.turn_groups.push((Test::constant(true), start..end)),
+            }
+            start = end;
+        }
     }
 
     fn pack(&mut self) {

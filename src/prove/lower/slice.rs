@@ -79,9 +79,10 @@ fn find_places(world: &World, model: &mut Model, budget: &mut Budget) -> Result<
     }
     places[Var::PLAYER.index()] = Some(rooms);
     let mut is_written = vec![false; model.variables.len()];
+    let assigns: Vec<Assign> = model.rules().flat_map(Rule::traced_assigns).collect();
     let mut is_news = true;
     while std::mem::take(&mut is_news) {
-        for &assign in model.rules().flat_map(|rule| &rule.assigns) {
+        for &assign in &assigns {
             budget.spend(1)?;
             is_written[assign.var().index()] = true;
             let source = if let Assign::Copy(_, from) = assign {

@@ -38,6 +38,12 @@ impl Test {
         Self::Within { var, low: value, high: value, holds: true }
     }
 
+    /// The value that it asks of `var`, if that is all it asks.
+    pub(crate) fn sole_value_of(&self, var: Var) -> Option<u32> {
+        let Self::Within { low, .. } = *self else { return None };
+        (*self == Self::is(var, low)).then_some(low)
+    }
+
     pub(crate) fn is_never(&self) -> bool {
         matches!(self, Self::Any(parts) if parts.is_empty())
     }

@@ -141,10 +141,16 @@ impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
         if model.each_turn.is_empty() {
             return Ok(());
         }
-        self.tests += model.each_turn.len();
-        for rule in &model.each_turn {
-            if model.holds(&rule.test, self.state) {
-                self.fire(rule)?;
+        for (shared, rules) in &model.turn_groups {
+            self.tests += 1;
+            if !model.holds(shared, self.state) {
+                continue;
+            }
+            self.tests += rules.len();
+            for rule in &model.each_turn[rules.clone()] {
+                if model.holds(&rule.test, self.state) {
+                    self.fire(rule)?;
+                }
             }
         }
         self.follow_forced()

@@ -2,9 +2,14 @@
 //! nothing, unless they have seen every state.
 
 pub(super) mod graph;
-pub(super) mod planner;
+mod planner;
+mod rounds;
 pub(super) mod shorten;
+mod strategy;
 pub(super) mod tree;
+mod width;
+
+pub(super) use rounds::plan;
 
 use super::lower::{MoveId, Outcome};
 

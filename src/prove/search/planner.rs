@@ -2,16 +2,16 @@
 //!
 //! A preferred successor is "walk somewhere, and do there what the relaxed plan asks", so that
 //! corridors are no plateaus. Every single move is a successor too, so nothing is out of its reach.
-//! A search that is stuck behind a mistake is begun again, with its ties broken otherwise.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
+use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::strategy::{Milestones, Strategy};
 use super::tree::{StateId, Tree};
 use super::{Aim, Attempt};
 use crate::game::Action;
@@ -19,45 +19,15 @@ use crate::prove::lower::{Model, MoveId, Rule, Var};
 use crate::prove::relax::{Node, Relaxation, RelaxedPlan};
 use crate::prove::{Budget, Exhausted};
 
-/// The first search gives up after so many states in a row that come no nearer.
-const FIRST_PATIENCE: usize = 60;
 /// Added to the distance of a deed that is best left until nothing else remains.
 const LAST_RESORT: u32 = 1000;
+/// On a plateau, newer successors wait so much longer for each state that came no nearer.
+const AGEING: u32 = 4;
+const OTHER_GOAL: u32 = 2 * LAST_RESORT;
 /// Added to the estimate: a little more than a deed, so that a lamp is put out between errands.
 const RUNNING_CLOCK: u32 = 5;
 
-/// A play from `start` that meets `aim`, for which `target` stands. None if there is surely none.
-pub(crate) fn plan(
-    model: &Model,
-    relaxation: &mut Relaxation,
-    start: &[u64],
-    (aim, target): (Aim, Node),
-    budget: &mut Budget,
-) -> Result<Option<Vec<MoveId>>, Exhausted> {
-    for round in 0.. {
-        let mut search = Search {
-            model,
-            aim,
-            tree: Tree::new(start),
-            expanded: FixedBitSet::new(),
-            queues: Default::default(),
-            seen: FxHashSet::default(),
-            dice: Xoshiro256PlusPlus::seed_from_u64(round),
-            noise: [1, 4, 12, 30][round as usize % 4],
-        };
-        // Short searches are tried often, and a long one now and then.
-        let patience = FIRST_PATIENCE << (2 * (round + 1).trailing_zeros()).min(20);
-        match search.run(relaxation, target, patience, budget) {
-            Ok(true) => break,
-            Ok(false) => {}
-            Err(Halt::Found(path)) => return Ok(Some(path)),
-            Err(Halt::Exhausted) => return Err(Exhausted),
-        }
-    }
-    Ok(None)
-}
-
-enum Halt {
+pub(super) enum Halt {
     Found(Vec<MoveId>),
     Exhausted,
 }
@@ -71,53 +41,92 @@ impl From<Exhausted> for Halt {
 /// The parent's estimate, and how far the state is from the parent.
 type Rank = (u32, u32);
 
-struct Search<'a> {
+pub(super) struct Search<'a> {
     model: &'a Model,
     aim: Aim<'a>,
     tree: Tree,
+    /// For each state, those that the play to it has left.
+    milestones: Vec<Milestones>,
     expanded: FixedBitSet,
     /// Preferred successors; others that bring a value new to their estimate; and the rest.
     queues: [BinaryHeap<Reverse<(Rank, StateId)>>; 3],
     seen: FxHashSet<(u32, Var, u32)>,
     dice: Xoshiro256PlusPlus,
     noise: u32,
+    /// How many states in a row have come no nearer.
+    stalled: usize,
+    /// States with emptied hands, and the estimate from before.
+    unloaded: FxHashMap<StateId, u32>,
+    strategy: Strategy,
 }
 
-impl Search<'_> {
-    /// Returns whether every state was seen.
-    fn run(
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        model: &'a Model,
+        aim: Aim<'a>,
+        strategy: Strategy,
+        (start, milestones): (&[u64], Milestones),
+        dice: Xoshiro256PlusPlus,
+        noise: u32,
+    ) -> Self {
+        Self {
+            model,
+            aim,
+            tree: Tree::new(start),
+            milestones: vec![milestones.left_after(model, start)],
+            expanded: FixedBitSet::new(),
+            queues: Default::default(),
+            seen: FxHashSet::default(),
+            dice,
+            noise,
+            stalled: 0,
+            unloaded: FxHashMap::default(),
+            strategy,
+        }
+    }
+
+    /// Returns the play that came nearest, or None if every state was seen.
+    pub(super) fn run(
         &mut self,
         relaxation: &mut Relaxation,
         target: Node,
         patience: usize,
         budget: &mut Budget,
-    ) -> Result<bool, Halt> {
+    ) -> Result<Option<Vec<MoveId>>, Halt> {
         self.queues[0].push(Reverse(((0, 0), Tree::ROOT)));
-        let (mut best, mut stalled) = (u32::MAX, 0);
-        while stalled < patience {
-            let first = if stalled < 16 { 0 } else { [0, 1, 0, 1, 0, 2][stalled % 6] };
+        let mut best = (u32::MAX, Tree::ROOT);
+        while self.stalled < patience {
+            let first = if self.stalled < 16 { 0 } else { [0, 1, 0, 1, 0, 2][self.stalled % 6] };
             let Some(Reverse((_, at))) =
                 (0..3).find_map(|queue| self.queues[(first + queue) % 3].pop())
             else {
-                return Ok(true);
+                return Ok(None);
             };
             self.expanded.grow(self.tree.len());
             if self.expanded.put(at.index()) {
                 continue;
             }
-            stalled += 1;
+            self.stalled += 1;
             relaxation.explore(&self.tree[at], budget)?;
-            let Some(mut plan) = relaxation.plan(target) else { continue };
+            let left = &self.milestones[at.index()];
+            let Some(mut plan) = self.strategy.plan(relaxation, target, left) else { continue };
             if target == relaxation.win {
                 plan.cost += RUNNING_CLOCK * self.running_clocks(at, budget)?;
             }
-            if plan.cost < best {
-                (best, stalled) = (plan.cost, 0);
+            if plan.cost < best.0 {
+                (best, self.stalled) = ((plan.cost, at), 0);
+                if self.strategy == Strategy::OneByOne && left.len() == 0 {
+                    break;
+                }
             }
+            plan.cost = self.unloaded.get(&at).map_or(plan.cost, |&before| before.min(plan.cost));
             self.queue_single_moves(at, plan.cost, budget)?;
             self.queue_errands(at, &plan, budget)?;
+            if self.strategy == Strategy::OneByOne {
+                self.queue_unloading(at, &plan, budget)?;
+            }
         }
-        Ok(false)
+        Ok(Some(self.tree.path_to(best.1)))
     }
 
     /// The state after an open move, if play goes on.
@@ -140,11 +149,15 @@ impl Search<'_> {
         if !outcome.goes_on() || model[id].is_probe {
             return Ok(None);
         }
-        Ok(Some(self.tree.add(&after, (at, id), budget)?.0))
+        let (to, _) = self.tree.add(&after, (at, id), budget)?;
+        let left = self.milestones[at.index()].left_after(model, &after);
+        budget.spend(left.len() / 8)?;
+        self.milestones.resize(self.tree.len(), left);
+        Ok(Some(to))
     }
 
     fn queue(&mut self, queue: usize, (estimate, distance): Rank, state: StateId) {
-        let distance = distance + self.dice.next_u32() % self.noise;
+        let distance = distance + AGEING * self.stalled as u32 + self.dice.next_u32() % self.noise;
         self.queues[queue].push(Reverse(((estimate, distance), state)));
     }
 
@@ -167,8 +180,7 @@ impl Search<'_> {
             let values: Vec<_> =
                 changed.map(|var| (estimate, var, model.get(&self.tree[to], var))).collect();
             let is_novel = values.into_iter().filter(|&value| self.seen.insert(value)).count() > 0;
-            let saves_time = self.running_clocks(to, budget)? < running
-                && !model.holds(&model.dark, &self.tree[to]);
+            let saves_time = self.running_clocks(to, budget)? < running;
             let queue = if saves_time { 0 } else { 2 - usize::from(is_novel) };
             self.queue(queue, (estimate.saturating_sub(saves_time.into()), 1), to);
         }
@@ -183,9 +195,10 @@ impl Search<'_> {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let model = self.model;
-        let deeds: Vec<_> =
-            plan.moves.iter().copied().filter(|&(id, _)| !model[id].is_walk()).collect();
-        let is_planned = |id| plan.moves.iter().any(|it| it.0 == id);
+        let others = plan.other_moves.iter().filter(|it| !plan.moves.contains(it));
+        let moves = plan.moves.iter().map(|&it| (it, 0)).chain(others.map(|&it| (it, OTHER_GOAL)));
+        let deeds: Vec<_> = moves.filter(|&((id, _), _)| !model[id].is_walk()).collect();
+        let is_planned = |id| plan.moves.iter().chain(&plan.other_moves).any(|it| it.0 == id);
         let mut rooms = FxHashSet::from_iter([model.get(&self.tree[from], Var::PLAYER)]);
         let (mut walk, mut next) = (vec![(from, 0)], 0);
         while let Some(&(at, distance)) = walk.get(next) {
@@ -199,6 +212,8 @@ impl Search<'_> {
             for id in ways {
                 let to = if model.is_open(&self.tree[at], id) {
                     self.make(at, id, budget)?
+                } else if is_planned(id) {
+                    self.unload_and_walk(at, id, plan, budget)?
                 } else {
                     None
                 };
@@ -214,14 +229,69 @@ impl Search<'_> {
                 }
             }
             let here = model.get(&self.tree[at], Var::PLAYER) as usize;
-            for &(id, _) in
-                deeds.iter().filter(|(_, room)| room.is_none_or(|room| room.index() == here))
+            for &((id, _), delay) in
+                deeds.iter().filter(|((_, room), _)| room.is_none_or(|room| room.index() == here))
             {
-                self.queue_deed(at, id, plan, distance, budget)?;
+                self.queue_deed(at, id, plan, distance + delay, budget)?;
             }
         }
         let wait = model.move_for(&self.tree[from], Action::Wait).filter(|_| plan.lets_time_pass);
         wait.map_or(Ok(()), |wait| self.queue_deed(from, wait, plan, LAST_RESORT / 2, budget))
+    }
+
+    /// Puts down all that the plan has no use for, in case the errand is one for empty hands.
+    fn queue_unloading(
+        &mut self,
+        from: StateId,
+        plan: &RelaxedPlan,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let (model, mut at) = (self.model, from);
+        for drop in
+            self.open_drops(from).into_iter().filter(|&it| !plan.is_spoilt_by(&model[it].rule))
+        {
+            if model.is_open(&self.tree[at], drop) {
+                at = self.make(at, drop, budget)?.unwrap_or(at);
+            }
+        }
+        self.unloaded.insert(at, plan.cost);
+        self.queue(0, (plan.cost, LAST_RESORT / 4), at);
+        Ok(())
+    }
+
+    /// Where a way admits only so much luggage, drops things until it does.
+    fn unload_and_walk(
+        &mut self,
+        mut at: StateId,
+        walk: MoveId,
+        plan: &RelaxedPlan,
+        budget: &mut Budget,
+    ) -> Result<Option<StateId>, Halt> {
+        let (model, mut counts_luggage) = (self.model, false);
+        model[walk]
+            .rule
+            .test
+            .each_variable(&model.dark, &mut |var| counts_luggage |= var == Var::CARRIED);
+        if !counts_luggage {
+            return Ok(None);
+        }
+        let mut drops = self.open_drops(at);
+        drops.sort_by_key(|&drop| plan.is_spoilt_by(&model[drop].rule));
+        for drop in drops {
+            if model.is_open(&self.tree[at], drop) {
+                at = self.make(at, drop, budget)?.unwrap_or(at);
+            }
+            if model.is_open(&self.tree[at], walk) {
+                return self.make(at, walk, budget);
+            }
+        }
+        Ok(None)
+    }
+
+    fn open_drops(&self, at: StateId) -> Vec<MoveId> {
+        let (model, state) = (self.model, &self.tree[at]);
+        let is_drop = |&id: &MoveId| matches!(model[id].action, Action::Drop(_));
+        model.moves_at(state).filter(is_drop).filter(|&id| model.is_open(state, id)).collect()
     }
 
     fn queue_deed(
@@ -244,6 +314,9 @@ impl Search<'_> {
             }
             return Ok(());
         }
+        if model.holds(&model.dark, &self.tree[at]) {
+            return self.queue_deed_by_lamplight(at, id, plan, distance, budget);
+        }
         let is_in_reach =
             |var| model.get(&self.tree[at], var) == model.get(&self.tree[at], Var::PLAYER);
         let is_take = matches!(model[id].action, Action::Take(_))
@@ -252,12 +325,8 @@ impl Search<'_> {
             return Ok(());
         }
         // Something must go: best what the plan has no use for.
-        let is_drop = |&drop: &MoveId| {
-            matches!(model[drop].action, Action::Drop(_)) && model.is_open(&self.tree[at], drop)
-        };
-        let drops: Vec<MoveId> = model.moves_at(&self.tree[at]).filter(is_drop).collect();
-        for drop in drops {
-            let is_needed = model[drop].rule.assigns.iter().any(|it| plan.kept.contains(&it.var()));
+        for drop in self.open_drops(at) {
+            let is_needed = plan.is_spoilt_by(&model[drop].rule);
             if let Some(freed) =
                 self.make(at, drop, budget)?.filter(|&freed| model.is_open(&self.tree[freed], id))
                 && let Some(to) = self.make(freed, id, budget)?
@@ -267,6 +336,29 @@ impl Search<'_> {
                     (plan.cost, distance + 1 + if is_needed { LAST_RESORT } else { 0 }),
                     to,
                 );
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes light only where it is needed, which spares the lamp on the way there.
+    fn queue_deed_by_lamplight(
+        &mut self,
+        at: StateId,
+        id: MoveId,
+        plan: &RelaxedPlan,
+        distance: u32,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let model = self.model;
+        let is_line =
+            |&it: &MoveId| matches!(model[it].action, Action::Fire(_)) && !model[it].is_walk();
+        for lighting in plan.moves.iter().map(|it| it.0).filter(is_line) {
+            if model.is_open(&self.tree[at], lighting)
+                && let Some(lit) = self.make(at, lighting, budget)?
+                && !model.holds(&model.dark, &self.tree[lit])
+            {
+                return self.queue_deed(lit, id, plan, distance + 1, budget);
             }
         }
         Ok(())

@@ -14,6 +14,8 @@ const FURTHEST_SHIFT: usize = 6;
 
 /// A move that changes more than the player's room, and the room where it was made.
 type Deed = (MoveId, u32);
+/// A whole play, and the deeds that it does.
+type Finished = (Vec<MoveId>, Vec<Deed>);
 
 /// Improves `play`, which meets `aim`, for as long as that helps and the budget lasts.
 pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
@@ -91,7 +93,7 @@ impl Shortener<'_> {
         mut progress: Progress,
         deeds: &[Deed],
         bound: usize,
-    ) -> Result<Option<(Vec<MoveId>, Vec<Deed>)>, Exhausted> {
+    ) -> Result<Option<Finished>, Exhausted> {
         /// After so many deeds that cannot be done, the rest is unlikely to work.
         const MOST_MISSED: usize = 4;
         let mut kept = Vec::new();

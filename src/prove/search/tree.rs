@@ -65,8 +65,12 @@ impl Tree {
     }
 
     /// The moves from the root to `id`, and then `last`.
-    pub(crate) fn path(&self, mut id: StateId, last: MoveId) -> Vec<MoveId> {
-        let mut path = vec![last];
+    pub(crate) fn path(&self, id: StateId, last: MoveId) -> Vec<MoveId> {
+        [self.path_to(id), vec![last]].concat()
+    }
+
+    pub(crate) fn path_to(&self, mut id: StateId) -> Vec<MoveId> {
+        let mut path = Vec::new();
         while id != Self::ROOT {
             let (parent, by) = self.parents[id.index()];
             path.push(by);

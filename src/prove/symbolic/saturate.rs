@@ -29,10 +29,12 @@ pub(super) struct Link(StepId);
 /// Some links, of which it is asked where they lead.
 pub(super) struct Relation {
     id: u32,
-    /// For each level and each of its values, the links that start there: to which value, the
-    /// rest of the link, and its number.
-    starts: Vec<Vec<Vec<(usize, Option<StepId>, usize)>>>,
+    /// For each level and each of its values, the links that start there.
+    starts: Vec<Vec<Vec<Start>>>,
 }
+
+/// The value that a link leads to, the rest of the link, and its number.
+type Start = (usize, Option<StepId>, usize);
 
 pub(super) struct Saturator<'b> {
     pub(super) sets: Diagrams<'b>,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Loss, Trap};
 use crate::prove::lower::{Assign, Model, MoveId, Rule, Test, Var};
 use crate::prove::relax::Relaxation;
-use crate::prove::search::{Aim, planner};
+use crate::prove::search::{self, Aim};
 use crate::prove::win::moves_of;
 use crate::prove::{Budget, Exhausted, Witness};
 use crate::world::{LineId, Name};
@@ -51,7 +51,7 @@ pub(super) fn explain(
         .cause
         .clock
         .is_none()
-        .then(|| budget.share(2, |it| planner::plan(model, was, &before, aim, it)).ok()?);
+        .then(|| budget.share(2, |it| search::plan(model, was, &before, aim, it)).ok()?);
     let (plan, skipped) = match later.flatten() {
         Some(later) => ([earlier, &later].concat(), earlier.len()),
         None => (moves_of(model, win, budget)?, 0),

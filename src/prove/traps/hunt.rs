@@ -8,7 +8,7 @@ use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::relax::Relaxation;
 use crate::prove::search::graph::{Graph, Next, sweep};
 use crate::prove::search::tree::StateId;
-use crate::prove::search::{Aim, Attempt, planner, shorten};
+use crate::prove::search::{self, Aim, Attempt, shorten};
 use crate::prove::symbolic::{Crossing, Space};
 use crate::prove::win::moves_of;
 use crate::prove::{Budget, Exhausted, Findings, Prover, Witness};
@@ -263,7 +263,7 @@ impl Hunt<'_, '_> {
         earlier.iter().try_for_each(|&id| model.step(&mut before, id, budget).map(drop))?;
         let target = relaxation.win;
         let is_first =
-            planner::plan(model, relaxation, &before, (Aim::WIN, target), budget) != Ok(None);
+            search::plan(model, relaxation, &before, (Aim::WIN, target), budget) != Ok(None);
         if is_first {
             self.record(play, Some(last), false)?;
         }
@@ -317,7 +317,7 @@ impl Hunt<'_, '_> {
         let is_met =
             |attempt: &Attempt| attempt.id == id && crossing_kind(space, attempt) == Some(Some(id));
         let aim = (Aim { is_met: &is_met, is_careful: self.is_careful() }, relaxation.node_of(id));
-        planner::plan(self.model, relaxation, &self.model.start(), aim, budget)
+        search::plan(self.model, relaxation, &self.model.start(), aim, budget)
     }
 
     /// Follows the win until a clock runs, and then lets time pass until the game is surely lost.

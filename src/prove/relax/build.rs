@@ -1,0 +1,292 @@
+//! From a model's rules to the nodes of its relaxation.
+
+use rustc_hash::FxHashMap;
+
+use super::{ALWAYS, Fact, Node, Relaxation, Vertex};
+use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var};
+use crate::prove::{Budget, Exhausted, Mark};
+use crate::world::{Name, RoomId};
+
+/// A counter with more values than this is followed only as closely as it is tested.
+const FINEST: u32 = 128;
+/// How many earlier FORCED lines must fail for a later one. Heeding fewer rules out less.
+const FORCED_RIVALS: usize = 8;
+/// Keeps the simplifying of one test linear in its length.
+const MOST_KNOWN_PLACES: usize = 4;
+
+impl<'m> Relaxation<'m> {
+    pub(crate) fn new(model: &'m Model, budget: &mut Budget) -> Result<Self, Exhausted> {
+        let mut it = Self {
+            model,
+            vertices: vec![Vertex::default(), Vertex::default()],
+            atoms: Vec::new(),
+            tests: FxHashMap::default(),
+            moves: Vec::new(),
+            thresholds: FxHashMap::default(),
+            local_facts: FxHashMap::default(),
+            marks: Vec::new(),
+            one_off_steps: FxHashMap::default(),
+            win: Node::new(1),
+            costs: Vec::new(),
+            supporters: Vec::new(),
+            pending: Vec::new(),
+            outset: Vec::new(),
+        };
+        for (index, variable) in model.variables.iter().enumerate() {
+            let finely = variable.size <= FINEST && !variable.is_clock;
+            let classes =
+                if variable.is_live { model.classes(Var::new(index), finely) } else { Vec::new() };
+            budget.spend(16 * classes.len() + if finely { 0 } else { model.moves.len() })?;
+            let first = it.vertices.len();
+            it.vertices.resize_with(first + classes.len(), Vertex::default);
+            it.atoms.push((classes, first));
+        }
+        it.add_local_facts(budget)?;
+        it.add_thresholds(budget)?;
+        for id in model.move_ids() {
+            let mut cases = Vec::new();
+            for room in it.rooms_to_tell_apart(&model[id].rule, model[id].room) {
+                let node = it.add_rule(&model[id].rule, room, &[], budget)?;
+                // Deeds weigh more than steps, since it is they that bring a game on.
+                it.vertices[node.index()].cost = if model[id].is_walk() { 1 } else { 4 };
+                it.vertices[node.index()].source = Some((id, room));
+                cases.push(node);
+            }
+            let node = if let [only] = cases[..] { only } else { it.join(cases, false) };
+            it.moves.push(node);
+        }
+        for (room, rules) in model.forced.iter().enumerate() {
+            for (at, rule) in rules.iter().enumerate() {
+                let node = it.add_rule(
+                    rule,
+                    Some(RoomId::new(room)),
+                    &rules[..at.min(FORCED_RIVALS)],
+                    budget,
+                )?;
+                it.marks.extend(
+                    rule.line
+                        .filter(|line| model.may_loop.binary_search(line).is_ok())
+                        .map(|line| (Mark::Looped(line), node)),
+                );
+            }
+        }
+        for rule in &model.each_turn {
+            for room in it.rooms_of_turn_rule(rule) {
+                let node = it.add_rule(rule, room, &[], budget)?;
+                it.vertices[node.index()].is_each_turn = true;
+            }
+        }
+        for var in model.live() {
+            if let (Some(Name::Object(object)), Some(held)) =
+                (model[var].name, it.atom(var, model.held))
+            {
+                it.marks.push((Mark::Held(object), held));
+            }
+        }
+        it.outset = it
+            .vertices
+            .iter()
+            .map(|it| (it.all.as_ref().map_or(0, Vec::len) as u32, it.cost))
+            .collect();
+        Ok(it)
+    }
+
+    fn rooms_of_turn_rule(&self, rule: &Rule) -> Vec<Option<RoomId>> {
+        let is_local = self.touches_local_fact(rule);
+        if is_local { self.rooms_to_tell_apart(rule, None) } else { vec![None] }
+    }
+
+    /// A rule of no one room is followed room by room if it speaks of what lies there.
+    pub(super) fn rooms_to_tell_apart(
+        &self,
+        rule: &Rule,
+        room: Option<RoomId>,
+    ) -> Vec<Option<RoomId>> {
+        let lying_here = |part: &Test| {
+            if let Test::Same { a, b: Var::PLAYER, holds: true } = *part { Some(a) } else { None }
+        };
+        let lying = rule.test.conjuncts().iter().find_map(lying_here);
+        let mut is_local = lying.is_some()
+            || self.touches_local_fact(rule)
+            || rule.assigns.iter().any(|it| matches!(it, Assign::Copy(_, Var::PLAYER)));
+        rule.test.each_leaf(&mut |leaf| {
+            is_local |= matches!(leaf, Test::Dark(_) | Test::Within { var: Var::PLAYER, .. })
+        });
+        if room.is_some() || !is_local {
+            return vec![room];
+        }
+        let rooms = self.atoms[Var::PLAYER.index()].0.iter().map(|&(room, _)| room);
+        let rooms =
+            rooms.filter(|&room| lying.is_none_or(|object| self.atom(object, room).is_some()));
+        let rooms = rooms.filter(|&room| !rule.test.in_room(room, &self.model.dark).is_never());
+        rooms.map(|room| Some(RoomId::new(room as usize))).collect()
+    }
+
+    pub(super) fn test(&mut self, test: &Test) -> Node {
+        self.test_in(test, None)
+    }
+
+    pub(super) fn test_in(&mut self, test: &Test, room: Option<RoomId>) -> Node {
+        let key = (test.clone(), room.filter(|_| self.asks_local_fact(test)));
+        if let Some(&known) = self.tests.get(&key) {
+            return known;
+        }
+        if let (Some(rooms), Some(room)) = (self.local_fact(test), room) {
+            return rooms[room.index()];
+        }
+        let among = |it: &Self, var, fits: &dyn Fn((u32, u32)) -> bool| {
+            it.atoms_of(var).into_iter().filter(|atom| fits(atom.0)).map(|atom| atom.1).collect()
+        };
+        let (inputs, needs_all): (Vec<Node>, bool) = match *test {
+            Test::Within { var: Var::CARRIED, .. } | Test::Same { holds: false, .. } => {
+                return ALWAYS;
+            }
+            _ if test.is_always() => return ALWAYS,
+            Test::Within { var, low, high, holds: true } if low == high => {
+                (Vec::from_iter(self.atom(var, low)), false)
+            }
+            Test::Within { var, low, high, holds } => (
+                among(self, var, &|(from, to)| {
+                    if holds { from <= high && low <= to } else { from < low || high < to }
+                }),
+                false,
+            ),
+            Test::Among(ref rooms) => {
+                (among(self, Var::PLAYER, &|(room, _)| rooms[room as usize]), false)
+            }
+            Test::Same { a, b, .. } => {
+                let pairs: Vec<_> = self
+                    .atoms_of(a)
+                    .into_iter()
+                    .filter_map(|(at, a)| Some(vec![a, self.atom(b, at.0)?]))
+                    .collect();
+                (pairs.into_iter().map(|pair| self.join(pair, true)).collect(), false)
+            }
+            Test::Dark(true) => (vec![self.test(&self.model.dark)], false),
+            Test::Dark(false) => (vec![self.test(&self.model.dark.negated())], false),
+            Test::All(ref parts) => {
+                (parts.iter().map(|part| self.test_in(part, room)).collect(), true)
+            }
+            Test::Any(ref parts) => {
+                (parts.iter().map(|part| self.test_in(part, room)).collect(), false)
+            }
+        };
+        let node = if let [only] = inputs[..] { only } else { self.join(inputs, needs_all) };
+        self.tests.insert(key, node);
+        node
+    }
+
+    /// A thing that lies here is not held, so a plan need not drop it a second time for that.
+    fn without_redundancy(&self, test: Test) -> Test {
+        let is_place = |part: &&Test| matches!(**part, Test::Within { var, low, high, holds: true } if low == high && self.model[var].places.is_some());
+        let (places, others): (Vec<&Test>, Vec<&Test>) =
+            test.conjuncts().iter().partition(is_place);
+        let mut rest = Test::all(others.into_iter().cloned());
+        for place in places.iter().take(MOST_KNOWN_PLACES) {
+            if let Test::Within { var, low, .. } = **place {
+                rest = self.given(&rest, (var, low));
+            }
+        }
+        Test::all(places.into_iter().cloned().chain([rest]))
+    }
+
+    fn add_rule(
+        &mut self,
+        rule: &Rule,
+        room: Option<RoomId>,
+        rivals: &[Rule],
+        budget: &mut Budget,
+    ) -> Result<Node, Exhausted> {
+        let before = self.vertices.len();
+        let mut inputs = Vec::new();
+        inputs.extend(room.map(|room| self.test(&Test::is(Var::PLAYER, room.index() as u32))));
+        let test = room.map_or_else(
+            || rule.test.clone(),
+            |room| rule.test.in_room(room.index() as u32, &self.model.dark),
+        );
+        let test = self.without_redundancy(test);
+        inputs.extend(test.conjuncts().iter().map(|part| self.test_in(part, room)));
+        inputs.extend(rivals.iter().map(|rival| self.test(&rival.test.negated())));
+        inputs.retain(|&input| input != ALWAYS);
+        inputs.extend(inputs.is_empty().then_some(ALWAYS));
+        inputs.sort();
+        inputs.dedup();
+        budget.spend(8 * inputs.len())?;
+        let plain = self.join(inputs, true);
+        let advice = self.way_back(rule, room).or_else(|| self.way_to_keep(rule, room));
+        let advice = advice.map(|it| self.advisable(&it, None));
+        let node = advice.map_or(plain, |advice| self.join(vec![plain, advice], true));
+        let known = |var: Var| match room.filter(|_| var == Var::PLAYER) {
+            Some(room) => Some(room.index() as u32),
+            None => test.conjuncts().iter().find_map(|part| part.sole_value_of(var)),
+        };
+        let ends_in = if let Exit::Room(to) = rule.exit { Some(to) } else { room };
+        for assign in rule.traced_assigns() {
+            match assign {
+                Assign::Copy(var, from) if let Some(place) = known(from) => {
+                    self.achieve(node, (var, place), ends_in)
+                }
+                _ => self.add_assign(rule, node, assign, ends_in),
+            }
+        }
+        self.marks.extend(rule.mark.map(|mark| (mark, node)));
+        if let Exit::Room(room) = rule.exit {
+            let index = room.index() as u32;
+            self.link(node, self.thresholds.get(&index).copied().or(self.atom(Var::PLAYER, index)));
+            self.marks.push((Mark::Entered(room), node));
+        }
+        if rule.exit == (Exit::End { wins: true })
+            || matches!(rule.exit, Exit::Room(room) if self.model.goal.contains(&room))
+        {
+            self.link(node, [self.win]);
+        }
+        budget.spend(24 * (self.vertices.len() - before))?;
+        Ok(plain)
+    }
+
+    fn add_assign(&mut self, rule: &Rule, node: Node, assign: Assign, room: Option<RoomId>) {
+        match assign {
+            Assign::Set(var, value) => self.achieve(node, (var, value), room),
+            Assign::Copy(var, from) => {
+                for ((place, _), source) in self.atoms_of(from) {
+                    let both = self.join(vec![node, source], true);
+                    self.achieve(both, (var, place), room);
+                }
+            }
+            Assign::Add(var, amount) => {
+                let (atoms, last) = (self.atoms_of(var), self.model[var].size - 1);
+                let shifted = |value: u32| value.saturating_add_signed(amount).min(last);
+                for &((low, high), source) in &atoms {
+                    let both = self.join(vec![node, source], true);
+                    (self.vertices[both.index()].cost, self.vertices[both.index()].step) =
+                        (1, Some((var, amount > 0)));
+                    let from = atoms.partition_point(|atom| atom.0.1 < shifted(low));
+                    self.link(
+                        both,
+                        atoms[from..]
+                            .iter()
+                            .take_while(|atom| atom.0.0 <= shifted(high))
+                            .map(|atom| atom.1),
+                    );
+                }
+                if let (Some(line), Some(spent)) = (rule.line, spoilt_need(rule)) {
+                    self.one_off_steps
+                        .entry((var, amount > 0))
+                        .or_default()
+                        .push((node, line, spent));
+                }
+            }
+        }
+    }
+}
+
+/// What the rule makes of a variable that it tests, so that it does not fire again.
+fn spoilt_need(rule: &Rule) -> Option<Fact> {
+    let is_tested = |set| {
+        rule.test.conjuncts().iter().any(|it| matches!(*it, Test::Within { var, .. } if var == set))
+    };
+    rule.assigns.iter().find_map(|it| match *it {
+        Assign::Set(var, value) if is_tested(var) => Some((var, value)),
+        _ => None,
+    })
+}

@@ -1,0 +1,167 @@
+//! The relaxation: a game in which every variable keeps each value that it ever had.
+//!
+//! Every real play is a play of it, so what it cannot reach is out of reach: it proves "no". Its
+//! cheapest plan guides the planner. It is a graph in which a node is reached when all, or any,
+//! of its inputs are.
+
+mod advice;
+mod build;
+mod local;
+mod plan;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::lower::{Model, MoveId, Test, Var};
+use super::{Budget, Exhausted, Mark};
+use crate::world::{LineId, RoomId, dense_id};
+
+pub(super) use plan::RelaxedPlan;
+
+dense_id!(Node);
+
+/// A variable, and a value of it.
+pub(super) type Fact = (Var, u32);
+
+const UNREACHED: u32 = u32::MAX;
+/// The cost of going against advice.
+pub(super) const RECKLESSNESS: u32 = 500;
+
+#[derive(Default)]
+struct Vertex {
+    /// None if any one input will do.
+    all: Option<Vec<Node>>,
+    outputs: Vec<Node>,
+    cost: u32,
+    /// The move that it stands for, and the room if that matters.
+    source: Option<(MoveId, Option<RoomId>)>,
+    /// It is one step of this counter, up (true) or down, by the rule that is its first input.
+    step: Option<(Var, bool)>,
+    is_each_turn: bool,
+}
+
+pub(crate) struct Relaxation<'m> {
+    model: &'m Model,
+    vertices: Vec<Vertex>,
+    /// For each variable, its classes of values and the node of the first.
+    atoms: Vec<(Vec<(u32, u32)>, usize)>,
+    tests: FxHashMap<(Test, Option<RoomId>), Node>,
+    moves: Vec<Node>,
+    /// For the rooms that can kill, what entering them leads to first.
+    thresholds: FxHashMap<u32, Node>,
+    /// For each fact that does not travel freely, the node of its holding in each room.
+    local_facts: FxHashMap<Fact, Vec<Node>>,
+    marks: Vec<(Mark, Node)>,
+    /// The rules that step each counter up or down, and can fire only once; and what shows that
+    /// they have.
+    one_off_steps: FxHashMap<(Var, bool), Vec<(Node, LineId, Fact)>>,
+    pub(crate) win: Node,
+    /// What the last call of `explore` found: each node's cost, and what reached it.
+    costs: Vec<u32>,
+    supporters: Vec<Node>,
+    /// For each node, how many inputs it waits for and what they have cost; and that at the outset.
+    pending: Vec<(u32, u32)>,
+    outset: Vec<(u32, u32)>,
+}
+
+const ALWAYS: Node = Node::new(0);
+
+impl<'m> Relaxation<'m> {
+    pub(crate) fn atom(&self, var: Var, value: u32) -> Option<Node> {
+        let (classes, first) = &self.atoms[var.index()];
+        let at = classes.partition_point(|class| class.1 < value);
+        classes.get(at).filter(|class| class.0 <= value).map(|_| Node::new(first + at))
+    }
+
+    fn atoms_of(&self, var: Var) -> Vec<((u32, u32), Node)> {
+        let (classes, first) = &self.atoms[var.index()];
+        classes.iter().copied().zip((*first..).map(Node::new)).collect()
+    }
+
+    fn link(&mut self, from: Node, to: impl IntoIterator<Item = Node>) {
+        self.vertices[from.index()].outputs.extend(to);
+    }
+
+    fn join(&mut self, inputs: Vec<Node>, needs_all: bool) -> Node {
+        let node = Node::new(self.vertices.len());
+        inputs.iter().for_each(|&input| self.link(input, [node]));
+        self.vertices.push(Vertex { all: needs_all.then_some(inputs), ..Vertex::default() });
+        node
+    }
+
+    pub(crate) fn node_of(&self, id: MoveId) -> Node {
+        self.moves[id.index()]
+    }
+
+    /// Works out what can be reached from `state`, and at what cost.
+    pub(crate) fn explore(&mut self, state: &[u64], budget: &mut Budget) -> Result<(), Exhausted> {
+        self.costs.clear();
+        self.costs.resize(self.vertices.len(), UNREACHED);
+        self.supporters.resize(self.vertices.len(), ALWAYS);
+        self.pending.clone_from(&self.outset);
+        let facts = self.model.live().filter_map(|var| self.atom(var, self.model.get(state, var)));
+        let mut ready: Vec<Node> = facts.chain([ALWAYS]).collect();
+        ready.extend(self.local_facts_in(state));
+        for &node in &ready {
+            (self.costs[node.index()], self.supporters[node.index()]) = (0, ALWAYS);
+        }
+        let (mut later, mut work) = (BinaryHeap::new(), self.vertices.len() / 4);
+        while let Some(node) = ready.pop().or_else(|| later.pop().map(|Reverse((_, node))| node)) {
+            let (cost, outputs) = (self.costs[node.index()], &self.vertices[node.index()].outputs);
+            work += 3 + outputs.len();
+            for &output in outputs {
+                let (waits_for, sum) = &mut self.pending[output.index()];
+                if *waits_for > 0 {
+                    (*waits_for, *sum) =
+                        (*waits_for - 1, sum.saturating_add(cost).min(UNREACHED - 1));
+                    if *waits_for == 0 {
+                        self.costs[output.index()] = *sum;
+                        if *sum == cost {
+                            ready.push(output)
+                        } else {
+                            later.push(Reverse((*sum, output)))
+                        }
+                    }
+                } else if self.costs[output.index()] == UNREACHED {
+                    (self.costs[output.index()], self.supporters[output.index()]) = (cost, node);
+                    ready.push(output);
+                }
+            }
+        }
+        budget.spend(work / 6)
+    }
+
+    pub(crate) fn reaches(&self, node: Node) -> bool {
+        self.costs[node.index()] != UNREACHED
+    }
+
+    /// The sum of what its inputs cost, however much they share.
+    pub(crate) fn cost(&self, node: Node) -> u32 {
+        self.costs[node.index()]
+    }
+
+    /// Whether the variable may come to have a value from `low` to `high`; unless `holds`, another.
+    pub(crate) fn may_be(&self, var: Var, (low, high): (u32, u32), holds: bool) -> bool {
+        let fits = |(from, to): (u32, u32)| {
+            if holds { from <= high && low <= to } else { from < low || high < to }
+        };
+        var == Var::CARRIED
+            || self.atoms_of(var).into_iter().any(|(class, node)| fits(class) && self.reaches(node))
+    }
+
+    pub(crate) fn possible_marks(&self) -> impl Iterator<Item = Mark> {
+        self.marks.iter().filter(|mark| self.reaches(mark.1)).map(|mark| mark.0)
+    }
+
+    /// The cheapest node that makes a mark which `is_wanted`.
+    pub(crate) fn nearest(&self, is_wanted: impl Fn(Mark) -> bool) -> Option<(Mark, Node)> {
+        let wanted = self
+            .marks
+            .iter()
+            .copied()
+            .filter(|&(mark, node)| self.reaches(node) && is_wanted(mark));
+        wanted.min_by_key(|(_, node)| self.costs[node.index()])
+    }
+}

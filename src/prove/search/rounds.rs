@@ -1,0 +1,187 @@
+//! Begins the planner's search again and again, since one that is stuck behind a mistake stays
+//! stuck. Each round breaks its ties otherwise, and the strategies take turns.
+
+use std::cmp::Reverse;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::planner::{Halt, Search};
+use super::strategy::{Milestones, Strategy};
+use super::{Aim, Attempt, width};
+use crate::prove::lower::{Model, MoveId};
+use crate::prove::relax::{Node, Relaxation};
+use crate::prove::{Budget, Exhausted};
+
+/// The first search gives up after so many states in a row that come no nearer.
+const FIRST_PATIENCE: usize = 60;
+/// When so many goals in a row cannot be met, an earlier one has probably spoilt them.
+const MOST_FAILURES: usize = 4;
+/// What one search by novelty may spend.
+const WIDTH_BUDGET: u64 = 8_000_000;
+
+/// A play from `start` that meets `aim`, for which `target` stands. None if there is surely none.
+pub(crate) fn plan(
+    model: &Model,
+    relaxation: &mut Relaxation,
+    start: &[u64],
+    (aim, target): (Aim, Node),
+    budget: &mut Budget,
+) -> Result<Option<Vec<MoveId>>, Exhausted> {
+    use Strategy::{Curious, Direct, OneByOne};
+    let mut left_over = Vec::new();
+    let strategies: &[Strategy] = if target == relaxation.win {
+        &[Direct, OneByOne, OneByOne, OneByOne, Curious]
+    } else {
+        &[Strategy::Direct]
+    };
+    for (number, &strategy) in
+        (0usize..).flat_map(|round| strategies.iter().map(move |it| (round, it)))
+    {
+        if strategy != Strategy::Direct {
+            relaxation.explore(start, budget)?;
+        }
+        let Some(milestones) = strategy.milestones(model, relaxation, target) else { continue };
+        let so_far = Progress { moves: Vec::new(), state: start.to_vec(), milestones };
+        let mut round = Round { model, relaxation, aim, target, number, so_far };
+        let ended = match strategy {
+            Strategy::Direct => {
+                round.search(strategy, Milestones::default(), budget).map(|it| it.is_none())
+            }
+            Strategy::OneByOne => round.fetch_one_by_one(&mut left_over, budget).map(|()| false),
+            Strategy::Curious => round.see_everything(budget).map(|()| false),
+        };
+        match ended {
+            Ok(true) => return Ok(None),
+            Ok(false) => {}
+            Err(Halt::Found(moves)) => return Ok(Some([round.so_far.moves, moves].concat())),
+            Err(Halt::Exhausted) => break,
+        }
+    }
+    Err(Exhausted)
+}
+
+struct Round<'a, 'm> {
+    model: &'a Model,
+    relaxation: &'a mut Relaxation<'m>,
+    aim: Aim<'a>,
+    target: Node,
+    /// How many rounds of its strategy came before.
+    number: usize,
+    so_far: Progress,
+}
+
+impl Round<'_, '_> {
+    /// The play that comes nearest from where the round stands, or None if every state was seen.
+    fn search(
+        &mut self,
+        strategy: Strategy,
+        milestones: Milestones,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Halt> {
+        // Short searches are tried often, and a long one now and then.
+        let patience = match strategy {
+            Strategy::OneByOne => FIRST_PATIENCE / 2,
+            Strategy::Direct if !self.so_far.moves.is_empty() => FIRST_PATIENCE,
+            _ => FIRST_PATIENCE << (2 * (self.number + 1).trailing_zeros()).min(20),
+        };
+        let (start, noise) =
+            ((&self.so_far.state[..], milestones), [1, 4, 12, 30][self.number % 4]);
+        let mut search =
+            Search::new(self.model, self.aim, strategy, start, self.dice(budget), noise);
+        search.run(self.relaxation, self.target, patience, budget)
+    }
+
+    /// Seeded by what is left, so that no two calls of the planner fail in the same way.
+    fn dice(&self, budget: &Budget) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(budget.left())
+    }
+
+    /// The goals that earlier rounds have `left_over` come first.
+    fn fetch_one_by_one(
+        &mut self,
+        left_over: &mut Vec<Node>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let (mut failed, mut failures_in_a_row) = (Vec::new(), 0);
+        while failures_in_a_row < self.so_far.milestones.len().min(MOST_FAILURES) {
+            self.relaxation.explore(&self.so_far.state, budget)?;
+            let (relaxation, mut dice) = (&self.relaxation, self.dice(budget));
+            let goals = self.so_far.milestones.nodes().filter(|&it| relaxation.reaches(it));
+            let Some(goal) = goals.min_by_key(|goal| {
+                let whim = if left_over.is_empty() { 1 } else { 8 + dice.next_u64() % 32 };
+                (
+                    failed.iter().rposition(|it| it == goal),
+                    Reverse(left_over.iter().filter(|&it| it == goal).count()),
+                    u64::from(relaxation.cost(*goal)) * whim,
+                )
+            }) else {
+                break;
+            };
+            let mut further = self.so_far.clone();
+            let nearest = self.search(Strategy::OneByOne, further.milestones.only(goal), budget)?;
+            further.follow(self.model, &nearest.unwrap_or_default(), budget)?;
+            if further.milestones.nodes().any(|it| it == goal) {
+                failed.push(goal);
+                failures_in_a_row += 1;
+            } else {
+                (self.so_far, failures_in_a_row) = (further, 0);
+            }
+        }
+        left_over.extend(self.so_far.milestones.nodes());
+        self.search(Strategy::Direct, Milestones::default(), budget).map(drop)
+    }
+
+    fn see_everything(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let model = self.model;
+        while let Some(nearest) =
+            self.search(Strategy::Curious, self.so_far.milestones.clone(), budget)?
+        {
+            self.so_far.follow(model, &nearest, budget)?;
+            let Some(moves) = self.so_far.play_to_next_milestone(model, self.aim, budget) else {
+                break;
+            };
+            self.so_far.follow(model, &moves, budget)?;
+        }
+        Ok(())
+    }
+}
+
+/// The moves that a round has settled on, and where they lead.
+#[derive(Clone)]
+struct Progress {
+    moves: Vec<MoveId>,
+    state: Vec<u64>,
+    milestones: Milestones,
+}
+
+impl Progress {
+    fn follow(
+        &mut self,
+        model: &Model,
+        moves: &[MoveId],
+        budget: &mut Budget,
+    ) -> Result<(), Exhausted> {
+        for &id in moves {
+            model.step(&mut self.state, id, budget)?;
+            self.milestones = self.milestones.left_after(model, &self.state);
+        }
+        self.moves.extend(moves);
+        Ok(())
+    }
+
+    fn play_to_next_milestone(
+        &self,
+        model: &Model,
+        aim: Aim,
+        budget: &mut Budget,
+    ) -> Option<Vec<MoveId>> {
+        if self.milestones.len() == 0 {
+            return None;
+        }
+        let is_met =
+            |it: &Attempt| it.outcome.goes_on() && self.milestones.has_one_in(model, it.after);
+        let aim = Aim { is_met: &is_met, ..aim };
+        budget.at_most(WIDTH_BUDGET, |it| width::novel_play(model, &self.state, aim, it)).ok()?
+    }
+}
