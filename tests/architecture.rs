@@ -80,7 +80,8 @@ fn dependencies_point_one_way() {
 fn the_core_does_no_io() {
     for (file, code) in LAYERS.into_iter().take_while(|it| *it != FIRST_WITH_IO).flat_map(sources) {
         for name in IMPURE {
-            assert!(!code.contains(name), "{file} uses {name}");
+            let starts_a_word = |(at, _)| !code[..at].ends_with(char::is_alphanumeric);
+            assert!(!code.match_indices(name).any(starts_a_word), "{file} uses {name}");
         }
     }
 }

@@ -10,9 +10,10 @@ use crate::check::{self, Options, Report, Traps};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::editor::highlight::highlight;
 use crate::editor::{completion, fixes, names, rename};
+use crate::format;
 use crate::map::{self, Notation};
+use crate::text;
 use crate::world::{Name, World};
-use crate::{format, text};
 
 /// More than this help nobody.
 const MOST_FINDINGS: usize = 500;

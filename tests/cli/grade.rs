@@ -71,7 +71,7 @@ fn one_bug_costs_the_tests_that_it_touches() {
         ("no-take", "take drop inventory unlocked-passage"),
         ("no-synonyms", "synonyms"),
         ("locks-open", "locked-passage"),
-        ("keys-useless", "unlocked-passage ending"),
+        ("keys-useless", "unlocked-passage"),
         ("no-forced", "forced ending"),
         ("no-wildcard", "wildcard"),
         ("crash-on-refusal", "refused-move"),

@@ -19,8 +19,18 @@ impl Set {
     pub(super) const ALL: Self = Self::new(1);
 }
 
-/// What was asked: an operation, and up to three things that it was asked of.
-pub(super) type Query = [u32; 4];
+/// What was asked: the number of an operation, and the two sets that it was asked of.
+pub(super) type Query = (u32, Set, Set);
+
+/// Aligned, so that looking one up reads a single cache line. That is most of a large search's time.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Answer {
+    query: Query,
+    set: Set,
+}
+
+const NO_ANSWER: Answer = Answer { query: (0, Set::EMPTY, Set::EMPTY), set: Set::EMPTY };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operation {
@@ -37,7 +47,7 @@ pub(super) struct Diagrams<'b> {
     first_child: Vec<u32>,
     index: HashTable<Set>,
     /// Forgets an answer when another wants its slot.
-    answers: Vec<(Query, Set)>,
+    answers: Vec<Answer>,
     remembered: usize,
     pub(super) budget: &'b mut Budget,
 }
@@ -47,7 +57,7 @@ impl<'b> Diagrams<'b> {
     pub(super) const FIRST_FREE_OPERATION: u32 = 4;
 
     pub(super) fn new(budget: &'b mut Budget) -> Self {
-        let answers = vec![(Query::default(), Set::EMPTY); 1 << 10];
+        let answers = vec![NO_ANSWER; 1 << 10];
         Self {
             children: Vec::new(),
             first_child: vec![0; 3],
@@ -90,31 +100,30 @@ impl<'b> Diagrams<'b> {
         Ok(set)
     }
 
-    fn slot(&self, query: Query) -> usize {
-        let halves = (
-            u64::from(query[0]) << 32 | u64::from(query[1]),
-            u64::from(query[2]) << 32 | u64::from(query[3]),
-        );
-        FxBuildHasher.hash_one(halves) as usize & (self.answers.len() - 1)
+    /// Sets that were made together are asked about together, so their answers lie side by side.
+    fn slot(&self, (operation, a, b): Query) -> usize {
+        let start = FxBuildHasher.hash_one(u64::from(operation) << 32 | b.index() as u64);
+        (start as usize).wrapping_add(a.index()) & (self.answers.len() - 1)
     }
 
     pub(super) fn recall(&self, query: Query) -> Option<Set> {
-        let (asked, answer) = self.answers[self.slot(query)];
-        (asked == query).then_some(answer)
+        let answer = &self.answers[self.slot(query)];
+        (answer.query == query).then_some(answer.set)
     }
 
-    pub(super) fn remember(&mut self, query: Query, answer: Set) -> Set {
+    pub(super) fn remember(&mut self, query: Query, set: Set) -> Set {
         self.remembered += 1;
         if 2 * self.remembered > self.answers.len() && self.answers.len() < MOST_REMEMBERED {
-            let larger = vec![(Query::default(), Set::EMPTY); 4 * self.answers.len()];
-            for entry in std::mem::replace(&mut self.answers, larger) {
-                let slot = self.slot(entry.0);
-                self.answers[slot] = entry;
+            let larger = vec![NO_ANSWER; 4 * self.answers.len()];
+            let answers = std::mem::replace(&mut self.answers, larger);
+            for answer in answers.into_iter().filter(|it| it.query != NO_ANSWER.query) {
+                let slot = self.slot(answer.query);
+                self.answers[slot] = answer;
             }
         }
         let slot = self.slot(query);
-        self.answers[slot] = (query, answer);
-        answer
+        self.answers[slot] = Answer { query, set };
+        set
     }
 
     /// Every state whose value at each level `fits`, given the size of each level.
@@ -163,7 +172,7 @@ impl<'b> Diagrams<'b> {
     }
 
     fn combine_children(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Exhausted> {
-        let query = [operation as u32, a.index() as u32, b.index() as u32, 0];
+        let query = (operation as u32, a, b);
         if let Some(known) = self.recall(query) {
             return Ok(known);
         }

@@ -84,7 +84,7 @@ impl<'a> Space<'a> {
             .saturator
             .sets
             .product(&space.saturator.sizes, |level, value| first[level] == value)?;
-        let forward = space.relation(Player::Any, false, |_| true);
+        let forward = space.relation(Player::Any, false, |_| true)?;
         space.reached = space.saturator.closure(&forward, space.start, Set::ALL)?;
         space.played.1 = space.reached;
         Ok(space)
@@ -126,7 +126,7 @@ impl<'a> Space<'a> {
         player: Player,
         is_backward: bool,
         is_in: impl Fn(&Event) -> bool,
-    ) -> Relation {
+    ) -> Result<Relation, Exhausted> {
         let numbers: Vec<usize> =
             (0..self.all.events.len()).filter(|&it| is_in(&self.all.events[it])).collect();
         let links: Vec<_> = numbers
@@ -149,7 +149,7 @@ impl<'a> Space<'a> {
 
     /// The members of `within` whose turn, once it is over, is in `set`.
     fn before_turn_ends(&mut self, set: Set, within: Set) -> Result<Set, Exhausted> {
-        let rest_of_turn = self.relation(Player::Any, true, |event| event.source.is_none());
+        let rest_of_turn = self.relation(Player::Any, true, |event| event.source.is_none())?;
         self.saturator.closure(&rest_of_turn, set, within)
     }
 
@@ -221,7 +221,7 @@ impl<'a> Space<'a> {
         target: Set,
         (player, within): (Player, Set),
     ) -> Result<Vec<MoveId>, Exhausted> {
-        let back = self.relation(player, true, |_| true);
+        let back = self.relation(player, true, |_| true)?;
         let (mut state, mut play) =
             (self.values(&self.model.start()).ok_or(Exhausted)?, Vec::new());
         let (events, order) = (&self.all.events, &self.order);
@@ -242,7 +242,7 @@ impl<'a> Space<'a> {
     /// Finds the states that can win. Returns whether any prompt at all cannot.
     pub(super) fn find_winning(&mut self) -> Result<bool, Exhausted> {
         let (wins, backward) =
-            (self.wins_in(self.reached)?, self.relation(Player::Any, true, |_| true));
+            (self.wins_in(self.reached)?, self.relation(Player::Any, true, |_| true)?);
         // Without the endings that lose, most vertices fill up, and are then known to be finished.
         let over = self.in_phase(self.reached, &[ENDED, REFUSED], false)?;
         let lost = self.saturator.sets.difference(over, wins)?;
@@ -255,7 +255,7 @@ impl<'a> Space<'a> {
     /// From now on, asks about a careful player. Returns whether one can win.
     pub(super) fn play_carefully(&mut self) -> Result<bool, Exhausted> {
         if self.model.moves.iter().any(|each| matches!(each.action, Action::Drop(_))) {
-            let forward = self.relation(Player::Careful, false, |_| true);
+            let forward = self.relation(Player::Careful, false, |_| true)?;
             self.played =
                 (Player::Careful, self.saturator.closure(&forward, self.start, Set::ALL)?);
         }

@@ -28,9 +28,28 @@ pub(super) struct Link(StepId);
 
 /// Some links, of which it is asked where they lead.
 pub(super) struct Relation {
-    id: u32,
+    /// Its operations are numbered from here: one to saturate, and one for each step.
+    first_operation: u32,
     /// For each level and each of its values, the links that start there.
     starts: Vec<Vec<Vec<Start>>>,
+}
+
+impl Relation {
+    /// Has no links, so firing under it saturates nothing.
+    const NONE: Self = Self { first_operation: 0, starts: Vec::new() };
+
+    fn saturating(&self) -> u32 {
+        self.first_operation
+    }
+
+    /// `NONE` has the even numbers and the others share the odd, since steps go on being added while it is in use.
+    fn firing(&self, step: StepId) -> u32 {
+        if self.starts.is_empty() {
+            Diagrams::FIRST_FREE_OPERATION + 2 * step
+        } else {
+            self.first_operation + 2 + 2 * step
+        }
+    }
 }
 
 /// The value that a link leads to, the rest of the link, and its number.
@@ -40,12 +59,17 @@ pub(super) struct Saturator<'b> {
     pub(super) sets: Diagrams<'b>,
     pub(super) sizes: Vec<usize>,
     steps: IndexSet<Step, FxBuildHasher>,
-    relations: u32,
+    next_operation: u32,
 }
 
 impl<'b> Saturator<'b> {
     pub(super) fn new(sets: Diagrams<'b>, sizes: Vec<usize>) -> Self {
-        Self { sets, sizes, steps: IndexSet::default(), relations: 0 }
+        Self {
+            sets,
+            sizes,
+            steps: IndexSet::default(),
+            next_operation: Diagrams::FIRST_FREE_OPERATION + 1,
+        }
     }
 
     /// `locals` are by level, from the top down. There is at least one.
@@ -63,7 +87,10 @@ impl<'b> Saturator<'b> {
     }
 
     /// Each link comes with a number, by which a trace names it.
-    pub(super) fn relation(&mut self, links: impl IntoIterator<Item = (usize, Link)>) -> Relation {
+    pub(super) fn relation(
+        &mut self,
+        links: impl IntoIterator<Item = (usize, Link)>,
+    ) -> Result<Relation, Exhausted> {
         let mut starts: Vec<Vec<Vec<_>>> =
             self.sizes.iter().map(|&size| vec![Vec::new(); size]).collect();
         for (number, Link(top)) in links {
@@ -72,8 +99,12 @@ impl<'b> Saturator<'b> {
                 starts[*level][usize::from(from)].push((usize::from(to), *next, number));
             }
         }
-        self.relations += 1;
-        Relation { id: self.relations, starts }
+        let first_operation = self.next_operation;
+        let operations = 2 + 2 * self.steps.len();
+        self.sets.budget.spend(operations / 8)?;
+        self.next_operation =
+            u32::try_from(first_operation as usize + operations).or(Err(Exhausted))?;
+        Ok(Relation { first_operation, starts })
     }
 
     /// All that `by` leads to from `set`, and that again, without leaving `within`.
@@ -94,7 +125,7 @@ impl<'b> Saturator<'b> {
         set: Set,
         within: Set,
     ) -> Result<Set, Exhausted> {
-        self.fire(&Relation { id: 0, starts: Vec::new() }, 0, set, Some(top), within)
+        self.fire(&Relation::NONE, 0, set, Some(top), within)
     }
 
     fn saturate(
@@ -107,12 +138,7 @@ impl<'b> Saturator<'b> {
         if set <= Set::ALL || set == within || by.starts.is_empty() {
             return Ok(set);
         }
-        let query = [
-            Diagrams::FIRST_FREE_OPERATION + by.id,
-            set.index() as u32,
-            within.index() as u32,
-            u32::MAX,
-        ];
+        let query = (by.saturating(), set, within);
         if let Some(known) = self.sets.recall(query) {
             return Ok(known);
         }
@@ -156,14 +182,7 @@ impl<'b> Saturator<'b> {
             return Ok(unfinished);
         };
         // Many links lead to the same children, as a thing does that is dropped in one room or the next.
-        let query = |set: Set| {
-            [
-                Diagrams::FIRST_FREE_OPERATION + by.id,
-                set.index() as u32,
-                within.index() as u32,
-                u32::MAX,
-            ]
-        };
+        let query = |set: Set| (by.saturating(), set, within);
         if let Some(known) = self.sets.recall(query(unfinished)) {
             return Ok(known);
         }
@@ -217,8 +236,7 @@ impl<'b> Saturator<'b> {
                 self.saturate(by, level, inside, within)
             };
         };
-        let query =
-            [Diagrams::FIRST_FREE_OPERATION + by.id, set.index() as u32, within.index() as u32, id];
+        let query = (by.firing(id), set, within);
         if let Some(known) = self.sets.recall(query) {
             return Ok(known);
         }
@@ -298,13 +316,7 @@ impl<'b> Saturator<'b> {
                 }
             }
             let (from, rest, number) = found.ok_or(Exhausted)?;
-            let ready = self.fire(
-                &Relation { id: 0, starts: Vec::new() },
-                level + 1,
-                layers[nearer][from],
-                rest,
-                below,
-            )?;
+            let ready = self.fire(&Relation::NONE, level + 1, layers[nearer][from], rest, below)?;
             self.trace(back, (level + 1, ready, below), state, take)?;
             self.sets.budget.spend(16)?;
             take(number, state);
