@@ -76,7 +76,7 @@ def lights_out(width: int, height: int, tag: str = "") -> Puzzle:
         group = [cell, *neighbours(width, height, cell).values()]
         lit ^= set(group) if cell % 3 != 1 else set()
         for values in itertools.product([False, True], repeat=len(group)):
-            pairs = list(zip(group, values))
+            pairs = list(zip(group, values, strict=True))
             needs = "".join(f"/{'' if on else '!'}{tag}L{it}" for it, on in pairs)
             effects = "".join(f" {'-' if on else '+'}{tag}L{it}" for it, on in pairs)
             lines.append(f"PRESS B{cell}: HERE{needs}{effects}")
@@ -103,7 +103,9 @@ def bank(folder: Path, treasures: int) -> Path:
     kept = "".join(f"/IN{it}" for it in range(treasures))
     rooms = [room("A", ["DEPOSIT: S0", f"EAST: WIN{kept}"])]
     for it in range(treasures):
-        rooms.append(room(f"S{it}", [f"FORCED: S{it + 1}/K{it} -K{it} +IN{it}", f"FORCED: S{it + 1}"]))
+        rooms.append(
+            room(f"S{it}", [f"FORCED: S{it + 1}/K{it} -K{it} +IN{it}", f"FORCED: S{it + 1}"])
+        )
     rooms.append(room(f"S{treasures}", ["FORCED: A"]))
     return write(folder, rooms, (thing(f"K{it}", "A") for it in range(treasures)))
 
@@ -140,10 +142,15 @@ def island(folder: Path, planted: str = "") -> Path:
 
     rooms = []
     for cell in range(36):
-        lines = ['DARK: "Black."', "DROP *: /DARK \"Not here.\""] * (cell in (34, 35, 29))
+        lines = ['DARK: "Black."', 'DROP *: /DARK "Not here."'] * (cell in (34, 35, 29))
         for way, to in neighbours(6, 6, cell).items():
             need = doors.get((cell, to)) or doors.get((to, cell))
-            is_open = quarter(cell) == quarter(to) or (cell, to) in [(14, 20), (20, 14), (20, 26), (26, 20)]
+            is_open = quarter(cell) == quarter(to) or (cell, to) in [
+                (14, 20),
+                (20, 14),
+                (20, 26),
+                (26, 20),
+            ]
             if need or is_open or {cell, to} == {32, 33}:
                 lines.append(f"{compass[way]}: R{to}" + (f"/{need}" if need else ""))
         for key, (door, _) in enumerate(list(doors)[:4]):
@@ -164,9 +171,14 @@ def island(folder: Path, planted: str = "") -> Path:
     shared = ["EACH_TURN: TIDE+=1", "EACH_TURN: /TIDE=8 TIDE=0", "EACH_TURN: STEP+=1"]
     shared += ["EACH_TURN: /STEP=6 STEP=0"]
     shared += [f"EACH_TURN: /STEP={it} +GUARD@R{cell}" for it, cell in enumerate(beat)]
-    shared += [f"GIVE COIN: /COIN/GUARD@HERE{'/!RUDE' * (planted == 'RUDE')} -COIN +PASS", "LIGHT LAMP: /LAMP/FLINT +LIT"]
+    shared += [
+        f"GIVE COIN: /COIN/GUARD@HERE{'/!RUDE' * (planted == 'RUDE')} -COIN +PASS",
+        "LIGHT LAMP: /LAMP/FLINT +LIT",
+    ]
     counters = ["TIDE 0..8", "STEP 0..6", "BIGS 0..5", "SMALLS 0..3", "SCORE 0..6"]
-    head = "[story]\ncarry: 4\nlight: /LAMP@NEAR/LIT\n" + "".join(f"counter: {it}\n" for it in counters)
+    head = "[story]\ncarry: 4\nlight: /LAMP@NEAR/LIT\n" + "".join(
+        f"counter: {it}\n" for it in counters
+    )
     places = {"K0": "R7", "K1": "R10", "K2": "NOWHERE", "K3": "R22", "BIG": "R1", "SMALL": "R5"}
     places |= {"LAMP": "R13", "FLINT": "R17", "COIN": "R24", "PASS": "NOWHERE"}
     places |= {f"GEM{it}": f"R{cell}" for it, cell in enumerate([11, 18, 23, 30, 33, 35])}

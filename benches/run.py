@@ -126,7 +126,12 @@ def crowther(rooms: Path) -> None:
 def hints(name: str, rooms: Path, goal: list[str], most_seconds: float) -> None:
     times = conversation.hint_times(ADVC, rooms, goal, games=300)
     result = f"median {ms(statistics.median(times))}, worst {ms(max(times))}"
-    row(f"HINT in {name}, from 300 random states", result, ms(most_seconds), max(times) < most_seconds)
+    row(
+        f"HINT in {name}, from 300 random states",
+        result,
+        ms(most_seconds),
+        max(times) < most_seconds,
+    )
 
 
 def tools(folder: Path) -> None:

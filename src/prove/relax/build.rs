@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ALWAYS, Fact, Node, Relaxation, Vertex};
+use super::{ALWAYS, Fact, Node, OneOffStep, Relaxation, Vertex};
 use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var};
 use crate::prove::{Budget, Exhausted, Mark};
 use crate::world::{Name, RoomId};
@@ -270,10 +270,11 @@ impl<'m> Relaxation<'m> {
                     );
                 }
                 if let (Some(line), Some(spent)) = (rule.line, spoilt_need(rule)) {
-                    self.one_off_steps
-                        .entry((var, amount > 0))
-                        .or_default()
-                        .push((node, line, spent));
+                    self.one_off_steps.entry((var, amount > 0)).or_default().push(OneOffStep {
+                        rule: node,
+                        line,
+                        spent,
+                    });
                 }
             }
         }

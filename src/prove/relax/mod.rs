@@ -42,6 +42,14 @@ struct Vertex {
     is_each_turn: bool,
 }
 
+/// A rule that steps a counter and can fire only once.
+struct OneOffStep {
+    rule: Node,
+    line: LineId,
+    /// Holds once it has fired.
+    spent: Fact,
+}
+
 pub(crate) struct Relaxation<'m> {
     model: &'m Model,
     vertices: Vec<Vertex>,
@@ -54,9 +62,8 @@ pub(crate) struct Relaxation<'m> {
     /// For each fact that does not travel freely, the node of its holding in each room.
     local_facts: FxHashMap<Fact, Vec<Node>>,
     marks: Vec<(Mark, Node)>,
-    /// The rules that step each counter up or down, and can fire only once; and what shows that
-    /// they have.
-    one_off_steps: FxHashMap<(Var, bool), Vec<(Node, LineId, Fact)>>,
+    /// For each counter, those that step it up (true) or down.
+    one_off_steps: FxHashMap<(Var, bool), Vec<OneOffStep>>,
     pub(crate) win: Node,
     /// What the last call of `explore` found: each node's cost, and what reached it.
     costs: Vec<u32>,

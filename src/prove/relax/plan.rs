@@ -66,13 +66,14 @@ impl Relaxation<'_> {
                 vertex.step.and_then(|step| self.one_off_steps.get(&step)),
             ) {
                 // A treasure is paid in once, so each further step wants another.
-                (Some(&[rule, value]), Some(rules)) if rules.iter().any(|it| it.0 == rule) => {
-                    let unspent =
-                        rules.iter().filter(|it| self.reaches(it.0) && !spent.contains(&it.1));
-                    let next = unspent.min_by_key(|it| self.costs[it.0.index()]);
-                    spent.extend(next.map(|it| it.1));
-                    steps.extend(next.map(|it| (it.2, it.0)));
-                    waiting.extend([value, next.map_or(rule, |it| it.0)]);
+                (Some(&[rule, value]), Some(rules)) if rules.iter().any(|it| it.rule == rule) => {
+                    let unspent = rules
+                        .iter()
+                        .filter(|it| self.reaches(it.rule) && !spent.contains(&it.line));
+                    let next = unspent.min_by_key(|it| self.costs[it.rule.index()]);
+                    spent.extend(next.map(|it| it.line));
+                    steps.extend(next.map(|it| (it.spent, it.rule)));
+                    waiting.extend([value, next.map_or(rule, |it| it.rule)]);
                 }
                 (Some(inputs), _) => {
                     let unmet = inputs.iter().copied().filter(|it| self.costs[it.index()] > 0);
