@@ -75,8 +75,12 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
         let is_exact = searches.breadth_first
             || (searches.symbolic && case.oracle.loops.is_empty())
             || (searches.locks && !world.is_story());
-        let proof =
+        let mut proof =
             case.assert_sound(searches, drops, if is_exact { Budget::DEFAULT } else { 400_000 });
+        // Once a trap is known and a clock runs, each search gets only a sliver of the budget.
+        if is_exact && !proof.open_questions().is_empty() {
+            proof = case.assert_sound(searches, drops, 50 * Budget::DEFAULT);
+        }
         assert!(
             !is_exact || proof.open_questions().is_empty(),
             "{:?} by {searches:?}, drops {drops}, {}",

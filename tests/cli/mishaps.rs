@@ -138,3 +138,9 @@ fn watch_sees_through_a_link_and_past_a_folder_of_the_same_name() {
     home.write("far/real", leading_to(8));
     watcher.hears(8);
 }
+
+#[test]
+fn a_story_that_cannot_be_read_is_not_judged_as_a_classic_world() {
+    let story = Folder::new().with("rooms.txt", "").with("synonyms.txt", "PUT CLOAK=HANG CLOAK\n");
+    assert_eq!(story.check("").codes(), ["no-rooms"]);
+}

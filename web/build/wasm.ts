@@ -18,7 +18,7 @@ function cargo(...args: string[]): string {
   const registries = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const folders = [join(WEB, ".."), ...readdirSync(registries).map((it) => join(registries, it))];
   const flags = folders.map((folder) => `--remap-path-prefix=${folder}=`);
-  flags.push(`-Clink-arg=-zstack-size=${STACK}`);
+  flags.push(`-Clink-arg=-zstack-size=${STACK}`, "-Clink-arg=--compress-relocations");
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   return execFileSync("cargo", [...args, "--target", TARGET], {
     cwd: CORE,

@@ -47,15 +47,16 @@ test("it starts with a sample, and proves each shipped world as the terminal doe
   for (const world of ["cloak", "primer", "mill", "lighthouse", "broken"]) {
     await page.selectOption("#samples", world);
     await verdict(page, "");
-    const checked = ["check", join(WORLDS, world), "--format", "json"];
-    const output = await (async () => advc(checked))().catch((failure) => failure.stdout);
-    const [report] = JSON.parse(output).worlds;
-    const ours = report.diagnostics
-      .map((it: { message: string }) => it.message.replaceAll("`", ""))
-      .sort();
+    const checked = ["check", join(WORLDS, world)];
+    const report: string = await (async () => advc(checked))().catch((failure) => failure.stdout);
+    const headings = report.replaceAll("`", "").match(/(?<=^(error|warning)\[.*?\]: ).*/gm) ?? [];
+    const ours = [...headings].sort();
     const messages = await page.locator("#findings .code + p").allTextContents();
     assert.deepEqual(messages.sort(), ours);
-    assert.equal((await page.locator("#verdict").innerText()) === SAFE, report.traps === "none");
+    assert.equal(
+      (await page.locator("#verdict").innerText()) === SAFE,
+      report.includes("nobody can get stuck"),
+    );
   }
 });
 

@@ -45,7 +45,8 @@ pub(super) fn run(world: &World) -> Vec<Diagnostic> {
         let (span, written) = (synonym.word.to(synonym.meaning), world.slice(synonym.word));
         let word = fold(written);
         let about = |lint, message: String| Diagnostic::new(lint, span, message).subject(written);
-        if word.contains(' ') && !world.is_story() {
+        // A rooms file that could not be read may well be a story's.
+        if word.contains(' ') && !world.is_story() && !world.rooms.is_empty() {
             let message =
                 format!("`{}` is more than one word, so this never applies", brief(written));
             found.push(about(&DEAD_SYNONYM, message).help("a synonym replaces one typed word"));

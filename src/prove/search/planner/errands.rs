@@ -104,9 +104,9 @@ impl Search<'_> {
         if !counts_luggage {
             return Ok(None);
         }
-        let mut drops = self.open_drops(at);
-        drops.sort_by_key(|&drop| plan.is_spoilt_by(&model[drop].rule));
-        for drop in drops {
+        let (needed, spare): (Vec<MoveId>, Vec<MoveId>) =
+            self.open_drops(at).into_iter().partition(|&it| plan.is_spoilt_by(&model[it].rule));
+        for drop in spare.into_iter().chain(needed) {
             if model.is_open(&self.tree[at], drop) {
                 at = self.make(at, drop, budget)?.unwrap_or(at);
             }
