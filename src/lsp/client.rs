@@ -7,7 +7,6 @@ use super::tokens;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Client {
     pub(super) shows_related: bool,
-    pub(super) checks_versions: bool,
     pub(super) takes_versioned_edits: bool,
     pub(super) nests_symbols: bool,
     takes_action_literals: bool,
@@ -24,7 +23,6 @@ impl Client {
         };
         Self {
             shows_related: has("/textDocument/publishDiagnostics/relatedInformation"),
-            checks_versions: has("/textDocument/publishDiagnostics/versionSupport"),
             takes_versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             takes_action_literals: has("/textDocument/codeAction/codeActionLiteralSupport"),

@@ -160,8 +160,7 @@ impl Workspace {
             project.shown_in(file).map(|found| project.describe(found, &self.client))
         });
         let mut params = json!({ "uri": uri, "diagnostics": all.unique().collect_vec() });
-        if let Some((document, _)) = self.buffers.get(path).filter(|_| self.client.checks_versions)
-        {
+        if let Some((document, _)) = self.buffers.get(path) {
             params["version"] = json!(document.version);
         }
         send(Notification::new("textDocument/publishDiagnostics".into(), params));

@@ -79,3 +79,12 @@ fn raw_brackets_lone_surrogates_and_diff_views_do_no_harm() {
         (&json!(true), &json!(false))
     );
 }
+
+#[test]
+fn findings_name_their_version_to_any_client() {
+    let folder = Folder::new();
+    let uri = format!("file://{}", folder.path("rooms.txt").display());
+    let opening = [open(&uri, "1\nHall\nBare.\n-----\nUP 9\n"), ask(1, "documentSymbol", &uri)];
+    let (heard, _) = converse(&folder, &opening);
+    assert!(heard.iter().any(|message| message["params"]["version"] == 1), "{heard:?}");
+}
