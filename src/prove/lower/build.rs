@@ -61,6 +61,7 @@ pub(super) fn build(
         fields: Vec::new(),
         words: 0,
         moves,
+        screens: Vec::new(),
         by_room: Vec::new(),
         turn_groups: Vec::new(),
         forced,

@@ -52,6 +52,14 @@ struct Field {
     mask: u32,
 }
 
+/// Some bits that a move needs in one word of the state, which turns most moves away at a glance.
+#[derive(Clone, Copy, Debug, Default)]
+struct Screen {
+    word: u32,
+    mask: u64,
+    bits: u64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Assign {
     Set(Var, u32),
@@ -144,6 +152,8 @@ pub(crate) struct Model {
     /// The length of a packed state.
     pub(crate) words: usize,
     pub(crate) moves: Vec<Move>,
+    /// One for each move.
+    screens: Vec<Screen>,
     /// For each room, its moves; and last, those that belong to no one room.
     by_room: Vec<Vec<MoveId>>,
     /// For each room. The first that holds fires.
@@ -198,6 +208,7 @@ impl Model {
         }
         model.group_turn_rules();
         model.pack();
+        model.screens = model.moves.iter().map(|each| model.screen(&each.rule.test)).collect();
         Ok(model)
     }
 
@@ -233,6 +244,23 @@ impl Model {
             shift += bits;
         }
         self.words = word as usize + 1;
+    }
+
+    fn screen(&self, test: &Test) -> Screen {
+        let mut screen = Screen::default();
+        for part in test.conjuncts() {
+            let Test::Within { var, low, high, holds: true } = *part else { continue };
+            let Field { word, shift, mask } = self.fields[var.index()];
+            let bits = u64::from(low & mask) << shift;
+            if low == high && (screen.mask == 0 || screen.word == word) {
+                screen = Screen {
+                    word,
+                    mask: screen.mask | u64::from(mask) << shift,
+                    bits: screen.bits | bits,
+                };
+            }
+        }
+        screen
     }
 
     pub(crate) fn live(&self) -> impl Iterator<Item = Var> + Clone {

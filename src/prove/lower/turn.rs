@@ -1,6 +1,6 @@
 //! One turn on a packed state.
 
-use super::{Assign, Exit, Model, MoveId, Rule, Test, Var};
+use super::{Assign, Exit, Model, MoveId, Rule, Screen, Test, Var};
 use crate::game::FORCED_LIMIT;
 use crate::prove::{Budget, Exhausted, Mark};
 use crate::world::{LineId, Name};
@@ -81,7 +81,12 @@ impl Model {
         let moves = self.moves_at(state);
         budget.spend(1 + moves.size_hint().0 / TESTS_PER_UNIT)?;
         open.clear();
-        open.extend(moves.filter(|&id| self.holds(&self[id].rule.test, state)));
+        for id in moves {
+            let Screen { word, mask, bits } = self.screens[id.index()];
+            if state[word as usize] & mask == bits && self.holds(&self[id].rule.test, state) {
+                open.push(id);
+            }
+        }
         Ok(())
     }
 
