@@ -23,7 +23,7 @@ impl Game<'_> {
         let (opponent, came_from) = (self.opponent.clone(), self.came_from);
         work(self);
         if !self.undo.is_empty() {
-            let undo = std::mem::take(&mut self.undo).into();
+            let undo = self.undo.drain(..).collect();
             let is_leap = std::mem::take(&mut self.is_leaping);
             let command = brief(&text::fold(command)).into();
             self.history.push(Step { command, undo, is_leap, opponent, came_from });

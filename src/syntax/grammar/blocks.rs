@@ -92,7 +92,8 @@ impl<'a> Grammar<'a> {
         loop {
             if !input.starts_with(|c: char| c.is_ascii_alphanumeric()) {
                 if let Ok((rest, ())) = self.end_of_block(input) {
-                    lines.shrink_to_fit();
+                    // Shrinking in place would leave a hole in the heap for each room.
+                    lines = Vec::from_iter(lines.drain(..));
                     return Ok((rest, lines));
                 }
                 (input, ()) = self.comment_rows(input)?;
