@@ -196,16 +196,8 @@ impl<'b> Saturator<'b> {
                 }
                 self.sets.budget.spend(1 + links.len() / 2)?;
                 for &(to, rest, _) in links {
-                    if children[to] == self.sets.child(within, to) {
-                        continue;
-                    }
-                    let gain = self.fire(
-                        by,
-                        level + 1,
-                        children[from],
-                        rest,
-                        self.sets.child(within, to),
-                    )?;
+                    let unknown = self.unknown(within, to, children[to])?;
+                    let gain = self.fire(by, level + 1, children[from], rest, unknown)?;
                     let grown = self.sets.union(children[to], gain)?;
                     is_news |= std::mem::replace(&mut children[to], grown) != grown;
                 }
@@ -214,6 +206,16 @@ impl<'b> Saturator<'b> {
         let finished = self.sets.vertex(children)?;
         self.sets.remember(query(finished), finished);
         Ok(self.sets.remember(query(unfinished), finished))
+    }
+
+    /// Where a link can still add to `known`, the saturated child for `value`. No way need go
+    /// through `known`, since all that it leads to is in it already.
+    fn unknown(&mut self, within: Set, value: usize, known: Set) -> Result<Set, Exhausted> {
+        match self.sets.child(within, value) {
+            allowed if allowed == known => Ok(Set::EMPTY),
+            Set::ALL => Ok(Set::ALL),
+            allowed => self.sets.difference(allowed, known),
+        }
     }
 
     /// Takes `set`, which is saturated, through the rest of a link, and saturates what comes out.
