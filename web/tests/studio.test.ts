@@ -12,7 +12,7 @@ advc(["studio", "-o", studio]);
 const SAFE = "Winnable, and nobody can get stuck";
 const WELL = `[story]\ntitle: Well\n\nYard\nYard\nA well.\n-----\nDOWN: Pit\nNORTH: WIN\n\nPit\nPit\nWet.\n-----\n`;
 
-const verdict = (page: Page, words: string): Promise<void> =>
+const verdict = (page: Page, words: string | RegExp): Promise<void> =>
   shows(page.locator("#proof[aria-busy=false] #verdict"), words);
 const text = (page: Page): Promise<string> => page.locator(".cm-content").innerText();
 
@@ -46,7 +46,7 @@ test("it starts with a sample, and proves each shipped world as the terminal doe
   await shows(page.locator(".is-room"), "Shed");
   for (const world of ["cloak", "primer", "mill", "lighthouse", "broken"]) {
     await page.selectOption("#samples", world);
-    await verdict(page, "");
+    await verdict(page, /^(?!Proving)/);
     const checked = ["check", join(WORLDS, world)];
     const report: string = await (async () => advc(checked))().catch((failure) => failure.stdout);
     const headings = report.replaceAll("`", "").match(/(?<=^(error|warning)\[.*?\]: ).*/gm) ?? [];
