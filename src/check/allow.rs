@@ -64,7 +64,7 @@ fn scopes(world: &World, found: &mut Vec<Diagnostic>) -> FxHashMap<&'static str,
         }
     }
     for spans in scopes.values_mut() {
-        spans.sort_unstable_by_key(|span| (span.start, u32::MAX - span.end));
+        spans.sort_by_key(|span| (span.start, u32::MAX - span.end));
         spans.dedup_by(|inner, outer| inner.end <= outer.end);
     }
     scopes

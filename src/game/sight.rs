@@ -55,7 +55,7 @@ pub(crate) fn in_sight(world: &World, state: &State) -> Vec<ObjectId> {
     let mut objects = state.objects_at(Place::Held);
     if !is_dark(world, state) {
         objects.extend(state.objects_at(Place::In(state.room())));
-        objects.sort_unstable();
+        objects.sort();
     }
     objects
 }

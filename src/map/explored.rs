@@ -18,7 +18,7 @@ pub(crate) fn explored(world: &World, game: &Game) -> String {
     if boxed.len() > MOST_ROOMS {
         return String::new();
     }
-    boxed.sort_unstable();
+    boxed.sort();
     let mut links: IndexMap<[usize; 2], Link> = IndexMap::new();
     for (from, room) in boxed.iter().enumerate() {
         for (command, to) in routes.get(room).into_iter().flatten() {

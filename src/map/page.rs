@@ -203,9 +203,8 @@ impl<'a> Page<'a> {
     /// Without empty rows and columns, and counted from 0.
     pub(super) fn compact(self) -> Vec<Cell> {
         let cells = self.cells.into_iter().flatten().collect_vec();
-        let used = [0, 1].map(|axis| {
-            cells.iter().map(|cell| cell[axis]).sorted_unstable().dedup().collect_vec()
-        });
+        let used =
+            [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).sorted().dedup().collect_vec());
         let rank = |cell: Cell| {
             [0, 1].map(|axis| used[axis].partition_point(|&it| it < cell[axis]) as i32)
         };

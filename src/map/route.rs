@@ -83,7 +83,7 @@ impl Lattice {
         };
         let order = (0..chart.links.len()).sorted_by_key(urgency);
         let lines = order.map(|index| (index, self.line(&chart.links[index], cells))).collect_vec();
-        lines.into_iter().sorted_unstable_by_key(|line| line.0).map(|line| line.1).collect()
+        lines.into_iter().sorted_by_key(|line| line.0).map(|line| line.1).collect()
     }
 
     fn line(&mut self, link: &Link, cells: &[Cell]) -> Line {

@@ -44,8 +44,7 @@ fn along(chart: &Chart, cells: &[Cell], axis: usize) -> Vec<Cell> {
         .links
         .iter()
         .filter(|link| !link.is_twisty() && link.side(0).or(link.side(1)).is_some());
-    let by_row = (0..cells.len())
-        .sorted_unstable_by_key(|&room| (cells[room][1 - axis], cells[room][axis], room));
+    let by_row = (0..cells.len()).sorted_by_key(|&room| (cells[room][1 - axis], cells[room][axis]));
     let beside = by_row.tuple_windows().filter(|&(a, b)| cells[a][1 - axis] == cells[b][1 - axis]);
     for (a, b) in bound.map(|link| link.ends.into()).chain(beside) {
         order.wish(a, b, (cells[b][axis] - cells[a][axis]).signum());

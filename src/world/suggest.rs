@@ -58,5 +58,5 @@ fn forms(name: &str) -> (String, String) {
         spaced.extend(Some(c).filter(|c| c.is_alphanumeric()));
         after_lower = c.is_lowercase();
     }
-    (fold(name).into(), fold(&spaced).split_whitespace().sorted_unstable().collect())
+    (fold(name).into(), fold(&spaced).split_whitespace().sorted().collect())
 }

@@ -77,7 +77,7 @@ fn split(world: &World, line: &str) -> Vec<Piece> {
         {
             vec![token]
         } else if is_name || knows(stem) {
-            [stem, ""][..1 + usize::from(stem != token)].to_vec()
+            if stem == token { vec![stem] } else { vec![stem, ""] }
         } else {
             token.split(STOPS).collect()
         };

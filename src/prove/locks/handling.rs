@@ -48,7 +48,9 @@ pub(crate) fn fit(
                 // Of two equal ways, take early and drop late, as a person would.
                 let take = (here, Spot::Held, Step::Take(variable), 1);
                 let drop = (Spot::Held, here, Step::Drop(variable), 0);
-                for &(from, to, step, margin) in &[take, drop][..1 + usize::from(worth_dropping)] {
+                for (from, to, step, margin) in
+                    [take].into_iter().chain(worth_dropping.then_some(drop))
+                {
                     if let Some(&Way { length, last }) = ways.get(&from)
                         && ways.get(&to).is_none_or(|old| length + margin < old.length)
                     {

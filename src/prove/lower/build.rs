@@ -480,7 +480,7 @@ impl Builder<'_> {
         let lines = world.line_ids().filter(|&line| world[line].trigger == Trigger::EachTurn);
         let lines =
             lines.filter(|&line| local_room(world, line).is_none_or(|room| world[room].is_place));
-        let lines = lines.sorted_unstable_by_key(|&line| world.precedence(line));
+        let lines = lines.sorted_by_key(|&line| world.precedence(line));
         let (mut notes, mut rules, mut erasures) = (Vec::new(), Vec::new(), Vec::new());
         let mut written = FxHashSet::default();
         let scratch =

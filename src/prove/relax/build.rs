@@ -209,7 +209,7 @@ impl<'m> Relaxation<'m> {
         inputs.extend(rivals.iter().map(|rival| self.test(&rival.test.negated())));
         inputs.retain(|&input| input != ALWAYS);
         inputs.extend(inputs.is_empty().then_some(ALWAYS));
-        inputs.sort_unstable();
+        inputs.sort();
         inputs.dedup();
         budget.spend(8 * inputs.len())?;
         let plain = self.join(inputs, true);

@@ -42,7 +42,7 @@ pub(super) fn order(
         };
     let others = groups
         .iter()
-        .sorted_by_cached_key(|group| usize::from(group.len() > 8))
+        .sorted_by_key(|group| group.len() > 8)
         .flatten()
         .copied()
         .chain(0..all.classes.len());

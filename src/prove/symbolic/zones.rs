@@ -36,7 +36,7 @@ pub(super) fn zones(model: &Model, budget: &mut Budget) -> Result<Vec<Membership
         Vec::new(),
     );
     let rooms = model.classes(Var::PLAYER, true).into_iter().map(|(room, _)| room);
-    for room in rooms.sorted_by_cached_key(|&room| opened[room as usize].len()) {
+    for room in rooms.sorted_by_key(|&room| opened[room as usize].len()) {
         let mut known = FixedBitSet::with_capacity(model.variables.len());
         known.extend(
             clockwork.iter().flat_map(|rule| &rule.assigns).map(|assign| assign.var().index()),
@@ -138,7 +138,7 @@ fn opened_on_the_way(
             lasting.remove(&assign.var());
         }
     }
-    let mut opened = vec![lasting.into_iter().sorted_unstable().collect_vec(); model.held as usize];
+    let mut opened = vec![lasting.into_iter().sorted().collect_vec(); model.held as usize];
     opened[model[Var::PLAYER].start as usize].clear();
     let mut is_news = true;
     while std::mem::take(&mut is_news) {

@@ -19,7 +19,7 @@ impl Prover<'_> {
         findings: &mut Findings,
         budget: &mut Budget,
     ) {
-        findings.traps.sort_by_cached_key(|trap| trap.witness.commands.len());
+        findings.traps.sort_by_key(|trap| trap.witness.commands.len());
         if findings.traps.is_empty() || self.world.lines.len() > MOST_LINES {
             return;
         }
@@ -34,7 +34,7 @@ impl Prover<'_> {
         }
         // Several may have turned out to be the one clock.
         let mut seen = rustc_hash::FxHashSet::default();
-        traps.sort_by_cached_key(|trap| trap.witness.commands.len());
+        traps.sort_by_key(|trap| trap.witness.commands.len());
         traps.retain(|trap| {
             !matches!(trap.identity(), Identity::Clock(_)) || seen.insert(trap.identity())
         });

@@ -83,7 +83,7 @@ impl Block<'_> {
             _ => {
                 let each = line.triggers().map(|trigger| self.shadows(id, trigger));
                 let mut shadows = each.collect::<Option<Vec<_>>>()?.concat();
-                shadows.sort_unstable();
+                shadows.sort();
                 shadows.dedup();
                 Some(shadowed(world, id, &shadows))
             }

@@ -102,7 +102,7 @@ fn rivals(
             break;
         }
     }
-    rivals.sort_unstable_by_key(|&(is_earlier, line)| (!is_earlier, world.precedence(line)));
+    rivals.sort_by_key(|&(is_earlier, line)| (!is_earlier, world.precedence(line)));
     rivals
 }
 
@@ -231,8 +231,7 @@ impl Expander<'_> {
 
     /// Adds the moves that take and drop things in `room`, where `vanishing` objects start.
     fn handling(&mut self, room: RoomId, vanishing: &[FactId]) -> Result<(), Exhausted> {
-        let watched: Vec<FactId> =
-            watched_objects(self.world, room).sorted_unstable().dedup().collect();
+        let watched: Vec<FactId> = watched_objects(self.world, room).sorted().dedup().collect();
         for &object in &watched {
             for (input, held) in [(Input::Take(object), true), (Input::Drop(object), false)] {
                 let mut branch = Branch::new(room, input);
@@ -338,11 +337,7 @@ impl Expander<'_> {
             branch.guard.remove(&object);
         }
         let literals = |values: FxHashMap<FactId, bool>| {
-            values
-                .into_iter()
-                .map(|(fact, holds)| Literal { fact, holds })
-                .sorted_unstable()
-                .collect()
+            values.into_iter().map(|(fact, holds)| Literal { fact, holds }).sorted().collect()
         };
         self.moves.push(Move {
             from: branch.from,

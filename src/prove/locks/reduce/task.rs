@@ -158,7 +158,7 @@ impl<'z> Task<'z> {
         let mut index = FxHashMap::default();
         let mut variables = Vec::new();
         // What opens doors comes before what only the goal asks for: diagrams stay smaller.
-        let by_kind = moves.iter().sorted_by_cached_key(|&&id| usize::from(is_wanted(&model[id])));
+        let by_kind = moves.iter().sorted_by_key(|&&id| is_wanted(&model[id]));
         for fact in by_kind.flat_map(|&id| tested(&model[id])) {
             index.entry(fact).or_insert_with(|| {
                 let is_object = fact.object(world).is_some();
@@ -312,5 +312,5 @@ fn relevant(
             }
         }
     }
-    moves.into_iter().sorted_unstable().collect()
+    moves.into_iter().sorted().collect()
 }

@@ -49,13 +49,8 @@ impl Estimate {
         start: &Position,
         budget: &mut Budget,
     ) -> Result<Self, Exhausted> {
-        let changes: Vec<_> = task
-            .edges()
-            .flat_map(|(_, edge)| &edge.changes)
-            .copied()
-            .sorted_unstable()
-            .dedup()
-            .collect();
+        let changes: Vec<_> =
+            task.edges().flat_map(|(_, edge)| &edge.changes).copied().sorted().dedup().collect();
         let values = |index: usize| {
             let variable = &task.variables[index];
             let is_changed = |holds| changes.binary_search(&(index, holds)).is_ok();
