@@ -1,23 +1,8 @@
 //! What a command comes down to in one state.
 
-use super::{State, lines_in_reach};
+use super::{Action, State, lines_for};
 use crate::world::command::{Command, Verb};
-use crate::world::{LineId, ObjectId, Trigger, World};
-
-/// Everything by which a player can change the state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Action {
-    Fire(LineId),
-    Take(ObjectId),
-    Drop(ObjectId),
-    Wait,
-}
-
-impl Action {
-    pub(crate) fn line(self) -> Option<LineId> {
-        if let Self::Fire(line) = self { Some(line) } else { None }
-    }
-}
+use crate::world::{LineId, Trigger, World};
 
 /// None if no line fits and the verb, if there is one, leaves the state alone.
 pub(crate) fn interpret(world: &World, state: &State, command: &Command) -> Option<Action> {
@@ -41,9 +26,5 @@ pub(crate) fn round_line(world: &World, state: &State, won: bool) -> Option<Line
 }
 
 fn first_holding(world: &World, state: &State, triggers: &[Trigger]) -> Option<LineId> {
-    lines_in_reach(world, state).find(|&line| {
-        let line = &world[line];
-        line.triggers().any(|trigger| triggers.contains(&trigger))
-            && state.meets(world, &line.needs)
-    })
+    lines_for(world, state, triggers).find(|&line| state.meets(world, &world[line].needs))
 }

@@ -2,13 +2,17 @@
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, Change, Entry, Gauges, State, View, is_dark, lines_in_reach, look};
+use super::{Action, Change, Entry, Gauges, State, View, is_dark, lines_for, look};
 use crate::world::{Destination, Ending, LineId, Name, ObjectId, Place, RoomId, Trigger, World};
 
 /// A command that sets off more FORCED moves in a row than this is taken back.
 pub(crate) const FORCED_LIMIT: usize = 1_000_000;
+
+/// Once a turn has told of so many lines, things and counters, it repeats nothing: each further line
+/// and room is told once, and last the room where it ends.
+const MOST_TOLD: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
@@ -41,6 +45,14 @@ pub(crate) enum Refusal {
     HandsFull,
     BrokenLine,
     EndlessForcedMoves,
+    /// They may end, but not within [`FORCED_LIMIT`].
+    TooManyForcedMoves,
+}
+
+impl Refusal {
+    pub(crate) fn is_runaway(self) -> bool {
+        matches!(self, Self::EndlessForcedMoves | Self::TooManyForcedMoves)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -57,15 +69,15 @@ pub(crate) fn begin(world: &World, state: &mut State) -> Result<Turn, Refusal> {
     })
 }
 
-/// For a game that cannot start: the FORCED lines that fire, and the first of those that repeat.
-pub(crate) fn failed_opening(world: &World, state: &mut State) -> (Vec<LineId>, Option<LineId>) {
-    let mut rules = Rules { world, state, turn: Turn::default(), entry: None, was_dark: false };
-    let is_endless = rules.follow_forced_lines() == Err(Refusal::EndlessForcedMoves);
-    let lines: Vec<LineId> = rules.turn.events.iter().filter_map(Event::line).collect();
-    // The loop came round to the last checkpoint, which lies at a power of two.
-    let since = lines.len().next_power_of_two() / 2;
-    let repeating = lines[since..].iter().copied().min().filter(|_| is_endless);
-    (lines, repeating)
+/// For a game that cannot start: the FORCED lines that fire, the first of those that repeat, and why.
+pub(crate) fn failed_opening(
+    world: &World,
+    state: &mut State,
+) -> (Vec<LineId>, Option<(LineId, Refusal)>) {
+    let mut rules = Rules::new(world, state);
+    let runaway = rules.follow_forced_lines().err().filter(|refusal| refusal.is_runaway());
+    let lines = rules.turn.events.iter().filter_map(Event::line).collect();
+    (lines, rules.first_repeating.zip(runaway))
 }
 
 /// Shows the room of a restored state in full, and follows any FORCED line that holds there.
@@ -100,21 +112,44 @@ struct Rules<'a> {
     entry: Option<usize>,
     /// The player last saw the room dark.
     was_dark: bool,
+    /// The size of the events so far.
+    told: usize,
+    /// What has been told since that passed [`MOST_TOLD`].
+    told_lines: FxHashSet<LineId>,
+    told_rooms: FxHashSet<RoomId>,
+    /// The player has entered the room without being shown it.
+    owes_view: bool,
+    /// The first, in the file, of the FORCED lines since the last checkpoint.
+    first_repeating: Option<LineId>,
 }
 
-impl Rules<'_> {
+impl<'a> Rules<'a> {
+    fn new(world: &'a World, state: &'a mut State) -> Self {
+        Self {
+            was_dark: is_dark(world, state),
+            world,
+            state,
+            turn: Turn::default(),
+            entry: None,
+            told: 0,
+            told_lines: FxHashSet::default(),
+            told_rooms: FxHashSet::default(),
+            owes_view: false,
+            first_repeating: None,
+        }
+    }
     fn run(
         world: &World,
         state: &mut State,
         work: impl FnOnce(&mut Rules) -> Result<(), Refusal>,
     ) -> Result<Turn, Refusal> {
-        let was_dark = is_dark(world, state);
-        let mut rules = Rules { world, state, turn: Turn::default(), entry: None, was_dark };
+        let mut rules = Rules::new(world, state);
         if let Err(refusal) = work(&mut rules) {
             rules.state.revert(&rules.turn.undo);
             return Err(refusal);
         }
-        if rules.state.ending().is_none() && rules.was_dark != is_dark(world, rules.state) {
+        let is_changed = rules.owes_view || rules.was_dark != is_dark(world, rules.state);
+        if rules.state.ending().is_none() && is_changed {
             rules.show_room();
         }
         Ok(rules.turn)
@@ -146,8 +181,11 @@ impl Rules<'_> {
 
     fn enter(&mut self, room: RoomId) {
         self.change(Change::Room(room));
-        self.entry = Some(self.turn.events.len());
-        self.show_room();
+        self.owes_view = self.told > MOST_TOLD && !self.told_rooms.insert(room);
+        self.entry = (!self.owes_view).then_some(self.turn.events.len());
+        if !self.owes_view {
+            self.show_room();
+        }
     }
 
     /// A room counts as visited once it has been seen, so its description waits for light.
@@ -159,6 +197,7 @@ impl Rules<'_> {
             self.change(Change::Visited(view.room, true));
         }
         view.in_full = is_new || self.world.room_name(view.room).is_none();
+        self.told += 1 + view.objects.len() + view.remarks.len();
         self.turn.events.push(Event::Entered(view));
     }
 
@@ -171,9 +210,12 @@ impl Rules<'_> {
         for &effect in &world[line].effects {
             self.change(self.state.change_for(world, effect));
         }
-        self.turn.events.push(Event::Fired(line, self.state.gauges()));
-        if self.score() != score {
-            self.turn.events.push(Event::Scored(self.score() - score));
+        if self.told <= MOST_TOLD || self.told_lines.insert(line) {
+            self.told += 1 + world.counters.len() / 8;
+            self.turn.events.push(Event::Fired(line, self.state.gauges()));
+            if self.score() != score {
+                self.turn.events.push(Event::Scored(self.score() - score));
+            }
         }
         match world[line].destination {
             Destination::Room(room) => self.enter(room),
@@ -192,9 +234,9 @@ impl Rules<'_> {
     }
 
     fn each_turn(&mut self) -> Result<(), Refusal> {
-        let world = self.world;
-        for line in lines_in_reach(world, self.state) {
-            if world[line].trigger == Trigger::EachTurn && self.holds(line) {
+        let listed: Vec<LineId> = lines_for(self.world, self.state, &[Trigger::EachTurn]).collect();
+        for line in listed {
+            if self.holds(line) {
                 self.fire(line)?;
             }
         }
@@ -205,11 +247,13 @@ impl Rules<'_> {
         let world = self.world;
         // Brent's method: a loop has come round when nothing differs from the last checkpoint.
         let mut differences = Differences::default();
+        self.first_repeating = None;
         for step in 1.. {
             let line = world.forced_lines(self.state.room()).find(|&line| self.holds(line));
             let Some(line) = line else { break };
+            self.first_repeating = self.first_repeating.into_iter().chain([line]).min();
             if step > FORCED_LIMIT {
-                return Err(Refusal::EndlessForcedMoves);
+                return Err(Refusal::TooManyForcedMoves);
             }
             if world[line].destination != Destination::Here && !world.is_story() {
                 self.show_in_passing();
@@ -222,6 +266,7 @@ impl Rules<'_> {
             }
             if step.is_power_of_two() {
                 differences.0.clear();
+                self.first_repeating = None;
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! Darkness, what is in sight, and a room as the player sees it.
 
+use itertools::Itertools;
+
 use super::{Gauges, State};
 use crate::world::{LineId, ObjectId, Owner, Place, RoomId, Trigger, World};
 
@@ -50,6 +52,10 @@ pub(crate) fn is_dark(world: &World, state: &State) -> bool {
     world.is_story() && darkness(world, state).is_some()
 }
 
+fn sees(world: &World, state: &State, object: ObjectId) -> bool {
+    state.holds(object) || (state.place(object) == Place::In(state.room()) && !is_dark(world, state))
+}
+
 /// In the order of their file.
 pub(crate) fn in_sight(world: &World, state: &State) -> Vec<ObjectId> {
     let mut objects = state.objects_at(Place::Held);
@@ -68,6 +74,20 @@ pub(crate) fn lines_in_reach<'w>(
     let objects = if world.is_story() { in_sight(world, state) } else { Vec::new() };
     let of_objects = objects.into_iter().flat_map(|object| world.lines_of(Owner::Object(object)));
     world.own_lines(state.room()).chain(of_objects).chain(world.shared_lines())
+}
+
+/// Those of the lines in reach that have one of `triggers`. It costs nothing for the other objects.
+pub(crate) fn lines_for<'a>(
+    world: &'a World,
+    state: &'a State,
+    triggers: &'a [Trigger],
+) -> impl Iterator<Item = LineId> + 'a {
+    let has_trigger = |&line: &LineId| world[line].triggers().any(|it| triggers.contains(&it));
+    let is_seen = move |&line: &LineId| matches!(world[line].owner, Owner::Object(object) if sees(world, state, object));
+    let of_objects = triggers.iter().map(|&trigger| world.object_lines_with(trigger)).kmerge();
+    (world.own_lines(state.room()).filter(has_trigger))
+        .chain(of_objects.copied().dedup().filter(is_seen))
+        .chain(world.shared_lines().filter(has_trigger))
 }
 
 fn entries(world: &World, state: &State, place: Place) -> Vec<Entry> {

@@ -127,7 +127,11 @@ impl<'w> Game<'w> {
         let start = world.start.ok_or_else(|| Error("this world has no room".into()))?;
         let mut state = State::new(world, start);
         let turn = game::begin(world, &mut state).map_err(|refusal| {
-            let why = if refusal == Refusal::BrokenLine { "lead to no room" } else { "never end" };
+            let why = match refusal {
+                Refusal::BrokenLine => "lead to no room",
+                Refusal::TooManyForcedMoves => "pass the limit of a million",
+                _ => "never end",
+            };
             Error(format!("the game cannot start: its first FORCED moves {why}"))
         })?;
         Ok((state, turn))

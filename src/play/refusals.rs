@@ -58,6 +58,7 @@ pub(super) fn reply_for(refusal: Refusal) -> Reply {
         Refusal::HandsFull => Reply::HandsFull,
         Refusal::BrokenLine => Reply::BrokenWay,
         Refusal::EndlessForcedMoves => Reply::Endless,
+        Refusal::TooManyForcedMoves => Reply::TooManyMoves,
     }
 }
 

@@ -107,7 +107,8 @@ impl Prover<'_> {
         let mut fired: Vec<LineId> =
             game.iter().flat_map(|it| &it.last_events).filter_map(Event::line).collect();
         if game.is_none() {
-            let (lines, looping) = game::failed_opening(world, &mut state.clone());
+            let (lines, runaway) = game::failed_opening(world, &mut state.clone());
+            let looping = runaway.map(|(line, _)| line);
             findings.loops.extend(looping.map(|line| (line, Some(Vec::new()))));
             found.add(looping.map(Mark::Looped));
             fired = lines;

@@ -168,7 +168,7 @@ impl<'w> Prover<'w> {
         for (at, &id) in moves.iter().enumerate() {
             match typist.play(&mut witness, model[id].action) {
                 Some(Ok(())) => {}
-                Some(Err(game::Refusal::EndlessForcedMoves)) if at + 1 == moves.len() => {
+                Some(Err(refusal)) if refusal.is_runaway() && at + 1 == moves.len() => {
                     witness.last_events.clear()
                 }
                 _ => return Err(rejected(&self.is_faulty)),

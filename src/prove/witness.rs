@@ -8,10 +8,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Goal;
-use crate::game::rpsls::Opponent;
+use crate::game::rpsls::{Opponent, THROWS, Throw};
 use crate::game::{self, Action, Event, Refusal, State};
-use crate::world::command::{Command, LIMIT, Spelling, Spellings, Verb};
+use crate::world::command::{Spelling, Spellings, Verb};
 use crate::world::{Destination, Ending, LineId, Owner, RoomId, Trigger, World};
+
+/// One open throw wins two rounds in five, so this many in vain is out of the question.
+const MOST_IDLE_ROUNDS: usize = 100;
 
 /// Commands that were played, and where they led.
 #[derive(Clone, Debug)]
@@ -127,32 +130,32 @@ impl<'w> Typist<'w> {
         Some(spelling?.typed)
     }
 
-    /// With the throw in the command if no line catches that, and else as the answer to the game.
+    /// With the throw in the command if no line catches that, and else as the answer in a match.
+    /// Where lines catch every throw that would do, rounds that fire nothing are played first.
     fn play_round(&mut self, witness: &mut Witness, line: LineId) -> Option<()> {
         let (world, state) = (self.world, &witness.state);
-        let fires = |&won: &bool| game::round_line(world, state, won) == Some(line);
-        let won = [true, false].into_iter().find(fires)?;
-        let throws: Vec<String> =
-            witness.opponent.throw().answers(won).map(|it| it.to_string().to_uppercase()).collect();
-        let starts_round = |typed: &str, throw: &str| {
-            let command = Command::read(world, typed).filter(|_| typed.len() <= LIMIT);
-            command.is_some_and(|it| {
-                it.verb == Some(Verb::Rpsls(throw.into()))
-                    && game::interpret(world, state, &it).is_none()
-            })
+        let fired = |won: bool| game::round_line(world, state, won);
+        let won = [true, false].into_iter().find(|&won| fired(won) == Some(line))?;
+        let start = |throw: &str| {
+            let mut spellings = self.spellings.of_round(throw);
+            Some(spellings.find(|it| game::interpret(world, state, &it.command).is_none())?.typed)
         };
-        let spellings = self.spellings.of(Trigger::Round { won });
-        let starts = || spellings.iter().filter_map(|spelling| spelling.typed.split(' ').next());
-        let at_once = starts()
-            .flat_map(|start| throws.iter().map(move |throw| (format!("{start} {throw}"), throw)));
-        let at_once = { at_once }
-            .find(|(typed, throw)| starts_round(typed, throw))
-            .map(|(typed, _)| vec![typed]);
-        let in_two = || {
-            Some(vec![starts().find(|start| starts_round(start, ""))?.into(), throws[0].clone()])
-        };
-        witness.commands.extend(at_once.or_else(in_two)?);
-        Some(())
+        let word = |throw: Throw| throw.to_string().to_uppercase();
+        for _ in 0..MOST_IDLE_ROUNDS {
+            let theirs = witness.opponent.throw();
+            if let Some(round) = theirs.answers(won).find_map(|throw| start(&word(throw))) {
+                witness.commands.push(round);
+                return Some(());
+            }
+            if let Some(opening) = start("") {
+                witness.commands.extend([opening, word(theirs.answers(won).next()?)]);
+                return Some(());
+            }
+            let is_idle = |ours: &Throw| ours.against(theirs).and_then(|it| fired(it.0)).is_none();
+            let mut idle = THROWS.into_iter().filter(is_idle);
+            witness.commands.push(idle.find_map(|throw| start(&word(throw)))?);
+        }
+        None
     }
 }
 

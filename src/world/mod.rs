@@ -17,11 +17,11 @@ pub(crate) mod suggest;
 pub(crate) mod vocabulary;
 mod wording;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use parts::Ending;
 pub(crate) use parts::{
-    Condition, Counter, CounterId, Destination, Effect, Flag, FlagId, Interval, Line, LineId,
+    Action, Condition, Counter, CounterId, Destination, Effect, Flag, FlagId, Interval, Line, LineId,
     Location, Name, Need, Object, ObjectId, Owner, PhraseId, Place, Reference, Room, RoomId,
     Trigger, Usage, dense_id,
 };
@@ -63,6 +63,10 @@ pub struct World {
     /// Everything found without playing.
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) repairs: Vec<Repair>,
+    /// The lines of objects that have each trigger. Built when play first asks.
+    object_lines: OnceLock<FxHashMap<Trigger, Vec<LineId>>>,
+    /// What its author's transcripts do, each from a new game. Any of them may win.
+    pub(crate) plays: Vec<Vec<Action>>,
 }
 
 impl World {
@@ -164,6 +168,18 @@ impl World {
 
     pub(crate) fn own_lines(&self, room: RoomId) -> impl Iterator<Item = LineId> + Clone + use<> {
         self.lines_of(Owner::Room(room))
+    }
+
+    /// In the order of their file.
+    pub(crate) fn object_lines_with(&self, trigger: Trigger) -> &[LineId] {
+        let index = self.object_lines.get_or_init(|| {
+            let mut index: FxHashMap<Trigger, Vec<LineId>> = FxHashMap::default();
+            for line in self.object_ids().flat_map(|object| self.lines_of(Owner::Object(object))) {
+                self[line].triggers().for_each(|it| index.entry(it).or_default().push(line));
+            }
+            index
+        });
+        index.get(&trigger).map_or(&[], Vec::as_slice)
     }
 
     /// The lines of room `*` that mean something there.

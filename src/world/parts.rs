@@ -239,6 +239,21 @@ pub(crate) enum Destination {
     Broken,
 }
 
+/// Everything by which a player can change the state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Action {
+    Fire(LineId),
+    Take(ObjectId),
+    Drop(ObjectId),
+    Wait,
+}
+
+impl Action {
+    pub(crate) fn line(self) -> Option<LineId> {
+        if let Self::Fire(line) = self { Some(line) } else { None }
+    }
+}
+
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

@@ -65,6 +65,7 @@ impl World {
             *light = light.iter().filter_map(rekey).collect();
         }
         world.repairs = repairs;
+        world.object_lines.take();
         world.aim_broken_lines();
         world
     }

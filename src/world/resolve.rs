@@ -27,6 +27,8 @@ pub(super) fn resolve(sources: Sources) -> World {
     let mut world = World {
         sources: Arc::clone(&sources),
         ast: Arc::clone(&ast),
+        object_lines: Default::default(),
+        plays: Vec::new(),
         rooms: Vec::new(),
         lines: Vec::with_capacity(ast.lines().count()),
         objects: Vec::new(),

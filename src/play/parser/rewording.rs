@@ -24,7 +24,8 @@ impl Game<'_> {
     ) -> Result<Option<Command>, Ambiguity> {
         let mut first_ambiguity = None;
         let mut named = None;
-        for words in [words.to_vec(), self.without_adjectives(words, kept)].into_iter().dedup() {
+        let plainer = std::iter::once_with(|| self.without_adjectives(words, kept));
+        for words in std::iter::once(words.to_vec()).chain(plainer.filter(|it| it != words)) {
             let (readings, ambiguity) = self.readings(&words, kept);
             let fitting =
                 |reading: &Words| self.variants(reading).into_iter().find(|it| self.fits(it));

@@ -134,7 +134,7 @@ impl<'a> Walker<'a> {
                 played.is_ok() && state.ending().is_none() && state.room() == room
             }
             Outcome::End => state.ending().is_some(),
-            Outcome::Loop(_) => played == Err(Refusal::EndlessForcedMoves),
+            Outcome::Loop(_) => played.is_err_and(Refusal::is_runaway),
             Outcome::Refused => played == Err(Refusal::BrokenLine),
         };
         as_planned.then_some(())

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var, Variable, place_value};
-use crate::game::rpsls::THROWS;
+
 use crate::game::{Action, State};
 use crate::prove::{Budget, Detail, Exhausted, Mark};
 use crate::world::command::{Command, Spellings, Verb};
@@ -364,9 +364,7 @@ impl Builder<'_> {
             }
             Trigger::Remark | Trigger::Dark => ways.push(self.way_to_show(trigger, setting)?),
             Trigger::Round { .. } => {
-                if throws_are_caught_one_by_one(world) {
-                    return Err(Exhausted);
-                }
+                
                 let is_first = self.unrivalled([&[trigger][..]].into_iter(), setting)?;
                 for spelling in self.spellings.of(trigger).iter() {
                     ways.push(Test::all([
@@ -509,10 +507,4 @@ impl Builder<'_> {
     }
 }
 
-/// If lines catch both a bare RPSLS and single throws, which rounds can be had depends on the
-/// computer's throws, which no model holds.
-fn throws_are_caught_one_by_one(world: &World) -> bool {
-    let has_phrase = |words: &str| world.vocabulary.phrase(words).is_some();
-    let mut throws = THROWS.iter().map(|throw| format!("RPSLS {throw}").to_uppercase());
-    world.is_story() && has_phrase("RPSLS") && throws.any(|throw| has_phrase(&throw))
-}
+

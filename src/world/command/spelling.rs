@@ -17,6 +17,7 @@ const IDLE_VERBS: [&str; 12] = [
     "WAIT", "THINK", "HUM", "SIGH", "YAWN", "PONDER", "BLINK", "SHRUG", "WHISTLE", "STRETCH",
     "FIDGET", "DAWDLE",
 ];
+const THROWS: [&str; 5] = ["ROCK", "PAPER", "SCISSORS", "LIZARD", "SPOCK"];
 const IDLE_NOUNS: [&str; 4] = ["SOMETHING", "ANYTHING", "STUFF", "WHATEVER"];
 
 /// A word that means nothing in this world. As a noun, it follows a phrase that ends in `*`.
@@ -55,6 +56,13 @@ impl<'w> Spellings<'w> {
         let mut spellings =
             ways_to_say(self.world, word).filter_map(|typed| read(self.world, typed));
         spellings.find(|it| it.command.verb.as_ref().is_some_and(&is_it))
+    }
+
+    /// RPSLS and its synonyms, each followed by `throw`. Without a throw they start a match.
+    pub(crate) fn of_round(&self, throw: &str) -> impl Iterator<Item = Spelling> {
+        let typed = ways_to_say(self.world, "RPSLS").map(move |start| format!("{start} {throw}"));
+        let read = typed.filter_map(|typed| read(self.world, typed.trim_end().into()));
+        read.filter(move |it| it.command.verb == Some(Verb::Rpsls(throw.into())))
     }
 
     /// TAKE, or else DROP. None only if the name is too long to type.
@@ -115,12 +123,10 @@ fn guesses(world: &World, trigger: Trigger) -> Box<dyn Iterator<Item = String> +
         }
         Trigger::Any | Trigger::Otherwise => Box::new([idle_word(world, false)].into_iter()),
         Trigger::Round { .. } => {
-            let starts = ways_to_say(world, "RPSLS");
-            Box::new(
-                starts.flat_map(|start| {
-                    [start.clone(), format!("{start} {}", idle_word(world, true))]
-                }),
-            )
+            Box::new(ways_to_say(world, "RPSLS").flat_map(|start| {
+                let rounds = THROWS.map(|throw| format!("{start} {throw}"));
+                std::iter::once(start).chain(rounds)
+            }))
         }
         _ => Box::new(std::iter::empty()),
     }

@@ -87,12 +87,29 @@ fn name_at(vocabulary: &Vocabulary, words: &[String], at: usize) -> usize {
     if at == 0 && length == 1 { 0 } else { length }
 }
 
+/// The length and the meaning of the synonym at `at`. A name is stronger.
+fn synonym_at<'v>(
+    vocabulary: &'v Vocabulary,
+    words: &[String],
+    at: usize,
+) -> Option<(usize, &'v str)> {
+    let synonym = longest(vocabulary, words, at, |run| vocabulary.meaning(run));
+    synonym.filter(|&(length, _)| length > name_at(vocabulary, words, at))
+}
+
+pub(super) fn opening_synonym<'v>(
+    vocabulary: &'v Vocabulary,
+    words: &[String],
+) -> Option<(usize, &'v str)> {
+    synonym_at(vocabulary, words, 0)
+}
+
 fn with_synonyms(vocabulary: &Vocabulary, words: &[String]) -> Vec<String> {
     let (mut meant, mut at) = (Vec::new(), 0);
     while at < words.len() {
         let name = name_at(vocabulary, words, at);
-        match longest(vocabulary, words, at, |run| vocabulary.meaning(run)) {
-            Some((length, meaning)) if length > name => {
+        match synonym_at(vocabulary, words, at) {
+            Some((length, meaning)) => {
                 meant.extend(meaning.split(' ').map(String::from));
                 at += length;
             }

@@ -1,6 +1,6 @@
 //! A command in a story: the lines that its standard words fit, then the built-in verbs.
 
-use super::standard::standardize;
+use super::standard::{opening_synonym, standardize};
 use super::{Command, Noun, Verb, meta_verb};
 use crate::text::fold;
 use crate::world::{Trigger, World};
@@ -12,7 +12,10 @@ pub(super) fn read(world: &World, typed: &[&str]) -> Command {
         Some(phrase) => vocabulary.text(phrase).split(' ').map(String::from).collect(),
         None => standardize(vocabulary, &words),
     };
-    command(world, standard, &typed[1..])
+    // A synonym of several words stands for the verb as a whole, and may bring what follows it.
+    let (length, meaning) = opening_synonym(vocabulary, &words).unwrap_or((1, ""));
+    let rest: Vec<&str> = meaning.split(' ').skip(1).chain(typed[length..].iter().copied()).collect();
+    command(world, standard, &rest)
 }
 
 /// `rest` is what was typed after the first word.
