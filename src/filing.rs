@@ -131,3 +131,7 @@ impl Filing {
         }
     }
 }
+
+pub(crate) fn is_transcript(name: &str) -> bool {
+    name.to_lowercase().ends_with(".transcript") && !is_hidden(name)
+}

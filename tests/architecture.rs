@@ -94,3 +94,22 @@ fn every_module_has_its_layer() {
         assert!(LAYERS.iter().chain(&on_top).any(|known| *known == name), "{name}");
     }
 }
+
+#[test]
+fn the_files_of_check_make_no_circle() {
+    let stem =
+        |file: &str| std::path::Path::new(file).file_stem().unwrap().to_string_lossy().into_owned();
+    let mut files: Vec<(String, String)> =
+        sources("check").into_iter().map(|it| (stem(&it.0), it.1)).collect();
+    files.retain(|file| file.0 != "mod");
+    // Whatever uses no file that is left can go. A circle would stay.
+    while let Some(leaf) = files.iter().position(|(_, code)| {
+        let imports = code.split("use super::").skip(1).map(|rest| rest.split(';').next().unwrap());
+        let mut words =
+            imports.flat_map(|import| import.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        !words.any(|word| files.iter().any(|file| file.0 == word))
+    }) {
+        files.remove(leaf);
+    }
+    assert_eq!(files.iter().map(|file| &file.0).collect::<Vec<_>>(), [""; 0]);
+}

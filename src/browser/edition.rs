@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::Options;
+use crate::check::{Options, Report};
 use crate::diagnostic::{Role, SourceFile, Sources};
 use crate::text::markup;
+use crate::transcript;
 use crate::world::World;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct File {
     pub(crate) name: String,
-    /// None for `help.txt`.
+    /// None for `help.txt`, and for a transcript.
     pub(crate) role: Option<Role>,
     pub(crate) text: String,
 }
@@ -21,6 +22,8 @@ pub(crate) struct Edition {
     pub(crate) name: String,
     /// The rooms come first, and the help last.
     pub(crate) files: Vec<File>,
+    /// The texts of its transcripts. A published page has only one, which wins.
+    pub(crate) transcripts: Vec<File>,
     pub(crate) goals: Vec<String>,
     /// In digits, since JavaScript's numbers are too small.
     pub(crate) seed: Option<String>,
@@ -38,6 +41,18 @@ impl Edition {
         let help = help.map(|text| File { name: "help.txt".into(), role: None, text });
         let files = world.sources.files.iter().map(file).chain(help).collect();
         Self { name: world.name().into(), files, ..Self::default() }
+    }
+
+    /// As players get it: with the win that `report` has found, so that hints have a way to follow.
+    pub(crate) fn for_players(self, report: &Report) -> Self {
+        let wins =
+            report.proof.findings.win.iter().map(|win| transcript::of_commands(&win.commands));
+        let transcripts = wins.map(|text| File { name: "win.transcript".into(), role: None, text });
+        Self { transcripts: transcripts.collect(), ..self }
+    }
+
+    pub(super) fn world_with_plays(&self) -> World {
+        transcript::with_plays(self.world(), self.transcripts.iter().map(|file| &*file.text))
     }
 
     pub(super) fn world(&self) -> World {

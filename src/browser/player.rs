@@ -85,7 +85,9 @@ impl Player {
 
     fn answer(&mut self, request: Request) -> Answer {
         if let Request::Start { edition, .. } = &request {
-            let sitting = Sitting::try_new(edition.world(), |it| Game::new(it, &edition.options()));
+            let sitting = Sitting::try_new(edition.world_with_plays(), |it| {
+                Game::new(it, &edition.options())
+            });
             self.0 = Some(sitting.map_err(|error| error.0)?);
         }
         let sitting = self.0.as_mut().ok_or("no game has been started")?;

@@ -64,12 +64,13 @@ struct Draft {
 
 impl Studio {
     /// From JSON to JSON.
-    pub fn serve(&mut self, request: &[u8]) -> String {
+    /// While a proof runs, `so_far` is given the findings in JSON whenever there is a new trap.
+    pub fn serve(&mut self, request: &[u8], so_far: &dyn Fn(&str)) -> String {
         super::serve(request, |request| match request {
             Request::Samples(()) => Ok(json!(uploads::samples())),
             Request::Open(files) => uploads::open(files),
             Request::Read(edition) => Ok(self.0.insert(Draft::new(edition)).world.title().into()),
-            other => self.0.as_mut().ok_or("no world has been read")?.answer(other),
+            other => self.0.as_mut().ok_or("no world has been read")?.answer(other, so_far),
         })
     }
 }
@@ -91,7 +92,11 @@ impl Draft {
         Self { edition, world, units, proof: None }
     }
 
-    fn answer(&mut self, request: Request) -> Answer {
+    fn answer(&mut self, request: Request, so_far: &dyn Fn(&str)) -> Answer {
+        // Marks and completion come with every keystroke, and have no use for transcripts.
+        if matches!(request, Request::Prove { .. } | Request::Solve(()) | Request::Publish { .. }) {
+            self.world = self.edition.world_with_plays();
+        }
         let (world, options) = (&self.world, self.edition.options());
         Ok(match request {
             Request::Marks(()) => self.marks(),
@@ -107,7 +112,9 @@ impl Draft {
             }
             Request::Format(()) => self.format()?,
             Request::Prove { drops } => {
-                let report = check::check(world, &Options { drops, ..options }).map_err(|it| it.0)?;
+                let show = |found: Vec<Diagnostic>| so_far(&json!(self.findings(&found)).to_string());
+                let report = check::check_until(world, &Options { drops, ..options }, &Default::default(), &show);
+                let report = report.map_err(|it| it.0)?;
                 let answer = self.proved(&report);
                 self.proof = Some(report.proof);
                 answer
@@ -122,7 +129,7 @@ impl Draft {
                 if let Some(error) = report.diagnostics.iter().find(|found| found.is_error()) {
                     return Err(format!("A world with errors cannot be published: {}.", error.message));
                 }
-                publish(&player, &self.edition).into()
+                publish(&player, &self.edition.clone().for_players(&report)).into()
             }
             Request::Samples(()) | Request::Open(_) | Request::Read(_) => Value::Null,
         })

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Answer;
 use super::edition::{Edition, File};
 use crate::diagnostic::{Condition, Role, SourceFile};
-use crate::filing::{EXPECTED, Filing};
+use crate::filing::{EXPECTED, Filing, is_transcript};
 use crate::samples;
 
 #[derive(Deserialize)]
@@ -28,6 +28,7 @@ pub(super) fn samples() -> Vec<Edition> {
 
 /// The worlds, and the names of their files that hold bytes which are not text.
 pub(super) fn open(mut uploads: Vec<Upload>) -> Answer {
+    let transcripts = uploads.extract_if(.., |it| is_transcript(&it.name)).collect_vec();
     // As on the command line, a lone file is taken for rooms whatever it is called.
     if let [only] = &mut uploads[..]
         && let (name, ending) = only.name.rsplit_once('.').unwrap_or((&only.name, "txt"))
@@ -75,7 +76,19 @@ pub(super) fn open(mut uploads: Vec<Upload>) -> Answer {
             let names =
                 [rooms.stem(), folder[0].folder.rsplit('/').next().unwrap_or_default(), "world"];
             let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
-            editions.push(Edition { name: name.into(), files, ..Edition::default() });
+            let tests =
+                [folder[0].folder.as_str(), "tests"].iter().filter(|it| !it.is_empty()).join("/");
+            let own = format!("{tests}/{name}");
+            let is_shared =
+                filing.rooms_files.len() > 1 || transcripts.iter().any(|it| it.folder == own);
+            let transcripts =
+                transcripts.iter().filter(|it| it.folder == *if is_shared { &own } else { &tests });
+            let transcripts = transcripts.map(|it| {
+                let text = SourceFile::decode(&it.name, Role::Rooms, &it.bytes).text;
+                File { name: it.name.clone(), role: None, text }
+            });
+            let transcripts = transcripts.collect();
+            editions.push(Edition { name: name.into(), files, transcripts, ..Edition::default() });
         }
     }
     if editions.is_empty() {

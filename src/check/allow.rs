@@ -2,10 +2,25 @@
 
 use rustc_hash::FxHashMap;
 
-use super::registry::{self, UNKNOWN_ALLOW};
-use crate::diagnostic::{Diagnostic, Span};
+use super::directive::directive;
+use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
+use crate::error::Error;
 use crate::text::{self, brief};
 use crate::world::World;
+
+pub(super) static UNKNOWN_ALLOW: Lint = Lint {
+    code: "unknown-allow",
+    severity: Severity::Warning,
+    about: "`# advc: allow(...)` takes the codes of warnings, with commas between them. It \
+        silences them on its own line or, alone on a line, on the next; on or above an id or an \
+        object's name it covers that whole room or object. Errors cannot be allowed.",
+    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-kye)\n"),
+    good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-key)\n"),
+    ..Lint::PLAIN
+};
+
+/// Finds the warning that has a code.
+type Lookup = fn(&str) -> Result<&'static Lint, Error>;
 
 /// Where each code is allowed.
 pub(super) struct Allowances<'a> {
@@ -18,9 +33,10 @@ impl<'a> Allowances<'a> {
     pub(super) fn new(
         world: &World,
         everywhere: &'a [String],
+        warning: Lookup,
         found: &mut Vec<Diagnostic>,
     ) -> Self {
-        Self { everywhere, scopes: scopes(world, found) }
+        Self { everywhere, scopes: scopes(world, warning, found) }
     }
 
     pub(super) fn cover(&self, found: &Diagnostic) -> bool {
@@ -42,13 +58,17 @@ impl<'a> Allowances<'a> {
     }
 }
 
-fn scopes(world: &World, found: &mut Vec<Diagnostic>) -> FxHashMap<&'static str, Vec<Span>> {
+fn scopes(
+    world: &World,
+    warning: Lookup,
+    found: &mut Vec<Diagnostic>,
+) -> FxHashMap<&'static str, Vec<Span>> {
     let mut scopes: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
     let mut last_scope: Option<Span> = None;
     for &comment in &world.ast.comments {
         let file = world.sources.file_at(comment.start);
         for code in codes(file.slice(comment)) {
-            let lint = match registry::warning(code) {
+            let lint = match warning(code) {
                 Ok(lint) => lint,
                 Err(why) => {
                     let message = format!("`{}` cannot be allowed", brief(code));
@@ -73,15 +93,6 @@ fn scopes(world: &World, found: &mut Vec<Diagnostic>) -> FxHashMap<&'static str,
 fn codes(comment: &str) -> impl Iterator<Item = &str> {
     let list = directive(comment, "allow").and_then(|inside| inside.split(')').next());
     list.into_iter().flat_map(|list| list.split(',')).map(text::trim).filter(|it| !it.is_empty())
-}
-
-/// What follows `# advc: NAME(`.
-pub(super) fn directive<'a>(comment: &'a str, name: &str) -> Option<&'a str> {
-    fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-        let (head, rest) = text::trim(text).split_at_checked(word.len())?;
-        head.eq_ignore_ascii_case(word).then_some(rest)
-    }
-    ["advc", ":", name, "("].into_iter().try_fold(comment.trim_start_matches('#'), after)
 }
 
 fn scope(world: &World, comment: Span) -> Span {

@@ -4,9 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::allow::Allowances;
-use super::{Proof, Verdict};
+use super::proof::{Proof, Verdict};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::prove::{Mark, Trap};
+use crate::prove::{Mark, Runaway, Trap};
 use crate::text::{self, count};
 use crate::world::{Destination, LineId, Name, ObjectId, Place, Repair, RoomId, Usage, World};
 
@@ -55,9 +55,15 @@ fn containers(world: &World) -> FxHashSet<RoomId> {
 pub(super) struct OwnFindings<'p> {
     pub(super) rooms: Vec<RoomId>,
     pub(super) objects: Vec<ObjectId>,
-    pub(super) loops: Vec<&'p (LineId, Option<Vec<String>>)>,
+    pub(super) loops: Vec<&'p Runaway>,
+    /// In a game that can be won, the `WIN` lines that never fire.
+    pub(super) endings: Vec<LineId>,
     pub(super) traps: Vec<&'p Trap>,
     pub(super) unwinnable: bool,
+}
+
+fn is_lost(proof: &Proof, ending: LineId) -> bool {
+    proof.verdict() == Verdict::Winnable && proof.verdict_on(ending) == Verdict::Unwinnable
 }
 
 /// Counts the rest in the messages of `faults`. `meant` is the repaired world and its proof.
@@ -78,6 +84,7 @@ pub(super) fn own_findings<'p>(
             .filter(|&room| proof.rules_out(Mark::Entered(room)) && !containers.contains(&room))
             .collect(),
         objects: objects.filter(|&object| proof.rules_out(Mark::Held(object))).collect(),
+        endings: world.win_lines().filter(|&line| is_lost(proof, line)).collect(),
         loops: proof.findings.loops.iter().collect(),
         traps: proof.findings.traps.iter().collect(),
         unwinnable: proof.verdict() == Verdict::Unwinnable,
@@ -100,7 +107,7 @@ pub(super) fn own_findings<'p>(
         }
     }
     // Nothing can be reached in a game that never comes to its first prompt.
-    if own.loops.iter().any(|(_, commands)| commands.as_ref().is_some_and(Vec::is_empty)) {
+    if own.loops.iter().any(|runaway| runaway.commands.as_ref().is_some_and(Vec::is_empty)) {
         (own.rooms, own.objects, own.unwinnable) = (Vec::new(), Vec::new(), false);
     }
     own
@@ -111,8 +118,8 @@ fn hide_consequences(world: &World, own: &mut OwnFindings, mended: &Proof) -> Ve
     let objects =
         own.objects.extract_if(.., |object| !mended.rules_out(Mark::Held(*object))).count();
     // An error is never folded into a warning, which would let the check pass.
-    let is_gone =
-        |(line, _): &mut &(LineId, _)| world.has_errors() && mended.rules_out(Mark::Looped(*line));
+    let is_gone = |it: &mut &Runaway| world.has_errors() && mended.rules_out(Mark::Looped(it.line));
+    own.endings.retain(|&line| is_lost(mended, line));
     let loops = own.loops.extract_if(.., is_gone).count();
     let is_winnable = mended.verdict() == Verdict::Winnable;
     let remaining: FxHashSet<_> = mended.findings.traps.iter().map(Trap::identity).collect();

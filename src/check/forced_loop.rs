@@ -2,6 +2,7 @@
 
 use super::consequences::OwnFindings;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::prove::Runaway;
 use crate::world::World;
 
 pub(super) static FORCED_LOOP: Lint = Lint {
@@ -17,14 +18,19 @@ pub(super) static FORCED_LOOP: Lint = Lint {
 };
 
 pub(super) fn report(world: &World, own: &OwnFindings) -> Vec<Diagnostic> {
-    let finding = |(line, commands): &(_, Option<Vec<String>>)| {
-        let (span, room) = (world.syntax(*line).span, world[*line].owner);
-        let message = format!("the FORCED moves through {} never end", world.owner_title(room));
+    let finding = |runaway: &Runaway| {
+        let (span, room) = (world.syntax(runaway.line).span, world[runaway.line].owner);
+        let (fault, label) = if runaway.is_only_too_long {
+            ("pass the limit of 1,000,000 in one turn", "play keeps coming back to this line")
+        } else {
+            ("never end", "play comes back to this line with nothing changed")
+        };
+        let message = format!("the FORCED moves through {} {fault}", world.owner_title(room));
         let found = Diagnostic::new(&FORCED_LOOP, span, message)
-            .label("play comes back to this line with nothing changed")
+            .label(label)
             .subject(world.owner_id(room))
             .help("lead one of these lines to a room with a prompt, or give it a need");
-        commands.clone().into_iter().fold(found, Diagnostic::witness)
+        runaway.commands.clone().into_iter().fold(found, Diagnostic::witness)
     };
     own.loops.iter().copied().map(finding).collect()
 }

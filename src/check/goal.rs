@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Options;
-use super::allow::directive;
+use super::directive::directive;
+use super::options::Options;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
 use crate::error::Error;
 use crate::prove::Goal;

@@ -3,12 +3,15 @@
 mod allow;
 pub(crate) mod classic;
 mod consequences;
+mod directive;
 mod forced_loop;
 mod goal;
 mod obstacle;
+mod options;
 mod proof;
 pub(crate) mod registry;
 mod report;
+mod score;
 mod solve;
 mod trap;
 mod unobtainable;
@@ -19,81 +22,53 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use allow::Allowances;
+pub use options::Options;
+pub use proof::Verdict;
 pub(crate) use proof::{Proof, Traps};
-pub use report::{Finding, Report, Verdict};
+pub use report::{Finding, Report};
 pub use solve::{Solution, solve};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::prove::Budget;
+use crate::prove::{Budget, Findings};
 use crate::world::World;
-
-/// What to ask of [`check`], [`solve`] or a [`Game`](crate::Game). Each reads the fields that
-/// bear on it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The id or the name of a room. Entering it wins, as a `WIN` line does.
-    pub goal: Option<String>,
-    /// Count the traps that a player walks into by dropping things.
-    pub drops: bool,
-    /// The work that the prover may do. The same budget gives the same answers everywhere.
-    pub budget: u64,
-    /// Codes of warnings to leave out.
-    pub allow: Vec<String>,
-    /// Decides the computer's throws in RPSLS.
-    pub seed: u64,
-    /// In RPSLS, an invalid choice loses the round.
-    pub forfeit: bool,
-    /// Entering one of these wins too.
-    pub(crate) further_goals: Vec<String>,
-    /// A world that has none of the goals gets a warning, not an [`Error`].
-    pub(crate) may_lack_goal: bool,
-    /// Warn of what a course's interpreter would not read.
-    pub(crate) classic: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            goal: None,
-            drops: false,
-            budget: Budget::DEFAULT,
-            allow: Vec::new(),
-            seed: 0,
-            forfeit: false,
-            further_goals: Vec::new(),
-            may_lack_goal: false,
-            classic: false,
-        }
-    }
-}
 
 /// Finds every fault of `world`, and proves whether it can be won. Fails only if the goal is no room.
 pub fn check<'w>(world: &'w World, options: &Options) -> Result<Report<'w>, Error> {
-    check_until(world, options, &Arc::default())
+    check_until(world, options, &Arc::default(), &|_| {})
 }
 
-/// Like [`check`], but gives up as undecided once `cancelled` is set.
+/// Like [`check`], but gives up as undecided once `cancelled` is set. Whenever a trap is found,
+/// `so_far` is shown all that is known by then.
 pub(crate) fn check_until<'w>(
     world: &'w World,
     options: &Options,
     cancelled: &Arc<AtomicBool>,
+    so_far: &dyn Fn(Vec<Diagnostic>),
 ) -> Result<Report<'w>, Error> {
     let goal = options.goal_in(world)?;
-    let prove = |world| {
-        let budget = &mut Budget::cancellable(options.budget, Arc::clone(cancelled));
-        Proof::new(world, goal.clone(), options.drops, budget)
-    };
-    let proof = prove(world);
     // What is allowed hides nothing, so that is settled first.
     let mut found = world.diagnostics.clone();
     found.extend(goal::report(world, options));
     found.extend(if options.classic { classic::report(world) } else { Vec::new() });
-    let allowances = Allowances::new(world, &options.allow, &mut found);
+    let allowances = Allowances::new(world, &options.allow, registry::warning, &mut found);
     let repairs = consequences::repairs_to_make(world, &allowances);
     allowances.apply(&mut found);
-    if world.start.is_some() && !consequences::leaves_out_play(&mut found) {
+    let is_playable = world.start.is_some() && !consequences::leaves_out_play(&mut found);
+
+    let budget = |units| Budget::cancellable(units, Arc::clone(cancelled));
+    let show_traps = |findings: &Findings| {
+        // Until the mended world is proved too, a trap may be only the consequence of a fault.
+        if is_playable && repairs.is_empty() {
+            let mut known = [found.clone(), trap::report(world, &findings.traps)].concat();
+            allowances.apply(&mut known);
+            so_far(in_order(known));
+        }
+    };
+    let (drops, whole) = (options.drops, options.budget);
+    let proof = Proof::observed(world, goal.clone(), drops, Some(&show_traps), &mut budget(whole));
+    if is_playable {
+        let prove = |world| Proof::new(world, goal.clone(), drops, &mut budget(whole));
         let repaired = (!repairs.is_empty()).then(|| world.repaired(repairs));
         let meant = repaired.as_ref().map(|repaired| (repaired, prove(repaired)));
         let own = consequences::own_findings(world, &proof, meant, &mut found);
@@ -101,11 +76,13 @@ pub(crate) fn check_until<'w>(
         let mut regions = unreachable::report(world, &own, &obstacles, &mut found);
         found.extend(unobtainable::report(world, &own, &mut regions, &allowances));
         found.extend(forced_loop::report(world, &own));
-        found.extend(trap::report(world, &own));
+        found.extend(trap::report(world, own.traps.iter().copied()));
+        found.extend(score::report(world, &mut budget(whole / 20)));
         if let Some(goal) = goal.as_ref().filter(|_| own.unwinnable) {
             found.push(unwinnable::report(world, goal, &obstacles, &mut regions));
         }
         found.extend(regions.into_findings());
+        found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found));
         found.extend(proof.undecided(world, options.budget));
         allowances.apply(&mut found);
     }
@@ -116,7 +93,7 @@ pub(crate) fn check_until<'w>(
 pub(crate) fn without_proof(world: &World) -> Vec<Diagnostic> {
     let mut found = world.diagnostics.clone();
     found.extend(goal::report(world, &Options::default()));
-    Allowances::new(world, &[], &mut found).apply(&mut found);
+    Allowances::new(world, &[], registry::warning, &mut found).apply(&mut found);
     in_order(found)
 }
 

@@ -7,10 +7,12 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Proof;
+use super::proof::Proof;
 use crate::prove::Mark;
 use crate::text::{self, brief};
-use crate::world::{Condition, LineId, Location, Name, Need, Place, RoomId, Trigger, Usage, World};
+use crate::world::{
+    Condition, Effect, LineId, Location, Name, Need, Place, RoomId, Trigger, Usage, World,
+};
 
 /// How many flags are followed back to the key that they depend on.
 const DEPTH: usize = 3;
@@ -40,6 +42,9 @@ impl<'a> Obstacles<'a> {
         if let Some(lacking) = self.lacking(id, DEPTH) {
             return format!("it needs {lacking}");
         }
+        if let Some(need) = line.needs.iter().find(|&&need| self.is_never_met(need)) {
+            return format!("it needs {}, which nothing brings about", world.need_words(*need));
+        }
         if line.trigger != Trigger::Forced && line.room().is_some_and(|room| world.is_passage(room))
         {
             return "a FORCED line moves the player on first".into();
@@ -62,6 +67,24 @@ impl<'a> Obstacles<'a> {
                 if first.is_some() { ", unless an earlier line comes first" } else { "" }
             ),
         }
+    }
+
+    /// A counter that starts on one side of the need, and is only ever moved further from it.
+    fn is_never_met(&self, need: Need) -> bool {
+        let (Condition::Counter(counter, (low, high)), true) = (need.condition, need.holds) else {
+            return false;
+        };
+        let start = self.world[counter].start;
+        let mut effects = self.world.lines.iter().flat_map(|line| &line.effects);
+        !(low..=high).contains(&start)
+            && effects.all(|effect| match *effect {
+                Effect::Add(it, amount) if it == counter => (amount > 0) == (start > high),
+                Effect::Set(it, value) if it == counter => {
+                    value.clamp(low, high) == start.clamp(low, high)
+                        && !(low..=high).contains(&value)
+                }
+                _ => true,
+            })
     }
 
     fn home(&self, name: Name) -> Option<RoomId> {

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::Verdict;
 use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
-use crate::prove::{Budget, Detail, Findings, Goal, Mark, Prover};
+use crate::prove::{Budget, Detail, Findings, Goal, Mark, Prover, Questions};
 use crate::text::{self, count};
 use crate::world::{Destination, LineId, World, resolve};
 
@@ -20,6 +19,21 @@ pub(super) static UNDECIDED: Lint = Lint {
     good: WINNABLE,
     ..Lint::PLAIN
 };
+
+/// Whether a world can be won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// A winning list of commands was found, and replayed.
+    Winnable,
+    /// It is proved that no list of commands wins.
+    Unwinnable,
+    /// The budget ran out first.
+    Undecided,
+    /// The world has no `WIN` line, and no goal was named.
+    NoGoal,
+}
 
 /// Whether a world that can be won has traps, whatever is allowed or folded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,22 +54,34 @@ pub(crate) struct Proof {
 
 impl Proof {
     pub(crate) fn new(world: &World, goal: Option<Goal>, drops: bool, budget: &mut Budget) -> Self {
+        Self::observed(world, goal, drops, None, budget)
+    }
+
+    /// The `observer` is shown each trap as it is found.
+    pub(super) fn observed(
+        world: &World,
+        goal: Option<Goal>,
+        drops: bool,
+        observer: Option<&dyn Fn(&Findings)>,
+        budget: &mut Budget,
+    ) -> Self {
         // Nothing about play is reported of such a world, and it may be huge.
         if resolve::is_abandoned(world) {
             *budget = Budget::new(0);
         }
         let has_goal = goal.is_some();
-        Self::by(
-            &Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges),
-            has_goal,
-            drops,
-            budget,
-        )
+        let mut prover = Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges);
+        prover.observer = observer;
+        Self::by(&prover, has_goal, drops, budget)
     }
 
     pub(crate) fn by(prover: &Prover, has_goal: bool, drops: bool, budget: &mut Budget) -> Self {
         Self {
-            findings: prover.inquire(has_goal, drops, budget),
+            findings: prover.inquire(
+                if has_goal { Questions::All } else { Questions::Reach },
+                drops,
+                budget,
+            ),
             has_goal,
             is_faulty: prover.is_faulty(),
         }
@@ -78,6 +104,15 @@ impl Proof {
             (true, false) => Traps::Undecided,
         };
         (self.verdict() == Verdict::Winnable).then_some(traps)
+    }
+
+    /// Whether play can fire a line that ends the game.
+    pub(crate) fn verdict_on(&self, ending: LineId) -> Verdict {
+        match Mark::Fired(ending) {
+            mark if self.reaches(mark) => Verdict::Winnable,
+            mark if self.rules_out(mark) => Verdict::Unwinnable,
+            _ => Verdict::Undecided,
+        }
     }
 
     pub(crate) fn reaches(&self, mark: Mark) -> bool {
@@ -125,10 +160,10 @@ impl Proof {
             found = found.help(format!("{parts} bear on it, and make too many states together"));
         }
         let more = budget.saturating_mul(10).max(Budget::DEFAULT);
-        let gigabytes = more.saturating_mul(Budget::BYTES_PER_UNIT) as f64 / 1e9;
+        let megabytes = (more / 1_000_000).saturating_mul(2);
         Some(
             found.help(format!(
-                "try `--budget {more}`, which may take up to {gigabytes} GB of memory"
+                "try `--budget {more}`, which may take up to {megabytes} MB of memory"
             )),
         )
     }

@@ -1,29 +1,20 @@
 //! Every lint, in the order of the manual.
 
-use super::{classic, forced_loop, goal, proof, trap, unobtainable, unreachable, unwinnable};
-use crate::diagnostic::{Example, Lint, Severity};
+use super::{
+    allow, classic, forced_loop, goal, proof, score, trap, unobtainable, unreachable, unwinnable,
+};
+use crate::diagnostic::{Lint, Severity};
 use crate::error::Error;
 use crate::syntax::{self, file, line, recovery, story, table};
 use crate::text::brief;
 use crate::world::lines::faults;
 use crate::world::lints::{
-    case_mismatch, comment_in_name, dead_line, missing_name, synonyms, texts,
+    case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts,
 };
 use crate::world::suggest::Suggester;
 use crate::world::{destinations, keys, objects, resolve, rooms};
 
-pub(super) static UNKNOWN_ALLOW: Lint = Lint {
-    code: "unknown-allow",
-    severity: Severity::Warning,
-    about: "`# advc: allow(...)` takes the codes of warnings, with commas between them. It \
-        silences them on its own line or, alone on a line, on the next; on or above an id or an \
-        object's name it covers that whole room or object. Errors cannot be allowed.",
-    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-kye)\n"),
-    good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-key)\n"),
-    ..Lint::PLAIN
-};
-
-pub(crate) static LINTS: [&Lint; 47] = [
+pub(crate) static LINTS: [&Lint; 50] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -59,16 +50,19 @@ pub(crate) static LINTS: [&Lint; 47] = [
     &texts::RUNAWAY_TEXT,
     &texts::UNKNOWN_PLACEHOLDER,
     &dead_line::DEAD_LINE,
+    &free_wait::FREE_WAIT,
     &synonyms::DUPLICATE_SYNONYM,
     &synonyms::HIDDEN_BY_SYNONYM,
     &synonyms::DEAD_SYNONYM,
     &classic::NOT_CLASSIC,
-    &UNKNOWN_ALLOW,
+    &allow::UNKNOWN_ALLOW,
     &goal::UNKNOWN_GOAL,
     &unreachable::UNREACHABLE_ROOM,
     &unobtainable::UNOBTAINABLE_OBJECT,
     &forced_loop::FORCED_LOOP,
     &unwinnable::UNWINNABLE,
+    &unwinnable::UNREACHABLE_WIN,
+    &score::SCORE_OVERFLOW,
     &trap::TRAP,
     &proof::UNDECIDED,
 ];

@@ -6,28 +6,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Proof, Traps};
+use super::proof::{Proof, Traps, Verdict};
 use crate::diagnostic::{Diagnostic, Severity, render};
 use crate::text::{self, count, printable};
 use crate::world::World;
 
 /// Findings of one code that a person is shown.
 const MOST_SHOWN: usize = 20;
-
-/// Whether a world can be won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// A winning list of commands was found, and replayed.
-    Winnable,
-    /// It is proved that no list of commands wins.
-    Unwinnable,
-    /// The budget ran out first.
-    Undecided,
-    /// The world has no `WIN` line, and no goal was named.
-    NoGoal,
-}
 
 /// One fault of a world. It serializes as in `advc check --format json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -200,11 +185,29 @@ impl Serialize for Report<'_> {
             verdict: Verdict,
             traps: Option<Traps>,
             endings: Vec<&'a str>,
+            wins: Vec<Win<'a>>,
             diagnostics: Vec<Finding>,
+        }
+
+        #[derive(Serialize)]
+        struct Win<'a> {
+            file: &'a str,
+            line: usize,
+            verdict: Verdict,
         }
         let world = self.world;
         let endings = self.proof.endings(world).map(|line| world.owner_id(world[line].owner));
+        let win = |line| {
+            let start = world.syntax(line).span.start;
+            let file = world.sources.file_at(start);
+            Win {
+                file: &file.name,
+                line: file.position(start).0 + 1,
+                verdict: self.proof.verdict_on(line),
+            }
+        };
         let entry = Entry {
+            wins: world.win_lines().map(win).collect(),
             name: world.name(),
             rooms: world.places().count(),
             objects: world.objects.len(),

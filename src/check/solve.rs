@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Options, Proof, Verdict};
+use super::options::Options;
+use super::proof::{Proof, Verdict};
 use crate::error::Error;
-use crate::prove::{Budget, Detail, Exhausted, Goal, Prover};
+use crate::prove::{Budget, Detail, Goal, Prover, Unsettled};
 use crate::world::{Destination, Ending, RoomId, World};
 
 /// What [`solve`] found. It serializes as in `advc solve --format json`.
@@ -47,14 +48,14 @@ pub fn solve(world: &World, options: &Options) -> Result<Solution, Error> {
     });
     let Some(goal) = goal else { return Ok(solution) };
     let prover = Prover::new(world, goal, Detail::WhatChanges);
-    let mut walkthrough = || -> Result<Option<(Vec<String>, bool)>, Exhausted> {
+    let mut walkthrough = || -> Result<Option<(Vec<String>, bool)>, Unsettled> {
         let win = prover.first_win(options.seed, search)?;
         let Some((mut win, game)) = win.zip(prover.new_game(options.seed)) else { return Ok(None) };
         let optimal = prover.shorten(&game, &mut win, &mut Budget::new(options.budget));
         Ok(Some((win.commands, optimal)))
     };
     Ok(match walkthrough() {
-        Err(Exhausted) if prover.is_faulty() => {
+        Err(_) if prover.is_faulty() => {
             return Err(Error(
                 "this is a bug in advc: its own rules rejected the win that it found".into(),
             ));
@@ -63,6 +64,6 @@ pub fn solve(world: &World, options: &Options) -> Result<Solution, Error> {
             Solution { verdict: Verdict::Winnable, commands, optimal, ..solution }
         }
         Ok(None) => Solution { verdict: Verdict::Unwinnable, ..solution },
-        Err(Exhausted) => Solution { verdict: Verdict::Undecided, ..solution },
+        Err(_) => Solution { verdict: Verdict::Undecided, ..solution },
     })
 }

@@ -3,12 +3,11 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::consequences::OwnFindings;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
 use crate::game::{Action, Event};
-use crate::prove::{Loss, Trap};
+use crate::prove::{Identity, Loss, Trap};
 use crate::text::{self, brief};
-use crate::world::{Name, Place, Trigger, World};
+use crate::world::{Destination, Effect, LineId, Name, Owner, Place, Trigger, World};
 
 const LAMP: &str = "LAMP\na lamp\n1\n";
 
@@ -19,7 +18,8 @@ pub(super) static TRAP: Lint = Lint {
         the player is stuck without knowing it. Dying is no trap. Only `--drops` counts players \
         who got stuck by putting something down with a hand to spare. Add a way back, or let the \
         move need what it would leave behind. A clock that can run out is one finding, on its \
-        counter; `# advc: allow(trap)` there accepts it.",
+        counter; `# advc: allow(trap)` there accepts it. Where the message says \"lost by here\", it is \
+        proved that the game is lost, but not which move lost it.",
     bad: Example::rooms(
         "1\nHall\nA bare hall.\n-----\nDOWN 2\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
     )
@@ -31,31 +31,48 @@ pub(super) static TRAP: Lint = Lint {
     ..Lint::PLAIN
 };
 
-pub(super) fn report(world: &World, own: &OwnFindings) -> Vec<Diagnostic> {
-    // `DOWN 5` and `JUMP 5` are two words for one move.
+/// What makes several traps one finding.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'w> {
+    /// `DOWN 5` and `JUMP 5` are two words for one move.
+    Move(Owner, Destination, &'w [Effect]),
+    Culprit(LineId),
+    Other(Identity),
+}
+
+pub(super) fn report<'t>(
+    world: &World,
+    traps: impl IntoIterator<Item = &'t Trap>,
+) -> Vec<Diagnostic> {
     let mut moves: IndexMap<_, Vec<&Trap>> = IndexMap::new();
-    for &trap in &own.traps {
-        let same = match (trap.cause.clock, trap.action()) {
-            (None, Action::Fire(line)) => {
-                Ok((world[line].owner, world[line].destination, &world[line].effects))
+    for trap in traps {
+        let likeness = match (trap.identity(), trap.cause.culprit) {
+            (_, Some(culprit)) => Likeness::Culprit(culprit),
+            (Identity::Line(line), _) => {
+                Likeness::Move(world[line].owner, world[line].destination, &world[line].effects)
             }
-            _ => Err(trap.identity()),
+            (other, _) => Likeness::Other(other),
         };
-        moves.entry(same).or_default().push(trap);
+        moves.entry(likeness).or_default().push(trap);
     }
     moves.into_values().map(|alike| explain(world, alike)).collect()
 }
 
 fn explain(world: &World, mut alike: Vec<&Trap>) -> Diagnostic {
-    alike.sort_by_key(|trap| trap.line());
+    if alike[0].cause.culprit.is_none() {
+        alike.sort_by_key(|trap| trap.line());
+    }
     let trap = alike[0];
-    let mut found = match trap.cause.clock {
-        Some(clock) => out_of_time(world, trap, clock),
+    let mut found = match trap.cause.timer {
+        Some(timer) => out_of_time(world, trap, timer),
         None => point_of_no_return(world, trap),
     };
     let others = text::and_list(alike.iter().map(|trap| command(world, trap)).unique().skip(1));
-    if !others.is_empty() && trap.cause.clock.is_none() {
+    if !others.is_empty() && trap.cause.timer.is_none() {
         found = found.help(format!("the same goes for {others}"));
+    }
+    if !trap.is_exact {
+        found = found.help("the game is lost by here; the fatal move may be an earlier one");
     }
     found.witness(trap.witness.commands.clone())
 }
@@ -82,13 +99,26 @@ fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
             "FORCED lines count the turns".into(),
         ),
     };
-    let message = format!("{time} can run out, and then the game can no longer be won");
+    let spent = trap.cause.losses.iter().skip(1);
+    let because = match &*names(world, spent.clone()) {
+        "" => String::new(),
+        names => format!(", because of {names}"),
+    };
+    let message = format!("{time} can run out, and then the game can no longer be won{because}");
     let found =
         Diagnostic::new(&TRAP, world.declaration(clock), message).subject(name).label(label);
     let needed = trap.cause.losses.first().and_then(|loss| loss.needed_for);
     let needed = needed.map(|line| format!("it must last for {}", world.line_title(line)));
     let way_out = "let it be wound back, end the game when it runs out, or accept it with `# advc: allow(trap)` here";
-    needed.into_iter().fold(found, Diagnostic::help).help(way_out)
+    let spent = spent.filter_map(|loss| sentence(world, trap, loss));
+    needed.into_iter().chain(spent).fold(found, Diagnostic::help).help(way_out)
+}
+
+fn names<'a>(world: &World, losses: impl Iterator<Item = &'a Loss>) -> String {
+    text::and_list(losses.map(|loss| match loss.name {
+        Name::Room(room) => world.room_title(room),
+        name => brief(world.spelling(name)),
+    }))
 }
 
 /// The line that the last command fires; failing that, the thing that it handles, or its room.
@@ -103,8 +133,12 @@ fn place(world: &World, trap: &Trap) -> Span {
 
 fn point_of_no_return(world: &World, trap: &Trap) -> Diagnostic {
     let losses = &trap.cause.losses;
-    let names = text::and_list(losses.iter().map(|loss| brief(world.spelling(loss.name))));
-    let mut message = format!("after {} here, the game can no longer be won", command(world, trap));
+    let names = names(world, losses.iter());
+    let mut message = if trap.is_exact {
+        format!("after {} here, the game can no longer be won", command(world, trap))
+    } else {
+        "the game is lost by here, and can no longer be won".into()
+    };
     if world.is_story() && !losses.is_empty() {
         message += &format!(", because of {names}");
     }
@@ -116,9 +150,15 @@ fn point_of_no_return(world: &World, trap: &Trap) -> Diagnostic {
         false if losses.is_empty() => "no play wins from here on".into(),
         false => format!("this puts {names} out of reach"),
     };
-    let found =
+    let mut found =
         Diagnostic::new(&TRAP, place(world, trap), message).subject(world.room_id(trap.room()));
-    losses.iter().map(|loss| sentence(world, trap, loss)).fold(found.label(label), Diagnostic::help)
+    if let Some(culprit) = trap.cause.culprit {
+        found = found.related(world.syntax(culprit).span, "this fires as the turn passes");
+    }
+    losses
+        .iter()
+        .filter_map(|loss| sentence(world, trap, loss))
+        .fold(found.label(label), Diagnostic::help)
 }
 
 /// Whether the last command had an effect on it.
@@ -127,11 +167,12 @@ fn is_touched(world: &World, trap: &Trap, name: Name) -> bool {
     lines.any(|line| world[line].effects.iter().any(|effect| effect.subject() == name))
 }
 
-fn sentence(world: &World, trap: &Trap, loss: &Loss) -> String {
+fn sentence(world: &World, trap: &Trap, loss: &Loss) -> Option<String> {
     let (state, name) = (&trap.witness.state, brief(world.spelling(loss.name)));
     let purpose =
         loss.needed_for.map(|line| format!(" for {}", world.line_title(line))).unwrap_or_default();
-    match loss.name {
+    Some(match loss.name {
+        Name::Room(_) => return None,
         Name::Object(object) => match state.place(object) {
             Place::In(room) => {
                 format!("{name} (in {}) is still needed{purpose}", world.room_aside(room))
@@ -148,6 +189,6 @@ fn sentence(world: &World, trap: &Trap, loss: &Loss) -> String {
         Name::Counter(counter) => {
             format!("{name} is left at {}, which will not do{purpose}", state.value(counter))
         }
-        _ => format!("{name} is still needed{purpose}, and can no longer be set"),
-    }
+        Name::Flag(_) => format!("{name} is still needed{purpose}, and can no longer be set"),
+    })
 }

@@ -1,11 +1,11 @@
-//! A goal that no play reaches.
+//! A goal that no play reaches, and a `WIN` line that no play fires.
 
 use super::obstacle::Obstacles;
 use super::unreachable::Regions;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
 use crate::prove::Goal;
 use crate::text::count;
-use crate::world::{Destination, Ending, LineId, Owner, World};
+use crate::world::{LineId, Owner, World};
 
 const GATE: Example = Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN/KEY\n");
 
@@ -19,14 +19,49 @@ pub(super) static UNWINNABLE: Lint = Lint {
     ..Lint::PLAIN
 };
 
+pub(super) static UNREACHABLE_WIN: Lint = Lint {
+    code: "unreachable-win",
+    severity: Severity::Warning,
+    about: "The game can be won, but it is proved that no play fires this `WIN` line, so nobody \
+        sees its ending. The help names the first obstacle.",
+    bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN\nUP WIN/KEY\n")
+        .objects("KEY\na key\nNOWHERE\n"),
+    good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN\nUP WIN/KEY\n")
+        .objects("KEY\na key\n1\n"),
+    ..Lint::PLAIN
+};
+
+/// A line in a room that nobody enters, or that has a fault of its own, is spoken for already.
+pub(super) fn lost_endings(
+    world: &World,
+    lines: &[LineId],
+    obstacles: &Obstacles,
+    faults: &[Diagnostic],
+) -> Vec<Diagnostic> {
+    let is_news = |&&line: &&LineId| {
+        let span = world.syntax(line).span;
+        let marks_it = |it: &Diagnostic| {
+            let mut spans = it.related.iter().map(|it| it.span).chain([it.span()]);
+            spans.any(|it| span.touches(it.start))
+        };
+        obstacles.is_in_reach(line) && !faults.iter().any(marks_it)
+    };
+    let finding = |&line: &LineId| {
+        Diagnostic::new(&UNREACHABLE_WIN, world.syntax(line).span, "no play wins by this line")
+            .label("this never fires")
+            .subject(world.owner_id(world[line].owner))
+            .help(obstacles.reason(line))
+    };
+    lines.iter().filter(is_news).map(finding).collect()
+}
+
 pub(super) fn report(
     world: &World,
     goal: &Goal,
     obstacles: &Obstacles,
     regions: &mut Regions,
 ) -> Diagnostic {
-    let wins = |&line: &LineId| world[line].destination == Destination::End(Ending::Won);
-    let win = world.line_ids().filter(wins).min_by_key(|&line| !obstacles.is_in_reach(line));
+    let win = world.win_lines().min_by_key(|&line| !obstacles.is_in_reach(line));
     let (owner, span, label) = match (goal.rooms.first().copied(), win) {
         (Some(room), _) => {
             (Owner::Room(room), world.room_syntax(room).id, "no play enters this room")

@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         forfeit: args.rounds.forfeit,
         ..Edition::of(&world, files.help()?)
     };
-    let page = publish(PLAYER, &edition);
+    let page = publish(PLAYER, &edition.for_players(&report));
     match &args.output {
         Some(file) => {
             load::write_atomically(file, page.as_bytes())?;

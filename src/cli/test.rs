@@ -43,25 +43,26 @@ pub(super) fn run(args: &Args) -> Outcome {
     output::for_each_world(&args.worlds, |files| test(files, args))
 }
 
-/// Worlds that share a folder each keep their transcripts under their own name.
-fn folder_of_tests(files: &WorldFiles) -> PathBuf {
-    let own = files.folder().join("tests").join(&files.name);
-    if files.has_neighbours || own.is_dir() { own } else { files.folder().join("tests") }
-}
-
 fn test(files: &WorldFiles, args: &Args) -> Outcome {
-    let (world, help, folder) = (files.read()?, files.help()?, folder_of_tests(files));
+    let (world, help, folder) = (files.read()?, files.help()?, files.folder_of_tests());
     if let Some(errors) = output::errors_of(&world, output::has_colour()) {
         output::print(&errors)?;
         output::say(format!("{} has errors, so it was not tested", world.name()))?;
         return Ok(Status::Faulty);
     }
-    let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let paths = paths.filter(|path| load::has_transcript_name(path)).sorted().collect_vec();
+    let paths = files.transcripts();
+    // A hint may differ once there is a walkthrough, and a transcript may be from before there was.
+    let mut unguided = world.clone();
+    unguided.plays.clear();
+    let replay = |stored: &str| match transcript::replay(&world, stored, help.as_deref())? {
+        now if now.diff(stored).is_none() => Ok(now),
+        now => transcript::replay(&unguided, stored, help.as_deref())
+            .map(|before| if before.diff(stored).is_none() { before } else { now }),
+    };
     let (mut coverage, mut failed, mut tested) = (Coverage::new(&world), 0, paths.len());
     for path in &paths {
         let stored = load::read_text(path)?;
-        let passed = match transcript::replay(&world, &stored, help.as_deref()) {
+        let passed = match replay(&stored) {
             Ok(recording) => {
                 coverage.add(&world, &recording.events);
                 match &args.against {

@@ -11,5 +11,7 @@ mod state;
 pub(crate) use crate::world::Action;
 pub(crate) use interpret::{interpret, line_for, round_line};
 pub(crate) use rules::{Event, FORCED_LIMIT, Refusal, Turn, apply, begin, failed_opening, resume};
-pub(crate) use sight::{Entry, View, in_sight, inventory, is_dark, lines_for, lines_in_reach, look};
+pub(crate) use sight::{
+    Entry, View, in_sight, inventory, is_dark, lines_for, lines_in_reach, look,
+};
 pub(crate) use state::{Change, Gauges, State};

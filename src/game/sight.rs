@@ -53,7 +53,8 @@ pub(crate) fn is_dark(world: &World, state: &State) -> bool {
 }
 
 fn sees(world: &World, state: &State, object: ObjectId) -> bool {
-    state.holds(object) || (state.place(object) == Place::In(state.room()) && !is_dark(world, state))
+    state.holds(object)
+        || (state.place(object) == Place::In(state.room()) && !is_dark(world, state))
 }
 
 /// In the order of their file.

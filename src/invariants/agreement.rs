@@ -7,30 +7,31 @@ use super::small_story::small_story;
 use super::small_world::{SmallWorld, small_world};
 use crate::check::{Proof, Traps};
 use crate::game::{Action, Event};
-use crate::prove::{Budget, Detail, Goal, Mark, Prover, Searches};
+use crate::prove::{Budget, Detail, Goal, Mark, Prover, Search};
 use crate::transcript::{self, Coverage};
 use crate::world::{Destination, LineId, RoomId, Trigger, World};
 use crate::{Ending, Game, Options, Verdict};
 
-const NONE: Searches = Searches {
-    locks: false,
-    lock_shortcuts: false,
-    breadth_first: false,
-    planner: false,
-    loose: false,
-    symbolic: false,
-};
-
-/// Each search by itself, and all together.
-const LINE_UPS: [Searches; 7] = [
-    Searches::ALL,
-    Searches { locks: true, ..NONE },
-    Searches { breadth_first: true, ..NONE },
-    Searches { symbolic: true, ..NONE },
-    Searches { symbolic: true, planner: true, loose: true, ..NONE },
-    Searches { loose: true, planner: true, ..NONE },
-    Searches { planner: true, ..NONE },
+/// Each search by itself, and all together; each with whether the bounds on locks and keys go first.
+const LINE_UPS: [(&[Search], bool); 8] = [
+    (&Search::ALL, true),
+    (&[Search::Zones], false),
+    (&[Search::List], false),
+    (&[Search::Symbolic], false),
+    (&[Search::Plan, Search::Hunt, Search::Symbolic], false),
+    (&[Search::Relax, Search::Plan, Search::Tour], false),
+    (&[Search::Pursue], false),
+    (HUNT, false),
 ];
+const HUNT: &[Search] = &[Search::Plan, Search::Hunt];
+
+/// What became of one world.
+pub(super) struct Comparison {
+    pub(super) is_winnable: bool,
+    pub(super) has_trap: bool,
+    /// The hunt alone found one.
+    pub(super) is_hunted: bool,
+}
 
 /// On the small world that `bytes` describe, the verdict, every finding, every witness and the
 /// shortest length are those of the exhaustive search.
@@ -49,8 +50,7 @@ struct Case<'a> {
     shown: String,
 }
 
-/// Returns whether the world can be won, and whether it has a trap.
-pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
+pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
     let world = &World::parse("small", &small.rooms, &small.objects, &small.synonyms);
     // Where there is a goal, now and then there are two.
     let second = small
@@ -71,16 +71,14 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
         small.goal, small.rooms, small.objects, small.synonyms
     );
     let case = Case { world, goal, oracle, shown };
-    for (searches, drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
-        let is_exact = searches.breadth_first
-            || (searches.symbolic && case.oracle.loops.is_empty())
-            || (searches.locks && !world.is_story());
-        let mut proof =
-            case.assert_sound(searches, drops, if is_exact { Budget::DEFAULT } else { 400_000 });
-        // Once a trap is known and a clock runs, each search gets only a sliver of the budget.
-        if is_exact && !proof.open_questions().is_empty() {
-            proof = case.assert_sound(searches, drops, 50 * Budget::DEFAULT);
-        }
+    let mut is_hunted = false;
+    for (line_up @ (searches, _), drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
+        let is_exact = searches.contains(&Search::List)
+            || (searches.contains(&Search::Symbolic) && case.oracle.loops.is_empty())
+            || (searches.contains(&Search::Zones) && !world.is_story());
+        let proof =
+            case.assert_sound(line_up, drops, if is_exact { Budget::DEFAULT } else { 200_000 });
+        is_hunted |= searches == HUNT && !drops && !proof.findings.traps.is_empty();
         assert!(
             !is_exact || proof.open_questions().is_empty(),
             "{:?} by {searches:?}, drops {drops}, {}",
@@ -89,11 +87,12 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> (bool, bool) {
         );
     }
     // Starved of budget, it may give up but never errs.
-    case.assert_sound(Searches::ALL, false, starved);
+    case.assert_sound(LINE_UPS[0], false, starved);
     case.assert_shortest_win(options);
     case.assert_toured();
     super::assert_printable(&crate::check(world, options).expect(&case.shown).to_string());
-    (case.oracle.shortest_win().is_some(), !case.oracle.traps(false).is_empty())
+    let is_winnable = case.oracle.shortest_win().is_some();
+    Comparison { is_winnable, has_trap: !case.oracle.traps(false).is_empty(), is_hunted }
 }
 
 impl Case<'_> {
@@ -102,11 +101,11 @@ impl Case<'_> {
     }
 
     /// Whatever is claimed is true.
-    fn assert_sound(&self, searches: Searches, drops: bool, budget: u64) -> Proof {
+    fn assert_sound(&self, searches: (&[Search], bool), drops: bool, budget: u64) -> Proof {
         let (world, oracle) = (self.world, &self.oracle);
         let shown = &format!("{searches:?}, drops {drops}, budget {budget}, {}", self.shown);
         let mut prover = Prover::new(world, self.goal.clone(), Detail::WhatChanges);
-        prover.searches = searches;
+        (prover.searches, prover.uses_lock_bounds) = searches;
         let proof = Proof::by(&prover, true, drops, &mut Budget::new(budget));
         assert!([self.verdict(), Verdict::Undecided].contains(&proof.verdict()), "{shown}");
         if let Ok(win) = prover.first_win(0, &mut Budget::new(budget)) {
@@ -132,7 +131,8 @@ impl Case<'_> {
                 "{mark:?}, {shown}"
             );
         }
-        for commands in proof.findings.loops.iter().filter_map(|(_, commands)| commands.as_ref()) {
+        for commands in proof.findings.loops.iter().filter_map(|runaway| runaway.commands.as_ref())
+        {
             assert!(
                 commands.is_empty() || played(world, commands).read().contains("never ends"),
                 "{shown}"
@@ -155,13 +155,12 @@ impl Case<'_> {
                 typed += step.len();
             }
             assert!(!oracle.can_win_from(&prompt(commands)), "{commands:?}, {shown}");
-            // Short of the whole truth, a game may be known to be lost but not just since when.
-            let may_be_late = !findings.has_every_trap;
-            assert!(may_be_late || oracle.can_win_from(&before), "{commands:?}, {shown}");
+            assert!(trap.is_exact || !findings.has_every_trap, "{commands:?}, {shown}");
+            assert!(!trap.is_exact || oracle.can_win_from(&before), "{commands:?}, {shown}");
         }
         let real = oracle.traps(drops);
         assert!(proof.traps() != Some(Traps::None) || real.is_empty(), "{real:?}, {shown}");
-        if findings.has_every_trap && findings.traps.iter().all(|trap| trap.cause.clock.is_none()) {
+        if findings.has_every_trap {
             // Letting a turn pass is one trap, by whichever idle command.
             let identity = |(action, room): (Action, RoomId)| match action {
                 Action::Fire(line)
@@ -172,13 +171,18 @@ impl Case<'_> {
                 }
                 _ => (!world.is_story()).then_some((action, Some(room))),
             };
-            let found: BTreeSet<_> =
-                findings.traps.iter().filter_map(|it| identity((it.action(), it.room()))).collect();
             let by_word = |(action, room): (Action, _)| {
                 (action.line().map(|it| (world[it].owner, world[it].trigger)), room)
             };
-            let real: BTreeSet<_> = real.into_iter().filter_map(identity).map(by_word).collect();
-            assert_eq!(found.into_iter().map(by_word).collect::<BTreeSet<_>>(), real, "{shown}");
+            let words = |moves: &mut dyn Iterator<Item = (Action, RoomId)>| -> BTreeSet<_> {
+                moves.filter_map(identity).map(by_word).collect()
+            };
+            let found = words(&mut findings.traps.iter().map(|it| (it.action(), it.room())));
+            assert!(found.is_subset(&words(&mut real.into_iter())), "{found:?}, {shown}");
+            // A timer's one finding stands for every move that only leaves too little time.
+            let timers = findings.traps.iter().filter_map(|it| it.cause.timer).collect::<Vec<_>>();
+            let own = words(&mut oracle.traps_apart_from(&timers, drops).into_iter());
+            assert!(own.is_subset(&found), "{own:?}, {found:?}, {shown}");
         }
     }
 

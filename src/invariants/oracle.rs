@@ -11,8 +11,8 @@ use rustc_hash::FxBuildHasher;
 use crate::game::{Action, State};
 use crate::world::command::{Command, Verb};
 use crate::world::{
-    Condition, Destination, Effect, Ending, LineId, Location, Need, ObjectId, Owner, Place, RoomId,
-    Trigger, World,
+    Condition, Destination, Effect, Ending, LineId, Location, Name, Need, ObjectId, Owner, Place,
+    RoomId, Trigger, World,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -166,10 +166,17 @@ fn commands(world: &World) -> Vec<Command> {
 
 impl<'w> Oracle<'w> {
     pub(super) fn new(world: &'w World, start: RoomId, goal: Vec<RoomId>) -> Self {
-        let (prompts, moves, opening, distances, fired, loops) = Default::default();
-        let held = world.object_ids().filter(|&it| world[it].start == Place::Held).collect();
-        let (entered, commands) = (BTreeSet::from([start]), commands(world));
-        let mut oracle = Self {
+        let mut oracle = Self::empty(world, goal, commands(world));
+        oracle.held.extend(world.object_ids().filter(|&it| world[it].start == Place::Held));
+        oracle.entered.insert(start);
+        oracle.opening = oracle.run(Prompt::of(world, &State::new(world, start)), None);
+        oracle.search();
+        oracle
+    }
+
+    fn empty(world: &'w World, goal: Vec<RoomId>, commands: Vec<Command>) -> Self {
+        let (prompts, moves, opening, distances, entered, held, fired, loops) = Default::default();
+        Self {
             world,
             goal,
             commands,
@@ -181,27 +188,29 @@ impl<'w> Oracle<'w> {
             held,
             fired,
             loops,
-        };
-        oracle.opening = oracle.run(Prompt::of(world, &State::new(world, start)), None);
-        while let Some(prompt) = oracle.prompts.get_index(oracle.moves.len()).cloned() {
-            let actions = oracle.actions(&prompt).into_iter();
-            let moves = actions.map(|it| (it, oracle.run(prompt.clone(), Some(it)))).collect();
-            oracle.moves.push(moves);
         }
-        oracle.distances = vec![None; oracle.moves.len()];
+    }
+
+    /// Finds all that follows from the prompts that are known, and how far each is from a win.
+    fn search(&mut self) {
+        while let Some(prompt) = self.prompts.get_index(self.moves.len()).cloned() {
+            let actions = self.actions(&prompt).into_iter();
+            let moves = actions.map(|it| (it, self.run(prompt.clone(), Some(it)))).collect();
+            self.moves.push(moves);
+        }
+        self.distances = vec![None; self.moves.len()];
         for distance in 1.. {
             let is_next = |&at: &usize| {
                 let is_closer =
-                    |it: &Outcome| it.wins || it.next.is_some_and(|to| oracle.can_win(to));
-                !oracle.can_win(at) && oracle.moves[at].iter().any(|(_, it)| is_closer(it))
+                    |it: &Outcome| it.wins || it.next.is_some_and(|to| self.can_win(to));
+                !self.can_win(at) && self.moves[at].iter().any(|(_, it)| is_closer(it))
             };
-            let layer = (0..oracle.moves.len()).filter(is_next).collect_vec();
+            let layer = (0..self.moves.len()).filter(is_next).collect_vec();
             if layer.is_empty() {
                 break;
             }
-            layer.into_iter().for_each(|at| oracle.distances[at] = Some(distance));
+            layer.into_iter().for_each(|at| self.distances[at] = Some(distance));
         }
-        oracle
     }
 
     fn can_win(&self, prompt: usize) -> bool {
@@ -377,11 +386,39 @@ impl<'w> Oracle<'w> {
 
     /// Each action that crosses over, with the room where it does.
     pub(super) fn traps(&self, drops: bool) -> BTreeSet<(Action, RoomId)> {
-        self.play_on(self.counts_drops(drops)).0
+        self.traps_apart_from(&[], drops)
+    }
+
+    /// The same, but for those that lead where one of `timers`, set otherwise, would let play win.
+    pub(super) fn traps_apart_from(
+        &self,
+        timers: &[Name],
+        drops: bool,
+    ) -> BTreeSet<(Action, RoomId)> {
+        let crossings = self.play_on(self.counts_drops(drops)).0;
+        let retimed = |doomed: usize| {
+            let counters = timers
+                .iter()
+                .filter_map(|it| if let Name::Counter(it) = *it { Some(it) } else { None });
+            let values = counters.flat_map(|it| {
+                (self.world[it].low..=self.world[it].high).map(move |value| (it, value))
+            });
+            values.map(move |(counter, value)| {
+                let mut prompt = self.prompts[doomed].clone();
+                prompt.counters[counter.index()] = value;
+                prompt
+            })
+        };
+        let mut otherwise = Self::empty(self.world, self.goal.clone(), self.commands.clone());
+        otherwise.prompts.extend(crossings.iter().flat_map(|it| retimed(it.2)));
+        otherwise.search();
+        let own =
+            crossings.iter().filter(|it| !retimed(it.2).any(|it| otherwise.can_win_from(&it)));
+        own.map(|&(action, room, _)| (action, room)).collect()
     }
 
     /// The traps of a player, and whether that player can win.
-    fn play_on(&self, drops: bool) -> (BTreeSet<(Action, RoomId)>, bool) {
+    fn play_on(&self, drops: bool) -> (BTreeSet<(Action, RoomId, usize)>, bool) {
         let first = self.opening.next.filter(|&first| !self.opening.wins && self.can_win(first));
         let (mut reached, mut traps) = (IndexSet::<usize>::from_iter(first), BTreeSet::new());
         let (mut next, mut wins) = (0, false);
@@ -394,7 +431,7 @@ impl<'w> Oracle<'w> {
                 match outcome.next {
                     _ if outcome.wins => wins = true,
                     Some(to) if self.can_win(to) => _ = reached.insert(to),
-                    Some(_) => _ = traps.insert((action, self.prompts[at].room)),
+                    Some(to) => _ = traps.insert((action, self.prompts[at].room, to)),
                     None => {}
                 }
             }

@@ -2,8 +2,23 @@
 
 use super::small_world::SmallWorld;
 
-const OBJECTS: [&str; 3] = ["KEY", "BRASS LAMP", "GEM"];
+const OBJECTS: [&str; 5] = ["KEY", "BRASS LAMP", "GEM", "COIN", "ROPE"];
 const FLAGS: [&str; 2] = ["OPEN", "LIT"];
+/// Rooms and objects. The more of one, the fewer of the other, since any thing may lie anywhere.
+const SIZES: [(usize, usize); 12] = [
+    (2, 1),
+    (2, 3),
+    (3, 1),
+    (3, 2),
+    (3, 3),
+    (4, 1),
+    (4, 2),
+    (4, 3),
+    (2, 5),
+    (3, 4),
+    (6, 2),
+    (8, 1),
+];
 const PHRASES: [&str; 24] = [
     "UP",
     "UP",
@@ -114,6 +129,20 @@ impl Dice<'_> {
         format!("{phrase}: {destination}{needs}{effects} \"Said.\"\n")
     }
 
+    /// Lines that score: once, or again after an undoing that may or may not take the point back.
+    fn awards(&mut self) -> String {
+        let (thing, flag, cost) =
+            (self.object(), self.pick(&FLAGS), self.pick(&["", "SCORE-=1", "SCORE-=1"]));
+        match self.roll(4) {
+            0 => format!("PAY: /{thing} -{thing} SCORE+=1\n"),
+            1 => format!("SING: /!{flag} +{flag} SCORE+=1\n"),
+            2 => format!("PAY: /{thing} -{thing} SCORE+=1\nSING: /!{flag} +{flag} +{thing}\n"),
+            _ => {
+                format!("PAY: /{thing} -{thing} SCORE+=1\nBEG: /{thing}@NOWHERE +{thing} {cost}\n")
+            }
+        }
+    }
+
     fn lines(&mut self, most: usize, is_room: bool) -> String {
         let mut lines = String::new();
         for _ in 0..self.roll(most + 1) {
@@ -137,9 +166,13 @@ impl Dice<'_> {
 
 pub(super) fn small_story(bytes: &[u8]) -> SmallWorld {
     let mut dice = Dice { bytes: bytes.iter(), rooms: 0, objects: 0, is_rich: false };
-    (dice.rooms, dice.objects, dice.is_rich) =
-        (2 + dice.roll(3), 1 + dice.roll(3), dice.roll(6) != 1);
+    ((dice.rooms, dice.objects), dice.is_rich) = (SIZES[dice.roll(SIZES.len())], dice.roll(6) != 1);
+    // The devices of real games: a score that counts things, and a clock that the win depends on.
+    let [has_tally, has_clock] = [(); 2].map(|()| dice.is_rich && dice.roll(4) == 1);
     let mut rooms = format!("[story]\ncounter: N -1..2 = {}\n", dice.roll(3));
+    if has_tally {
+        rooms += "counter: SCORE 0..2\n";
+    }
     let entries =
         [format!("carry: {}", 1 + dice.roll(2)), format!("light: {}", dice.needs(1, false))];
     for entry in entries
@@ -163,12 +196,21 @@ pub(super) fn small_story(bytes: &[u8]) -> SmallWorld {
             }
         }
         if room == dice.rooms {
-            rooms += &format!("PRAY: WIN{}\n", dice.needs(1, true));
+            let (score, time) =
+                (if has_tally { "/SCORE=2" } else { "" }, if has_clock { "/N>=0" } else { "" });
+            rooms +=
+                &format!("PRAY: WIN{score}{time}{}\n", dice.needs(usize::from(!has_tally), true));
+        }
+        if has_tally && (room == 1 || dice.roll(2) == 1) {
+            rooms += &dice.awards();
         }
     }
     rooms += &format!("\n*\n-\n-----\n{}", dice.lines(2, true));
     if dice.is_rich && dice.roll(3) == 1 {
         rooms += &dice.line("EACH_TURN");
+    }
+    if has_clock {
+        rooms += &format!("EACH_TURN: {} N-=1\n", dice.needs(1, true));
     }
     let mut objects = String::new();
     for name in &OBJECTS[..dice.objects] {

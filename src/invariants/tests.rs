@@ -19,15 +19,19 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories() {
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
 fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
     let worlds = std::env::var("ADVC_WORLDS").map_or(3000, |count| count.parse().unwrap());
-    let (mut winnable, mut trapped) = (0, 0);
+    let (mut winnable, mut trapped, mut hunted) = (0, 0, 0);
     for seed in 0..worlds {
-        let mut bytes = [0; 512];
+        let mut bytes = [0; 1024];
         Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
-        let (can_win, has_trap) = super::agreement::compare(&generate(&bytes), seed * 997 % 60_000);
-        winnable += u64::from(can_win);
-        trapped += u64::from(has_trap);
+        let compared = super::agreement::compare(&generate(&bytes), seed * 997 % 60_000);
+        winnable += u64::from(compared.is_winnable);
+        trapped += u64::from(compared.has_trap);
+        hunted += u64::from(compared.is_hunted);
     }
-    println!("{worlds} worlds: {winnable} winnable, {trapped} with a trap");
+    println!(
+        "{worlds} worlds: {winnable} winnable, {trapped} with a trap, {hunted} of those hunted"
+    );
+    assert!(hunted > trapped * 9 / 10);
     // Agreeing on dull worlds would show little.
     assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);
 }

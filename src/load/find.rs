@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{WorldFiles, cannot, file_name, folder_of, shown};
 use crate::diagnostic::Role;
 use crate::error::Error;
-use crate::filing::{EXPECTED, Filing, Named, is_hidden};
+use crate::filing::{EXPECTED, Filing, Named, is_transcript};
 use crate::text::fold;
 
 pub(crate) fn has_world_name(path: &Path) -> bool {
@@ -18,8 +18,7 @@ pub(crate) fn has_world_name(path: &Path) -> bool {
 }
 
 pub(crate) fn has_transcript_name(path: &Path) -> bool {
-    let name = file_name(path).to_lowercase();
-    name.ends_with(".transcript") && !is_hidden(&name)
+    is_transcript(&file_name(path))
 }
 
 pub(super) struct Folder {

@@ -11,16 +11,18 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use atomic::write_atomically;
 pub(crate) use find::{Finder, find_one, has_transcript_name, has_world_name};
+use itertools::Itertools;
 pub(crate) use saves::SaveFolder;
 pub(crate) use search::{Found, Skipped, search};
 pub(crate) use stamp::Stamp;
 
 use crate::diagnostic::{Condition, Role, SourceFile, Sources};
 use crate::error::Error;
+use crate::transcript;
 use crate::world::World;
 
 /// Reads the world at `path`: a folder that holds one, a rooms file, or a prefix such as
-/// `worlds/Cave`.
+/// `worlds/Cave`. If one of its transcripts wins, checks, walkthroughs and hints make use of that.
 pub fn load(path: impl AsRef<Path>) -> Result<World, Error> {
     find_one(path.as_ref())?.read()
 }
@@ -51,7 +53,25 @@ impl WorldFiles {
     }
 
     pub(crate) fn read(&self) -> Result<World, Error> {
-        self.sources(|_| None).map(World::from_sources)
+        Ok(self.with_plays(World::from_sources(self.sources(|_| None)?)))
+    }
+
+    /// A transcript that cannot be read is for `advc test` to report.
+    pub(crate) fn with_plays(&self, world: World) -> World {
+        let texts = self.transcripts().iter().filter_map(|it| read_text(it).ok()).collect_vec();
+        transcript::with_plays(world, texts.iter().map(String::as_str))
+    }
+
+    /// Worlds that share a folder each keep their transcripts under their own name.
+    pub(crate) fn folder_of_tests(&self) -> PathBuf {
+        let tests = self.folder().join("tests");
+        let own = tests.join(&self.name);
+        if self.has_neighbours || own.is_dir() { own } else { tests }
+    }
+
+    pub(crate) fn transcripts(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.folder_of_tests()).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|it| has_transcript_name(it)).sorted().collect()
     }
 
     /// Reads the files, taking the text of a file from `unsaved` where that has it.

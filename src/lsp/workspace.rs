@@ -106,7 +106,8 @@ impl Workspace {
             let rooms = files.rooms().to_path_buf();
             let is_same = old.get(&rooms).is_some_and(|it| it.reads(&files, &documents, &sources));
             let project = is_same.then(|| old.remove(&rooms)).flatten().unwrap_or_else(|| {
-                let project = Project::new(files, documents, World::from_sources(sources));
+                let world = files.with_plays(World::from_sources(sources));
+                let project = Project::new(files, documents, world);
                 self.start_proof(&project);
                 affected.extend(project.paths_and_uris());
                 project
@@ -132,14 +133,19 @@ impl Workspace {
     }
 
     fn start_proof(&self, project: &Project) {
-        let (rooms, outdated) = (project.files.rooms().into(), Arc::clone(&project.outdated));
+        let (rooms, outdated) =
+            (project.files.rooms().to_path_buf(), Arc::clone(&project.outdated));
         let (world, proofs) = (Arc::clone(&project.world), self.proofs.clone());
         // One setting serves many worlds, and is for those that have the room.
         let goal = self.client.goal.clone().filter(|goal| !world.rooms_called(goal).is_empty());
         std::thread::spawn(move || {
             let options = Options { goal, ..Options::default() };
-            if let Ok(report) = check::check_until(&world, &options, &outdated) {
-                _ = proofs.send(Proved { rooms, outdated, diagnostics: report.diagnostics });
+            let show = |diagnostics| {
+                let (rooms, outdated) = (PathBuf::clone(&rooms), Arc::clone(&outdated));
+                _ = proofs.send(Proved { rooms, outdated, diagnostics });
+            };
+            if let Ok(report) = check::check_until(&world, &options, &outdated, &show) {
+                show(report.diagnostics);
             }
         });
     }

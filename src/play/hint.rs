@@ -4,7 +4,7 @@ use super::Game;
 use super::history::Step;
 use crate::game::rpsls::Opponent;
 use crate::game::{self, Action, State};
-use crate::prove::{Budget, Detail, Exhausted, Goal, Prover, Witness};
+use crate::prove::{Budget, Detail, Goal, Prover, Unsettled, Witness};
 use crate::text::{self, brief};
 use crate::world::replies::Reply;
 use crate::world::vocabulary::direction;
@@ -70,11 +70,11 @@ impl<'w> Adviser<'w> {
         self.dead_end = None;
     }
 
-    fn win(&self, game: &Witness) -> Result<Option<Witness>, Exhausted> {
+    fn win(&self, game: &Witness) -> Result<Option<Witness>, Unsettled> {
         self.prover.win_from(game, &mut Budget::new(self.budget))
     }
 
-    fn plan(&mut self, state: &State, opponent: &Opponent) -> Result<Option<&Plan>, Exhausted> {
+    fn plan(&mut self, state: &State, opponent: &Opponent) -> Result<Option<&Plan>, Unsettled> {
         self.plan = self.plan.take().and_then(|plan| plan.resumed(self.world, state, opponent));
         let game = Witness::new(state.clone(), opponent.clone());
         if self.plan.is_none()
@@ -89,14 +89,14 @@ impl<'w> Adviser<'w> {
     }
 
     /// The fewest UNDOs after which the game can be won.
-    fn undos(&self, now: &State, history: &[Step]) -> Result<Option<usize>, Exhausted> {
+    fn undos(&self, now: &State, history: &[Step]) -> Result<Option<usize>, Unsettled> {
         let can_win_after = |undos: usize| {
             let mut state = now.clone();
             history.iter().rev().take(undos).for_each(|step| state.revert(&step.undo));
             self.win(&Witness::new(state, Opponent::new(0))).map(|win| win.is_some())
         };
         // Between two leaps, a game that is lost stays lost, so halving finds the move.
-        let leaps = history.iter().rev().enumerate().filter(|(_, step)| step.is_leap);
+        let leaps = history.iter().rev().enumerate().filter(|(_, step)| step.left_trail.is_some());
         let mut lost = 0;
         for mut winnable in leaps.map(|(undos, _)| undos).chain([history.len()]) {
             if !can_win_after(winnable)? {
@@ -138,7 +138,7 @@ impl Game<'_> {
         let (typed, (room, action)) = match self.adviser.plan(&self.state, &self.opponent) {
             Ok(Some(plan)) => (plan.steps[0].0.clone(), milestone(world, plan)),
             Ok(None) => return Err(self.way_out()),
-            Err(Exhausted) => return Err(self.worded(Reply::HintTooHard, &[])),
+            Err(_) => return Err(self.worded(Reply::HintTooHard, &[])),
         };
         if given >= 2 {
             return Ok(self.worded(Reply::HintType, &[&typed]));
@@ -159,7 +159,7 @@ impl Game<'_> {
         match self.adviser.undos(&self.state, &self.history) {
             Ok(Some(undos)) => self.worded(Reply::HintLost, &[&text::count(undos, "UNDO")]),
             Ok(None) => self.worded(Reply::HintHopeless, &[]),
-            Err(Exhausted) => self.worded(Reply::HintTooHard, &[]),
+            Err(_) => self.worded(Reply::HintTooHard, &[]),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Game, Mode};
 use crate::game::rpsls::Opponent;
-use crate::game::{Change, State};
+use crate::game::{Action, Change, State};
 use crate::text::{self, brief};
 use crate::world::RoomId;
 use crate::world::command::Command;
@@ -11,8 +11,10 @@ use crate::world::replies::Reply;
 pub(super) struct Step {
     command: Box<str>,
     pub(super) undo: Box<[Change]>,
-    /// RESTART or RESTORE: the state after it does not follow from the state before.
-    pub(super) is_leap: bool,
+    /// The length of the trail before it.
+    actions: usize,
+    /// After RESTART or RESTORE, whose state does not follow from the one before, that whole trail.
+    pub(super) left_trail: Option<Vec<Action>>,
     opponent: Opponent,
     came_from: Option<RoomId>,
 }
@@ -20,13 +22,14 @@ pub(super) struct Step {
 impl Game<'_> {
     /// Whatever `work` changes, one UNDO takes back.
     pub(super) fn as_one_step(&mut self, command: &str, work: impl FnOnce(&mut Self)) {
-        let (opponent, came_from) = (self.opponent.clone(), self.came_from);
+        let (opponent, came_from, actions) =
+            (self.opponent.clone(), self.came_from, self.trail.len());
         work(self);
         if !self.undo.is_empty() {
             let undo = self.undo.drain(..).collect();
-            let is_leap = std::mem::take(&mut self.is_leaping);
+            let left_trail = self.left_trail.take();
             let command = brief(&text::fold(command)).into();
-            self.history.push(Step { command, undo, is_leap, opponent, came_from });
+            self.history.push(Step { command, undo, actions, left_trail, opponent, came_from });
             self.adviser.start_over();
         }
     }
@@ -36,6 +39,10 @@ impl Game<'_> {
             return self.reply(Reply::NothingToUndo, &[]);
         };
         self.state.revert(&step.undo);
+        match step.left_trail {
+            Some(trail) => self.trail = trail,
+            None => self.trail.truncate(step.actions),
+        }
         (self.opponent, self.came_from) = (step.opponent, step.came_from);
         self.adviser.start_over();
         self.reply(Reply::Undone, &[&step.command]);
@@ -59,7 +66,8 @@ impl Game<'_> {
 
     pub(super) fn leap_to(&mut self, state: State, opponent: Opponent) {
         self.undo.extend(self.state.replace(state));
-        (self.opponent, self.came_from, self.is_leaping) = (opponent, None, true);
+        (self.opponent, self.came_from) = (opponent, None);
+        self.left_trail = Some(std::mem::take(&mut self.trail));
     }
 
     /// No line of the world applies any more, so ours are the only words.

@@ -74,8 +74,11 @@ pub struct Game<'w> {
     history: Vec<Step>,
     /// What undoes the command that is being carried out.
     undo: Vec<Change>,
-    /// That command is a RESTART or a RESTORE.
-    is_leaping: bool,
+    /// The actions that lead from a new game to this moment, and those that led to each save.
+    trail: Vec<Action>,
+    saved_trails: BTreeMap<String, Vec<Action>>,
+    /// The trail that it has left, if it is a RESTART or a RESTORE.
+    left_trail: Option<Vec<Action>>,
     /// The room where the player stood before this one.
     came_from: Option<RoomId>,
     last_command: Option<String>,
@@ -107,7 +110,9 @@ impl<'w> Game<'w> {
             page: Page::default(),
             history: Vec::new(),
             undo: Vec::new(),
-            is_leaping: false,
+            trail: Vec::new(),
+            saved_trails: BTreeMap::new(),
+            left_trail: None,
             came_from: None,
             last_command: None,
             context: parser::Context::default(),
@@ -191,6 +196,10 @@ impl<'w> Game<'w> {
         &self.memory.routes
     }
 
+    pub(crate) fn trail(&self) -> &[Action] {
+        &self.trail
+    }
+
     pub(crate) fn state(&self) -> &State {
         &self.state
     }
@@ -218,6 +227,7 @@ impl<'w> Game<'w> {
         match game::apply(self.world, &mut self.state, action) {
             Ok(turn) => {
                 self.undo.extend(turn.undo);
+                self.trail.push(action);
                 self.came_from =
                     Some(before).filter(|&it| it != self.state.room()).or(self.came_from);
                 self.tell(turn.events);

@@ -87,6 +87,7 @@ impl Game<'_> {
                 .write(&format!("{name}{}", if is_sound { PREVIOUS } else { DAMAGED }), old)?;
         }
         self.saves.write(&name, &self.saved())?;
+        self.saved_trails.insert(name.clone(), self.trail.clone());
         Ok((name, is_sound))
     }
 
@@ -142,6 +143,7 @@ impl Game<'_> {
             return false;
         };
         self.leap_to(state, restored.opponent);
+        self.trail = self.saved_trails.get(name).cloned().unwrap_or_default();
         self.memory.words.extend(restored.memory.words);
         for (from, ways) in restored.memory.routes {
             self.memory.routes.entry(from).or_default().extend(ways);

@@ -3,13 +3,22 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The budget ran out, so the question stays open.
+/// Why a question stays open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Exhausted;
+pub(crate) enum Unsettled {
+    /// The budget ran out. With more, the same search may get further.
+    Exhausted,
+    /// The search does not apply to this world, or has nothing more to try.
+    Unsuited,
+    /// The rules rejected a play that a search found, which only a bug of ours can cause.
+    Rejected,
+}
 
 #[derive(Debug)]
 pub(crate) struct Budget {
     left: u64,
+    /// With less than this left, a search should pause where it loses nothing by that.
+    pause_below: u64,
     cancelled: Option<Arc<AtomicBool>>,
 }
 
@@ -17,38 +26,30 @@ impl Budget {
     pub(crate) const DEFAULT: u64 = 100_000_000;
     /// What a move or a command costs when it is kept, so that the budget bounds memory too.
     pub(crate) const STORED_STEP: usize = 32;
-    /// The most memory that a unit of work can keep.
-    pub(crate) const BYTES_PER_UNIT: u64 = 5;
 
     pub(crate) fn new(units: u64) -> Self {
-        Self { left: units, cancelled: None }
+        Self { left: units, pause_below: 0, cancelled: None }
     }
 
     /// A budget that also runs out as soon as `cancelled` is set.
     pub(crate) fn cancellable(units: u64, cancelled: Arc<AtomicBool>) -> Self {
-        Self { left: units, cancelled: Some(cancelled) }
+        Self { cancelled: Some(cancelled), ..Self::new(units) }
     }
 
-    pub(crate) fn spend(&mut self, units: usize) -> Result<(), Exhausted> {
+    pub(crate) fn spend(&mut self, units: usize) -> Result<(), Unsettled> {
         let cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         let left = self.left.checked_sub(units as u64).filter(|_| !cancelled);
         self.left = left.unwrap_or(0);
-        left.map(drop).ok_or(Exhausted)
+        left.map(drop).ok_or(Unsettled::Exhausted)
     }
 
     pub(crate) fn left(&self) -> u64 {
         self.left
     }
 
-    /// Takes out one of so many `parts` of what is left, to be spent side by side with the rest.
-    pub(crate) fn split_off(&mut self, parts: u64) -> Self {
-        let part = self.left / parts;
-        self.left -= part;
-        Self { left: part, cancelled: self.cancelled.clone() }
-    }
-
-    pub(crate) fn absorb(&mut self, unspent: Self) {
-        self.left += unspent.left;
+    /// For work that is bounded by other means.
+    pub(crate) fn unlimited() -> Self {
+        Self::new(u64::MAX)
     }
 
     pub(crate) fn at_most<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -60,15 +61,29 @@ impl Budget {
         self.keeping(self.left - self.left / parts, work)
     }
 
-    /// Lets `work` spend all but one of so many `parts` of what is left.
-    pub(crate) fn leaving<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.keeping(self.left / parts, work)
+    /// Asks `work` to pause after so many `units`, and stops it after the `most`.
+    pub(crate) fn turn<T>(
+        &mut self,
+        units: u64,
+        most: u64,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.at_most(most, |budget| {
+            budget.pause_below = budget.left.saturating_sub(units);
+            work(budget)
+        })
+    }
+
+    /// Fails once the turn is over.
+    pub(crate) fn may_go_on(&self) -> Result<(), Unsettled> {
+        (self.left > self.pause_below).then_some(()).ok_or(Unsettled::Exhausted)
     }
 
     fn keeping<T>(&mut self, kept: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let pause_below = std::mem::take(&mut self.pause_below);
         self.left -= kept;
         let result = work(self);
-        self.left += kept;
+        (self.left, self.pause_below) = (self.left + kept, pause_below);
         result
     }
 }

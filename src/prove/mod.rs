@@ -1,14 +1,18 @@
 //! Questions about play: what can be reached, whether and how a world can be won, and where a
 //! player gets stuck. `docs/prover.md` is the guide.
 //!
-//! Every answer is yes with a witness, no with a proof, or [`Exhausted`].
+//! Every answer is yes with a witness, no with a proof, or [`Unsettled`].
 
 mod budget;
+mod findings;
 mod inquiry;
 mod locks;
 mod lower;
 mod marks;
+mod opening;
+mod overflow;
 mod relax;
+mod schedule;
 mod search;
 mod symbolic;
 mod tour;
@@ -19,19 +23,22 @@ mod witness;
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 
-pub(crate) use budget::{Budget, Exhausted};
-pub(crate) use inquiry::Findings;
+pub(crate) use budget::Budget;
+pub(crate) use budget::Unsettled::{self, Exhausted, Unsuited};
+pub(crate) use findings::{Findings, Questions, Runaway};
+use inquiry::Inquiry;
 use locks::Locks;
 use lower::{Model, MoveId, Question};
 use marks::Marks;
 pub(crate) use marks::{Detail, Mark, Survey};
-pub(crate) use traps::{Cause, Loss, Trap};
+pub(crate) use schedule::Search;
+pub(crate) use traps::{Cause, Identity, Loss, Trap};
 use witness::Typist;
 pub(crate) use witness::Witness;
 
 use crate::game::rpsls::Opponent;
-use crate::game::{self, State};
-use crate::world::{RoomId, World};
+use crate::game::{self, Refusal, State};
+use crate::world::{RoomId, Trigger, World};
 
 /// What wins, besides a `WIN` line.
 #[derive(Clone, Debug, Default)]
@@ -49,37 +56,19 @@ impl Goal {
     }
 }
 
-/// Tests turn searches off, so that small worlds exercise each of the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Searches {
-    pub(crate) locks: bool,
-    /// The greedy player and the test for safe moves, within `locks`.
-    pub(crate) lock_shortcuts: bool,
-    pub(crate) breadth_first: bool,
-    pub(crate) planner: bool,
-    pub(crate) loose: bool,
-    pub(crate) symbolic: bool,
-}
-
-impl Searches {
-    pub(crate) const ALL: Self = Self {
-        locks: true,
-        lock_shortcuts: true,
-        breadth_first: true,
-        planner: true,
-        loose: true,
-        symbolic: true,
-    };
-}
-
 pub(crate) struct Prover<'w> {
     world: &'w World,
     goal: Goal,
     detail: Detail,
-    pub(crate) searches: Searches,
-    /// Built when first needed. None if the world is more than locks and keys.
-    locks: OnceCell<Option<Locks<'w>>>,
-    /// The rules have rejected a witness, which only a bug of ours can cause.
+    /// Tests leave some out, so that small worlds exercise each of the others.
+    pub(crate) searches: &'w [Search],
+    pub(crate) uses_lock_bounds: bool,
+    /// Is shown the findings whenever the hunt adds a trap to them.
+    pub(crate) observer: Option<&'w dyn Fn(&Findings)>,
+    /// Built when first needed.
+    locks: OnceCell<Result<Locks<'w>, Unsettled>>,
+    /// The shortest of the author's transcripts that wins.
+    walkthrough: OnceCell<Option<Witness>>,
     is_faulty: Cell<bool>,
 }
 
@@ -90,8 +79,11 @@ impl<'w> Prover<'w> {
             world,
             goal,
             detail,
-            searches: Searches::ALL,
+            searches: &Search::ALL,
+            uses_lock_bounds: true,
+            observer: None,
             locks: OnceCell::new(),
+            walkthrough: OnceCell::new(),
             is_faulty: Cell::new(false),
         }
     }
@@ -105,56 +97,89 @@ impl<'w> Prover<'w> {
         Some(game)
     }
 
+    /// Whether the rules have rejected a witness.
     pub(crate) fn is_faulty(&self) -> bool {
-        self.is_faulty.get()
-            || self.locks.get().is_some_and(|it| it.as_ref().is_some_and(Locks::is_faulty))
+        self.is_faulty.get() || self.locks().is_ok_and(Locks::is_faulty)
     }
 
-    /// Does `work` with the search for locks and keys, within the share that such a world needs.
-    fn with_locks<T>(
+    pub(crate) fn inquire(
         &self,
+        questions: Questions,
+        drops: bool,
         budget: &mut Budget,
-        work: impl FnOnce(&Locks<'w>, &mut Budget) -> Result<T, Exhausted>,
-    ) -> Result<T, Exhausted> {
+    ) -> Findings {
+        let mut findings = Findings::new(self.world, questions, drops);
+        let opened = budget.spend(1).ok().and_then(|()| self.open(&mut findings));
+        let Some(game) = opened else { return findings };
+        if let Some(win) = self.walkthrough().filter(|_| findings.wants_verdict()) {
+            findings.decide(Some(win.clone()));
+        }
+        self.settle(&game, &mut findings, budget);
+        // A story that no careful player can win is asked about once more, with every drop counted.
+        if findings.counts_drops != drops {
+            self.settle(&game, &mut findings, budget);
+        }
+        findings
+    }
+
+    /// Answers as much as it can about play that goes on from `game`.
+    fn settle(&self, game: &Witness, findings: &mut Findings, budget: &mut Budget) {
+        _ = budget.at_most(self.linear_allowance(), |budget| {
+            let build = || Locks::new(self, budget);
+            let locks = self.locks.get_or_init(build).as_ref().map_err(|&why| why)?;
+            locks.settle_by_bounds(game, findings, budget);
+            Ok::<(), Unsettled>(())
+        });
+        if findings.is_settled() && findings.traps.iter().all(Trap::is_explained) {
+            return;
+        }
+        let question = Question { drops: findings.counts_drops, ..self.question() };
+        match budget.share(4, |budget| Model::new(self.world, &game.state, &question, budget)) {
+            Ok(model) => self.settle_by_model(Inquiry::new(self, game, &model, findings), budget),
+            Err(_) => {
+                // The zones of a world may be small where the world is not.
+                _ = self.locks().and_then(|locks| locks.settle_exactly(game, findings, budget));
+                if findings.wants_verdict()
+                    && let Ok(win) = self.win_by_the_rules(game, budget)
+                {
+                    findings.decide(Some(win));
+                }
+            }
+        }
+    }
+
+    fn settle_by_model(&self, mut inquiry: Inquiry, budget: &mut Budget) {
+        let plays = self.world.plays.iter().filter(|_| self.asks_more_than_a_win(inquiry.findings));
+        let win = inquiry.findings.win.iter().map(|win| win.actions().collect());
+        for actions in win.chain(plays.cloned()).collect::<Vec<Vec<_>>>() {
+            _ = inquiry.model.moves_for(&actions, budget).and_then(|play| inquiry.note_play(play));
+        }
+        // The last twentieth is for naming causes.
+        budget.at_most(budget.left() - budget.left() / 20, |budget| inquiry.run(budget));
+        _ = inquiry.explain_traps(budget);
+    }
+
+    fn asks_more_than_a_win(&self, findings: &Findings) -> bool {
+        findings.questions != Questions::Win
+    }
+
+    /// What a search may spend if it is to stay linear in the size of the world.
+    fn linear_allowance(&self) -> u64 {
         let (lines, objects) = (self.world.lines.len() as u64, self.world.objects.len() as u64);
-        budget.at_most(2_000_000 + lines * (400 + 20 * objects), |budget| {
-            let build = || {
-                Locks::new(
-                    self.world,
-                    self.goal.clone(),
-                    self.detail,
-                    self.searches.lock_shortcuts,
-                    budget,
-                )
-                .ok()
-            };
-            let locks =
-                self.searches.locks.then(|| self.locks.get_or_init(build).as_ref()).flatten();
-            work(locks.ok_or(Exhausted)?, budget)
-        })
+        2_000_000 + lines * (400 + 20 * objects)
     }
 
-    /// The same search with all that is left, if it was ever built.
-    fn locks(&self) -> Result<&Locks<'w>, Exhausted> {
-        self.locks.get().and_then(Option::as_ref).ok_or(Exhausted)
+    /// The world as locks and keys, if that is all it is.
+    fn locks(&self) -> Result<&Locks<'w>, Unsettled> {
+        self.locks.get().ok_or(Unsuited)?.as_ref().or(Err(Unsuited))
     }
 
-    /// A small world of flags alone is a puzzle, whose states are quickest listed.
-    fn is_puzzle(&self) -> bool {
-        let world = self.world;
-        self.searches.breadth_first
-            && world.objects.is_empty()
-            && world.flags.len() > 8
-            && world.lines.len() < 5000
+    fn question(&self) -> Question {
+        Question { goal: self.goal.clone(), detail: self.detail, drops: false, watched: None }
     }
 
-    fn model(&self, start: &State, drops: bool, budget: &mut Budget) -> Result<Model, Exhausted> {
-        Model::new(
-            self.world,
-            start,
-            &Question { goal: self.goal.clone(), detail: self.detail, drops },
-            budget,
-        )
+    fn model(&self, start: &State, budget: &mut Budget) -> Result<Model, Unsettled> {
+        Model::new(self.world, start, &self.question(), budget)
     }
 
     /// Plays moves of a model that starts where `game` stands. Only the last may be taken back.
@@ -163,14 +188,18 @@ impl<'w> Prover<'w> {
         model: &Model,
         game: &Witness,
         moves: &[MoveId],
-    ) -> Result<Witness, Exhausted> {
+    ) -> Result<Witness, Unsettled> {
         let (mut witness, mut typist) = (game.clone(), Typist::new(self.world));
-        for (at, &id) in moves.iter().enumerate() {
-            match typist.play(&mut witness, model[id].action) {
+        for (at, action) in moves.iter().map(|&id| model[id].action).enumerate() {
+            let trigger = action.line().map(|line| self.world[line].trigger);
+            match typist.play(&mut witness, action) {
                 Some(Ok(())) => {}
                 Some(Err(refusal)) if refusal.is_runaway() && at + 1 == moves.len() => {
-                    witness.last_events.clear()
+                    witness.last_events.clear();
+                    witness.is_past_the_limit = refusal == Refusal::TooManyForcedMoves;
                 }
+                // Lines have caught every throw that would do against this computer's.
+                None if matches!(trigger, Some(Trigger::Round { .. })) => return Err(Unsuited),
                 _ => return Err(rejected(&self.is_faulty)),
             }
         }
@@ -182,17 +211,15 @@ impl<'w> Prover<'w> {
         model: &Model,
         game: &Witness,
         moves: &[MoveId],
-    ) -> Result<Witness, Exhausted> {
+    ) -> Result<Witness, Unsettled> {
         let win = self.replay(model, game, moves)?;
-        Some(win)
-            .filter(|win| win.has_won(self.world, &self.goal))
-            .ok_or_else(|| rejected(&self.is_faulty))
+        if win.has_won(self.world, &self.goal) { Ok(win) } else { Err(rejected(&self.is_faulty)) }
     }
 }
 
 /// A witness that the rules reject proves nothing, and is our bug. It fails every test.
-fn rejected(is_faulty: &Cell<bool>) -> Exhausted {
+fn rejected(is_faulty: &Cell<bool>) -> Unsettled {
     debug_assert!(is_faulty.get(), "the rules rejected a witness");
     is_faulty.set(true);
-    Exhausted
+    Unsettled::Rejected
 }

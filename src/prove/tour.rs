@@ -1,12 +1,10 @@
 //! Plays towards lines that have not fired yet, for transcripts that show them all.
 
-use std::cell::Cell;
-
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
-use super::search::graph::{Next, sweep};
-use super::search::{self, Aim, Attempt};
-use super::{Budget, Exhausted, Mark, Prover, Witness};
+use super::search::graph::nearest;
+use super::search::{self, Aim, Attempt, Quest};
+use super::{Budget, Mark, Prover, Unsettled, Witness};
 use crate::world::LineId;
 
 impl Prover<'_> {
@@ -25,7 +23,7 @@ impl Prover<'_> {
             return locks.explore(game, is_open, may_end, budget);
         }
         let is_wanted = |mark| matches!(mark, Mark::Fired(line) if is_open(line));
-        let Ok(model) = self.model(&game.state, false, budget) else { return };
+        let Ok(model) = self.model(&game.state, budget) else { return };
         let stands = |outcome: Outcome| outcome.goes_on() || (may_end && outcome.stands());
         if let Ok(Some(moves)) =
             budget.share(20, |budget| reach(&model, &is_wanted, &stands, budget))
@@ -39,7 +37,7 @@ impl Prover<'_> {
 /// The marks that an attempt made.
 pub(super) fn marks_of(model: &Model, attempt: &Attempt) -> Vec<Mark> {
     let (mut made, mut state) = (Vec::new(), attempt.before.to_vec());
-    _ = model.step_noting(&mut state, attempt.id, &mut Budget::new(u64::MAX), &mut |_, mark| {
+    _ = model.step_noting(&mut state, attempt.id, &mut Budget::unlimited(), &mut |_, mark| {
         made.extend(mark)
     });
     made
@@ -50,20 +48,13 @@ fn reach(
     is_wanted: &dyn Fn(Mark) -> bool,
     stands: &dyn Fn(Outcome) -> bool,
     budget: &mut Budget,
-) -> Result<Option<Vec<MoveId>>, Exhausted> {
+) -> Result<Option<Vec<MoveId>>, Unsettled> {
     let is_met = |attempt: &Attempt| {
         stands(attempt.outcome) && marks_of(model, attempt).into_iter().any(is_wanted)
     };
-    let found = Cell::new(None);
     // Most lines are a few moves away.
-    let swept = budget.share(8, |budget| {
-        sweep(model, false, budget, |attempt, play, _| {
-            found.set(is_met(attempt).then(play));
-            Ok(if is_met(attempt) { Next::Stop } else { Next::Follow })
-        })
-    });
-    if swept.is_ok() {
-        return Ok(found.take());
+    if let Ok(found) = budget.share(8, |budget| nearest(model, &is_met, budget)) {
+        return Ok(found);
     }
     let (mut relaxation, mut tried) = (Relaxation::new(model, budget)?, Vec::new());
     loop {
@@ -73,9 +64,9 @@ fn reach(
         else {
             return Ok(None);
         };
-        let aim = Aim { is_met: &is_met, is_careful: false };
-        if let Ok(Some(moves)) = budget
-            .share(8, |it| search::plan(model, &mut relaxation, &model.start(), (aim, target), it))
+        let quest = Quest::new(Aim { is_met: &is_met, is_careful: false }, target);
+        if let Ok(Some(moves)) =
+            budget.share(8, |it| search::plan(&mut relaxation, &model.start(), quest, it))
         {
             return Ok(Some(moves));
         }

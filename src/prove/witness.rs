@@ -20,32 +20,52 @@ const MOST_IDLE_ROUNDS: usize = 100;
 #[derive(Clone, Debug)]
 pub(crate) struct Witness {
     pub(crate) commands: Vec<String>,
-    /// What was done, each with the number of commands typed by then.
-    actions: Vec<(Action, usize)>,
+    /// What was done and where, each with the number of commands typed by then.
+    actions: Vec<(Action, RoomId, usize)>,
     pub(crate) state: State,
     pub(crate) opponent: Opponent,
     /// Where the last command was typed.
     pub(crate) last_room: RoomId,
     pub(crate) last_events: Vec<Event>,
+    /// The last command was taken back, for setting off too many FORCED moves.
+    pub(in crate::prove) is_past_the_limit: bool,
 }
 
 impl Witness {
     pub(crate) fn new(state: State, opponent: Opponent) -> Self {
         let (commands, actions, last_events) = Default::default();
-        Self { commands, actions, last_room: state.room(), state, opponent, last_events }
+        let last_room = state.room();
+        Self {
+            commands,
+            actions,
+            last_room,
+            state,
+            opponent,
+            last_events,
+            is_past_the_limit: false,
+        }
     }
 
     pub(crate) fn actions(&self) -> impl DoubleEndedIterator<Item = Action> + ExactSizeIterator {
-        self.actions.iter().map(|&(action, _)| action)
+        self.actions.iter().map(|&(action, ..)| action)
+    }
+
+    pub(super) fn actions_and_rooms(&self) -> impl Iterator<Item = (Action, RoomId)> {
+        self.actions.iter().map(|&(action, room, _)| (action, room))
     }
 
     /// Each action, with what was typed for it.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (&[String], Action)> {
-        let starts = std::iter::once(0).chain(self.actions.iter().map(|&(_, typed)| typed));
+        let starts = std::iter::once(0).chain(self.actions.iter().map(|&(.., typed)| typed));
         self.actions
             .iter()
             .zip(starts)
-            .map(|(&(action, end), start)| (&self.commands[start..end], action))
+            .map(|(&(action, _, end), start)| (&self.commands[start..end], action))
+    }
+
+    /// Whether it never drops a thing with the built-in DROP.
+    pub(super) fn drops_nothing(&self) -> bool {
+        !self.actions().any(|action| matches!(action, Action::Drop(_)))
     }
 
     pub(super) fn has_won(&self, world: &World, goal: &Goal) -> bool {
@@ -82,7 +102,7 @@ impl<'w> Typist<'w> {
         match action {
             Action::Fire(line) if matches!(trigger, Some(Trigger::Remark | Trigger::Dark)) => {
                 witness.commands.push(self.to_show(&witness.state, line)?);
-                witness.actions.push((action, witness.commands.len()));
+                witness.actions.push((action, witness.state.room(), witness.commands.len()));
                 return Some(Ok(()));
             }
             // Only in a repaired world, whose witnesses nobody sees.
@@ -105,7 +125,7 @@ impl<'w> Typist<'w> {
                 witness.commands.push(first_for(world, &witness.state, known, action)?);
             }
         }
-        witness.actions.push((action, witness.commands.len()));
+        witness.actions.push((action, witness.state.room(), witness.commands.len()));
         witness.last_room = witness.state.room();
         Some(
             game::apply(world, &mut witness.state, action)

@@ -3,7 +3,7 @@
 use super::{Coverage, Recorder, Recording};
 use crate::check::Options;
 use crate::error::Error;
-use crate::prove::{Budget, Detail, Goal, Mark, Prover};
+use crate::prove::{Budget, Detail, Goal, Mark, Prover, Questions};
 use crate::world::World;
 
 /// Plays games until `coverage` holds every line that can fire. Each game sees all that it can
@@ -14,7 +14,7 @@ pub(crate) fn generate(
 ) -> Result<(Vec<Recording>, bool), Error> {
     let budget = || Budget::new(Budget::DEFAULT);
     let prover = Prover::new(world, Goal::default(), Detail::EveryLine);
-    let survey = prover.inquire(false, false, &mut budget()).survey;
+    let survey = prover.inquire(Questions::Reach, false, &mut budget()).survey;
     let mut recordings = Vec::new();
     loop {
         let mut recorder = Recorder::new(world, &Options::default(), None)?;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::check::Options;
 use crate::error::Error;
-use crate::game::Event;
+use crate::game::{Action, Event};
 use crate::play::{self, Game, PROMPTS};
 use crate::text;
 use crate::world::World;
@@ -33,6 +33,8 @@ pub(crate) struct Recording {
     pub(crate) unplayed: usize,
     /// Each with the number of commands typed before it.
     pub(crate) events: Vec<(usize, Event)>,
+    /// What was done, less what was undone: in each game that ended, and in the last.
+    plays: Vec<Vec<Action>>,
 }
 
 impl<'w> Recorder<'w> {
@@ -64,7 +66,11 @@ impl<'w> Recorder<'w> {
         let Some(prompt) = self.game.prompt() else { return String::new() };
         self.recording.text += &format!("{prompt}{}\n", play::echo(line));
         self.recording.commands.push(line.into());
+        let was_over = self.game.ending().is_some();
         self.game.enter(line);
+        if !was_over && self.game.ending().is_some() {
+            self.recording.plays.push(self.game.trail().into());
+        }
         self.listen()
     }
 
@@ -73,8 +79,27 @@ impl<'w> Recorder<'w> {
         if let Some(prompt) = self.game.prompt() {
             self.recording.text += &format!("{}\n", prompt.trim_end());
         }
+        if self.game.ending().is_none() {
+            self.recording.plays.push(self.game.trail().into());
+        }
         self.recording
     }
+}
+
+/// The world, knowing what is done in its transcripts. What they print makes no difference, so one
+/// that is out of date still shows the way for as long as its commands do.
+pub(crate) fn with_plays<'t>(
+    mut world: World,
+    transcripts: impl IntoIterator<Item = &'t str>,
+) -> World {
+    let replays = transcripts.into_iter().filter_map(|it| retype(&world, it, None, true).ok());
+    world.plays = replays.flat_map(|recording| recording.plays).collect();
+    world
+}
+
+/// A transcript that has only these commands.
+pub(crate) fn of_commands(commands: &[String]) -> String {
+    commands.iter().map(|command| format!("{}{command}\n", play::COMMAND_PROMPT)).collect()
 }
 
 /// Types the commands of `transcript` into a new game.
@@ -83,6 +108,15 @@ pub(crate) fn replay(
     transcript: &str,
     help: Option<&str>,
 ) -> Result<Recording, Error> {
+    retype(world, transcript, help, false)
+}
+
+fn retype(
+    world: &World,
+    transcript: &str,
+    help: Option<&str>,
+    skips_hints: bool,
+) -> Result<Recording, Error> {
     let mut recorder = Recorder::new(world, &Options::default(), help)?;
     let opening = recorder.recording.text.clone();
     // A description may itself start with `#`.
@@ -90,6 +124,7 @@ pub(crate) fn replay(
     let lines = tidy(transcript);
     let (header, body) = lines.split_at(lines.iter().copied().take_while(is_header).count());
     recorder = Recorder::new(world, &options(header)?, help)?;
+    recorder.game.is_catching_up = skips_hints;
     recorder.recording.header = header.iter().map(|line| format!("{line}\n")).collect();
 
     let mut said = recorder.recording.text.clone();

@@ -21,9 +21,9 @@ use std::sync::{Arc, OnceLock};
 
 pub use parts::Ending;
 pub(crate) use parts::{
-    Action, Condition, Counter, CounterId, Destination, Effect, Flag, FlagId, Interval, Line, LineId,
-    Location, Name, Need, Object, ObjectId, Owner, PhraseId, Place, Reference, Room, RoomId,
-    Trigger, Usage, dense_id,
+    Action, Condition, Counter, CounterId, Destination, Effect, Flag, FlagId, Interval, Line,
+    LineId, Location, Name, Need, Object, ObjectId, Owner, PhraseId, Place, Reference, Room,
+    RoomId, Trigger, Usage, dense_id,
 };
 pub(crate) use repairs::Repair;
 use rooms::RoomIndex;
@@ -290,8 +290,11 @@ impl World {
         self[object].is_scenery || self.lines_of(Owner::Object(object)).any(refuses)
     }
 
+    pub(crate) fn win_lines(&self) -> impl Iterator<Item = LineId> {
+        self.line_ids().filter(|&line| self[line].destination == Destination::End(Ending::Won))
+    }
+
     pub(crate) fn has_win_line(&self) -> bool {
-        let wins = |line: &Line| line.destination == Destination::End(Ending::Won);
-        self.lines.iter().any(wins)
+        self.win_lines().next().is_some()
     }
 }

@@ -1,6 +1,6 @@
 //! Worlds on which a plausible checker or parser gives a wrong answer.
 
-use crate::harness::{Folder, assert_says, check, rooms, world};
+use crate::harness::{Folder, assert_says, check, rooms, story, world};
 
 #[track_caller]
 fn assert_walkthrough_wins(folder: &Folder) -> String {
@@ -135,4 +135,71 @@ fn a_flood_of_faults_is_cut_short() {
         Folder::new().with("rooms.txt", flood).run("check .").reports(1),
         "too-many-faults",
     );
+}
+
+#[test]
+fn each_win_line_gets_a_verdict() {
+    let lines = ["1: NORTH: WIN; SOUTH: WIN/C>=3; SPEND: C-=1"];
+    let report = story("counter: C 0..5 = 1", &lines, "").check("");
+    assert_eq!(report.codes(), ["unreachable-win"]);
+    assert_says(report.first("unreachable-win")["help"].as_str().unwrap(), "C>=3");
+    let verdicts: Vec<_> =
+        report.0["wins"].as_array().unwrap().iter().map(|it| &it["verdict"]).collect();
+    assert_eq!(verdicts, ["winnable", "unwinnable"]);
+}
+
+#[test]
+fn awards_pass_the_top_only_if_one_play_earns_them_all() {
+    let lines =
+        |need: &str| [format!("1: HUM: /!A +A SCORE+=2; SING: /!B{need} +B SCORE+=2; OUT: WIN")];
+    assert_eq!(story("counter: SCORE 0..3", &lines(""), "").check("").codes(), ["score-overflow"]);
+    assert_eq!(story("counter: SCORE 0..3", &lines("/!A +A"), "").check("").codes(), [""; 0]);
+}
+
+#[test]
+fn a_wait_that_only_speaks_stops_the_clock_and_is_warned_of() {
+    let lines = [r#"1: WAIT: "You wait."; EACH_TURN: HOUR+=1; OUT: WIN/HOUR=2"#];
+    let report = story("counter: HOUR 0..2", &lines, "").check("");
+    assert_eq!(report.codes(), ["free-wait", "unwinnable"]);
+}
+
+#[test]
+fn a_round_is_won_with_whichever_throws_no_line_catches() {
+    let caught = r#"1: RPSLS: "no"; RPSLS ROCK: "no"; RPSLS_WON: WIN"#;
+    for more in ["; IN: WIN", "", r#"; RPSLS PAPER: "no"; RPSLS LIZARD: "no"; RPSLS SPOCK: "no""#] {
+        let folder = story("", &[format!("{caught}{more}")], "");
+        assert_eq!(folder.check("").codes(), [""; 0]);
+        assert_walkthrough_wins(&folder);
+    }
+}
+
+#[test]
+fn a_synonym_of_several_words_stands_for_the_whole_verb() {
+    let folder =
+        story("", &["1: RPSLS_WON: WIN"], "").with("synonyms.txt", "PLAY GAME=RPSLS\nRPSLS=WAIT\n");
+    assert_says(folder.run_with("play .", "play game\n").ok(), "Here are the rules");
+    assert_says(folder.answer("play game rock"), "you chose rock");
+    assert_walkthrough_wins(&folder);
+}
+
+#[test]
+fn a_long_chain_is_told_in_brief_and_a_longer_one_names_the_limit() {
+    let things: String = (0..50).map(|it| format!("T{it}\na thing\nA\n\n")).collect();
+    let rooms =
+        |need: &str| ["A: IN: B; UP: WIN".into(), format!("B: FORCED: B{need} N+=1; OUT: A")];
+    let long =
+        story("counter: N 0..1000000", &rooms("/N<900000"), &things.replace("\nA\n", "\nB\n"));
+    assert!(long.answer("in").lines().count() < 250_000);
+    let longer = story("counter: N 0..1000000", &rooms(""), &things);
+    assert_says(longer.answer("in"), "the limit of a million");
+    assert_says(longer.check("").first("forced-loop")["message"].as_str().unwrap(), "1,000,000");
+}
+
+#[test]
+fn thousands_of_objects_with_one_command_leave_a_short_win_in_sight() {
+    let things: String =
+        (0..5000).map(|it| format!("T{it}\na thing\n1\n-----\nRUB: -T{it}\n\n")).collect();
+    let folder = story("", &["1: OUT: WIN"], &things);
+    assert_eq!(folder.check("--budget 20000000").0["verdict"], "winnable");
+    assert_says(folder.answer("take all"), "T4999: Taken.");
 }

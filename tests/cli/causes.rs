@@ -53,3 +53,40 @@ fn a_careful_player_drops_only_with_full_hands() {
     assert_eq!(story("carry: 2", &rooms, "KEY\na key\n1\n").check("").0["traps"], "none");
     assert_eq!(story("carry: 1", &rooms, "KEY\na key\n1\n").check("").0["traps"], "found");
 }
+
+#[track_caller]
+fn assert_blames(report: &crate::harness::Report, cause: &str) {
+    let messages: Vec<_> = report.all().map(|it| it["message"].as_str().unwrap()).collect();
+    assert!(matches!(messages[..], [only] if only.ends_with(cause)), "{messages:?}");
+}
+
+#[test]
+fn the_cause_is_what_would_open_the_way_back_and_not_what_lies_beyond_it() {
+    let rooms = ["Hall: DOWN: Cellar; PULL: +OPEN", "Cellar: UP: Hall/CROWBAR; PRAY: WIN/OPEN"];
+    for entries in ["", "carry: 2"] {
+        assert_blames(
+            &story(entries, &rooms, "CROWBAR\na crowbar\nHall\n").check(""),
+            "because of CROWBAR",
+        );
+    }
+}
+
+#[test]
+fn a_pit_is_its_own_cause() {
+    let rooms = ["Hall: DOWN: Pit; PULL: +OPEN; OUT: WIN/OPEN", "Pit: SHOUT: \"Nobody comes.\""];
+    assert_blames(&story("", &rooms, "").check(""), "because of `Pit`");
+}
+
+#[test]
+fn a_tide_is_blamed_and_not_a_lamp_that_can_be_filled() {
+    let rooms = [
+        "Beach: IN: Mouth; FILL: FUEL=9; OUT: WIN/GEM/FUEL>0",
+        "Mouth: OUT: Beach; IN: Cave; EACH_TURN: LOSE/TIDE=7",
+        "Cave: OUT: Mouth; EACH_TURN: LOSE/TIDE=7",
+        "*: EACH_TURN: FUEL-=1 TIDE+=1; EACH_TURN: /TIDE=8 TIDE=0",
+    ];
+    let report =
+        story("counter: FUEL 0..9 = 9; counter: TIDE 0..8", &rooms, "GEM\na gem\nCave\n").check("");
+    assert_eq!(report.subjects("trap"), ["TIDE"]);
+    assert!(!report.first("trap")["help"].as_str().unwrap().contains("must be clear"));
+}

@@ -10,6 +10,7 @@ mod forms;
 mod grade;
 mod harness;
 mod hints;
+mod hunt;
 mod lsp;
 mod map;
 mod mishaps;

@@ -3,7 +3,7 @@
 import { decompress } from "lzma1";
 import { find } from "./dom";
 import { toBytes } from "./packing";
-import type { Reply, Services } from "./protocol";
+import type { Finding, Reply, Services } from "./protocol";
 
 /** The code of worker.ts, which the build puts here. */
 declare const WORKER: string;
@@ -34,6 +34,7 @@ export class Core<Service extends keyof Services> {
   constructor(
     private readonly module: WebAssembly.Module,
     private readonly service: Service,
+    private readonly progressed: (soFar: Finding[]) => void = () => undefined,
   ) {}
 
   get isBusy(): boolean {
@@ -68,6 +69,7 @@ export class Core<Service extends keyof Services> {
     worker.onerror = (event) => crash(event.message ?? "no worker could be started");
     worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
       if ("crash" in reply) crash(reply.crash);
+      else if ("progress" in reply) this.progressed(reply.progress);
       else if ("error" in reply) this.waiting.shift()?.reject(new Error(reply.error));
       else this.waiting.shift()?.resolve(reply.ok);
     };

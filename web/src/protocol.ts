@@ -10,6 +10,7 @@ export interface WorldFile {
 export interface Edition {
   name: string;
   files: WorldFile[];
+  transcripts?: WorldFile[];
   goals: string[];
   seed: string | null;
   forfeit: boolean;
@@ -137,4 +138,4 @@ export interface Services {
 }
 
 /** What a worker posts back. After a crash it has forgotten everything. */
-export type Reply = { ok: unknown } | { error: string } | { crash: string };
+export type Reply = { ok: unknown } | { error: string } | { crash: string } | { progress: Finding[] };

@@ -22,7 +22,12 @@ function exchange(core: Exports, service: keyof Services, request: unknown): Rep
 }
 
 onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>): void => {
-  const core = new WebAssembly.Instance(module).exports as unknown as Exports;
+  const progress = (start: number, length: number): void => {
+    const json = new TextDecoder().decode(new Uint8Array(core.memory.buffer, start >>> 0, length));
+    postMessage({ progress: JSON.parse(json) });
+  };
+  const instance = new WebAssembly.Instance(module, { page: { progress } });
+  const core = instance.exports as unknown as Exports;
   onmessage = ({ data: [service, request] }: MessageEvent<[keyof Services, unknown]>): void => {
     try {
       postMessage(exchange(core, service, request));

@@ -3,7 +3,7 @@
 
 mod agenda;
 mod bound;
-mod exact;
+
 mod facts;
 mod handling;
 mod reduce;
@@ -16,15 +16,16 @@ use std::cell::{Cell, OnceCell};
 
 use bound::greedy::{self, Player, Style};
 use bound::relaxation::Relaxation;
-use exact::Exact;
-use exact::transition::Drops;
+
 use handling::Step;
+use reduce::model::Reduced;
 use reduce::moves::{Move, Moves, Outcome};
 use reduce::task::{EdgeId, Position, Targets, Task};
 use reduce::zones::Zones;
 
-use super::inquiry::MOST_LOOP_WITNESSES;
-use super::{Budget, Detail, Exhausted, Findings, Goal, Mark, Witness, rejected};
+use super::findings::MOST_LOOP_WITNESSES;
+use super::symbolic::Space;
+use super::{Budget, Detail, Findings, Goal, Mark, Prover, Unsettled, Unsuited, Witness, rejected};
 use crate::game::rpsls::Opponent;
 use crate::game::{self, State};
 use crate::world::{LineId, Trigger, World};
@@ -41,24 +42,26 @@ pub(crate) struct Locks<'w> {
     single_rooms: OnceCell<Zones>,
     /// After the opening moves.
     start: State,
-    shortcuts: bool,
+    has_bounds: bool,
     is_faulty: Cell<bool>,
+}
+
+/// How far a question is pursued.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    /// The relaxation, the greedy player and the test for safe moves.
+    Bounds,
+    /// Then decision diagrams, for what lies between them.
+    Exact,
 }
 
 impl<'w> Locks<'w> {
     /// Fails for a world that is more than locks and keys, or never comes to a prompt.
-    pub(crate) fn new(
-        world: &'w World,
-        goal: Goal,
-        detail: Detail,
-        shortcuts: bool,
-        budget: &mut Budget,
-    ) -> Result<Self, Exhausted> {
-        let mut start = State::new(
-            world,
-            world.start.filter(|_| facts::suffice(world, detail)).ok_or(Exhausted)?,
-        );
-        game::begin(world, &mut start).or(Err(Exhausted))?;
+    pub(super) fn new(prover: &Prover<'w>, budget: &mut Budget) -> Result<Self, Unsettled> {
+        let (world, goal, detail) = (prover.world, prover.goal.clone(), prover.detail);
+        let room = world.start.filter(|_| facts::suffice(world, detail)).ok_or(Unsuited)?;
+        let mut start = State::new(world, room);
+        game::begin(world, &mut start).or(Err(Unsuited))?;
         let model = Moves::new(world, &goal, detail, budget)?;
         let zones = Zones::new(world, &model);
         Ok(Self {
@@ -69,7 +72,7 @@ impl<'w> Locks<'w> {
             zones,
             single_rooms: OnceCell::new(),
             start,
-            shortcuts,
+            has_bounds: prover.uses_lock_bounds,
             is_faulty: Cell::new(false),
         })
     }
@@ -82,33 +85,64 @@ impl<'w> Locks<'w> {
         Witness::new(self.start.clone(), Opponent::new(0))
     }
 
-    /// Answers whichever questions are still open, sharing the budget between them.
-    pub(super) fn settle(
+    pub(super) fn settle_by_bounds(
         &self,
+        game: &Witness,
         findings: &mut Findings,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
-        if findings.wants_verdict()
-            && let Ok(win) = budget.share(2, |budget| self.win_from(self.new_game(), budget))
-        {
-            findings.decide(win);
+    ) {
+        if self.has_bounds {
+            _ = self.settle(game, findings, Effort::Bounds, budget);
         }
-        if !findings.survey.is_complete() {
+    }
+
+    pub(super) fn settle_exactly(
+        &self,
+        game: &Witness,
+        findings: &mut Findings,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        // Unless zones merge some rooms, they are only the whole model again.
+        if self.has_bounds && self.zones.len() == self.single_rooms().len() {
+            return Err(Unsuited);
+        }
+        self.settle(game, findings, Effort::Exact, budget)
+    }
+
+    /// Answers whichever questions are still open, sharing the budget between them.
+    fn settle(
+        &self,
+        game: &Witness,
+        findings: &mut Findings,
+        effort: Effort,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let mut ended = Ok(());
+        if findings.wants_verdict() {
+            let win = |it: &mut _| {
+                self.route(game.clone(), (Style::Gatherer, effort), |step| step.wins, it)
+            };
+            let win =
+                budget.share(2, win).and_then(|win| win.map(|it| self.verified(it)).transpose());
+            ended = win.map(|win| findings.decide(win));
+        }
+        if findings.wants_survey() {
             let parts = if findings.wants_traps() { 2 } else { 1 };
-            _ = budget.share(parts, |budget| self.survey(&mut findings.survey, budget));
+            ended =
+                ended.and(budget.share(parts, |it| self.survey(&mut findings.survey, effort, it)));
         }
         let known: rustc_hash::FxHashSet<LineId> =
-            findings.loops.iter().map(|known| known.0).collect();
-        for line in
-            self.world.line_ids().filter(|&line| self.world[line].trigger == Trigger::Forced)
-        {
-            if findings.survey.is_reached(Mark::Looped(line)) && !known.contains(&line) {
-                let way = |budget: &mut Budget| {
-                    self.reach_from(self.new_game(), Mark::Looped(line), budget)
+            findings.loops.iter().map(|it| it.line).collect();
+        let forced =
+            self.world.line_ids().filter(|&line| self.world[line].trigger == Trigger::Forced);
+        for line in forced.filter(|line| !known.contains(line)) {
+            if findings.survey.is_reached(Mark::Looped(line)) {
+                let loops = |step: &Move| step.outcome == Outcome::Loop(line);
+                let way = |it: &mut _| {
+                    self.route(game.clone(), (Style::Direct, Effort::Exact), loops, it)
                 };
-                let way = (findings.loops.len() < MOST_LOOP_WITNESSES)
-                    .then(|| budget.share(8, way).ok()?);
-                findings.loops.push((line, way.flatten().map(|way| way.commands)));
+                let is_shown = findings.loops.len() < MOST_LOOP_WITNESSES;
+                findings.add_loop(line, is_shown.then(|| budget.share(8, way).ok()?).flatten());
             }
         }
         // Which drops count in a story depends on whether it can be won without any.
@@ -117,33 +151,14 @@ impl<'w> Locks<'w> {
             || findings.win.as_ref().is_some_and(Witness::drops_nothing);
         if findings.wants_traps() && knows_player {
             let mut traps = Vec::new();
-            findings.has_every_trap = self
-                .traps(findings.counts_drops, findings.win.as_ref(), &mut traps, budget)
-                .is_ok();
+            let searched = self.traps(findings, effort, &mut traps, budget);
+            findings.has_every_trap = searched.is_ok();
             if findings.has_every_trap || traps.len() > findings.traps.len() {
                 findings.traps = traps;
             }
+            ended = ended.and(searched);
         }
-        Ok(())
-    }
-
-    pub(crate) fn win_from(
-        &self,
-        game: Witness,
-        budget: &mut Budget,
-    ) -> Result<Option<Witness>, Exhausted> {
-        let win = self.route(game, Style::Gatherer, |step| step.wins, budget)?;
-        win.map(|win| self.verified(win)).transpose()
-    }
-
-    /// Plays on from `game` until `mark` is made, by a fairly direct way.
-    fn reach_from(
-        &self,
-        game: Witness,
-        mark: Mark,
-        budget: &mut Budget,
-    ) -> Result<Option<Witness>, Exhausted> {
-        self.route(game, Style::Direct, |step| self.marks_of(step).any(|made| made == mark), budget)
+        ended
     }
 
     /// Plays on from `game` until a line that `is_open` fires, if one still can.
@@ -161,7 +176,8 @@ impl<'w> Locks<'w> {
         };
         // Most lines are a short walk away, and that needs no search.
         if !walker::stroll(self.world, &self.model, &self.zones, game, is_wanted)
-            && let Ok(Some(further)) = self.route(game.clone(), Style::Direct, is_wanted, budget)
+            && let Ok(Some(further)) =
+                self.route(game.clone(), (Style::Direct, Effort::Exact), is_wanted, budget)
         {
             *game = further;
         }
@@ -180,7 +196,7 @@ impl<'w> Locks<'w> {
         if let Some(steps) = better {
             match self.replay(&task, game, &steps).and_then(|shorter| self.verified(shorter)) {
                 Ok(shorter) => *win = shorter,
-                Err(Exhausted) => return false,
+                Err(_) => return false,
             }
         }
         proved.is_ok()
@@ -198,20 +214,20 @@ impl<'w> Locks<'w> {
     fn route(
         &self,
         game: Witness,
-        style: Style,
+        (style, effort): (Style, Effort),
         is_wanted: impl Fn(&Move) -> bool,
         budget: &mut Budget,
-    ) -> Result<Option<Witness>, Exhausted> {
+    ) -> Result<Option<Witness>, Unsettled> {
         let task = self.task_for(&self.zones, &is_wanted);
         let Some(start) = task.position(self.world, &game.state) else { return Ok(None) };
-        if !Relaxation::new(&task, &start, None, budget)?.allows_wanted(&task) {
+        if !Relaxation::new(&task, &start, budget)?.allows_wanted(&task) {
             return Ok(None);
         }
         let is_small = self.world.rooms.len() * (task.variables.len() + 1) <= ROOM_BY_ROOM;
         let by_room = is_small.then(|| self.task_for(self.single_rooms(), &is_wanted));
         let attempts = by_room.iter().map(|task| (task, style)).chain([(&task, Style::Gatherer)]);
-        for (task, style) in attempts.filter(|_| self.shortcuts) {
-            let start = task.position(self.world, &game.state).ok_or(Exhausted)?;
+        for (task, style) in attempts.filter(|_| self.has_bounds) {
+            let start = task.position(self.world, &game.state).ok_or(Unsuited)?;
             let (player, stop) = (Player { style, may_drop: true }, |edge| task[edge].wanted);
             if let Ok(Some(edges)) =
                 budget.share(3, |budget| greedy::play(task, &start, player, budget, stop))
@@ -219,15 +235,32 @@ impl<'w> Locks<'w> {
                 return self.play_out(task, &start, game, &edges).map(Some);
             }
         }
-        let mut exact = Exact::new(&task, &start, budget)?;
-        let reach = exact.reach(Drops::Useful, true)?;
-        for (id, edge) in task.edges().filter(|(_, edge)| edge.wanted) {
-            let ready = exact.enabling(reach.at(edge.from), id, Drops::Useful)?;
-            if let Some((_, edges)) = exact.trace(&reach, ready, id)? {
-                return self.play_out(&task, &start, game, &edges).map(Some);
-            }
-        }
-        Ok(None)
+        let edges = self.exactly(&task, (&start, false), effort, budget, |reduced, space| {
+            let play = space.winning_play()?;
+            Ok(play
+                .map(|play| play.into_iter().filter_map(|id| reduced.edge(id)).collect::<Vec<_>>()))
+        })?;
+        edges.map(|edges| self.play_out(&task, &start, game, &edges)).transpose()
+    }
+
+    /// Shows `work` every state of a task, if that much effort is asked for.
+    fn exactly<T>(
+        &self,
+        task: &Task,
+        (start, drops): (&Position, bool),
+        effort: Effort,
+        budget: &mut Budget,
+        work: impl FnOnce(&Reduced, &mut Space) -> Result<T, Unsettled>,
+    ) -> Result<T, Unsettled> {
+        (effort == Effort::Exact).then_some(()).ok_or(Unsuited)?;
+        budget.spend(
+            Budget::STORED_STEP * task.edges().count() + task.nodes() * task.variables.len(),
+        )?;
+        let reduced = Reduced::new(self.world, task, start, drops);
+        Space::new(&reduced.model, budget)?.spending(budget, |space| {
+            space.reach()?;
+            work(&reduced, space)
+        })
     }
 
     fn play_out(
@@ -236,19 +269,19 @@ impl<'w> Locks<'w> {
         start: &Position,
         game: Witness,
         edges: &[EdgeId],
-    ) -> Result<Witness, Exhausted> {
+    ) -> Result<Witness, Unsettled> {
         let steps =
             handling::fit(task, start, edges, None, true).map_err(|_| rejected(&self.is_faulty))?;
         self.replay(task, game, &steps)
     }
 
-    fn replay(&self, task: &Task, game: Witness, steps: &[Step]) -> Result<Witness, Exhausted> {
+    fn replay(&self, task: &Task, game: Witness, steps: &[Step]) -> Result<Witness, Unsettled> {
         walker::replay(self.world, &self.model, task, game, steps)
             .map(|(witness, _)| witness)
             .ok_or_else(|| rejected(&self.is_faulty))
     }
 
-    fn verified(&self, win: Witness) -> Result<Witness, Exhausted> {
+    fn verified(&self, win: Witness) -> Result<Witness, Unsettled> {
         Some(win)
             .filter(|win| win.has_won(self.world, &self.goal))
             .ok_or_else(|| rejected(&self.is_faulty))

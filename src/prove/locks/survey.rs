@@ -6,17 +6,15 @@
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::Locks;
 use super::bound::greedy::{self, Player};
 use super::bound::relaxation::Relaxation;
-use super::exact::Exact;
-use super::exact::diagram::Set;
-use super::exact::transition::Drops;
+use super::{Effort, Locks};
+
 use super::facts::{self, FactId};
 use super::reduce::moves::{Input, Move, Outcome, watched_objects};
 use super::reduce::task::{Edge, EdgeId, Targets, Task};
 use super::reduce::zones::Node;
-use crate::prove::{Budget, Detail, Exhausted, Mark, Marks, Survey};
+use crate::prove::{Budget, Detail, Mark, Marks, Survey, Unsettled, Unsuited};
 use crate::world::{Destination, Place};
 
 impl Locks<'_> {
@@ -50,7 +48,12 @@ impl Locks<'_> {
     }
 
     /// `survey` holds the marks of the opening already.
-    pub(super) fn survey(&self, survey: &mut Survey, budget: &mut Budget) -> Result<(), Exhausted> {
+    pub(super) fn survey(
+        &self,
+        survey: &mut Survey,
+        effort: Effort,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
         let (world, state) = (self.world, &self.start);
         let mut found = survey.found.clone();
 
@@ -78,7 +81,7 @@ impl Locks<'_> {
             Task::new(world, &self.model, &self.zones, Targets::All, is_wanted)
         };
         let task = task_for(&|_| true);
-        let start = task.position(world, state).ok_or(Exhausted)?;
+        let start = task.position(world, state).ok_or(Unsuited)?;
         found.add(in_zone(start.node));
         let first_visit = FixedBitSet::with_capacity(task.nodes());
         let tick = |marks: &mut Marks, visited: &mut FixedBitSet, edge: &Edge| {
@@ -88,7 +91,7 @@ impl Locks<'_> {
             }
         };
 
-        let relaxation = Relaxation::new(&task, &start, None, budget)?;
+        let relaxation = Relaxation::new(&task, &start, budget)?;
         let (mut possible, mut visited) = (found.clone(), first_visit.clone());
         for (_, edge) in task.edges().filter(|(_, edge)| relaxation.allows(edge)) {
             tick(&mut possible, &mut visited, edge);
@@ -96,7 +99,7 @@ impl Locks<'_> {
 
         let mut visited = first_visit;
         let mut ticked = FixedBitSet::with_capacity(task.edges().count());
-        if self.shortcuts && found.count() < possible.count() {
+        if self.has_bounds && found.count() < possible.count() {
             let stop = |edge: EdgeId| {
                 if !ticked.put(edge.index()) {
                     tick(&mut found, &mut visited, &task[edge]);
@@ -106,25 +109,20 @@ impl Locks<'_> {
             _ = budget
                 .share(2, |budget| greedy::play(&task, &start, Player::GATHERER, budget, stop));
         }
+        let mut ended = Ok(());
         if found.count() < possible.count() {
             let task = task_for(&|mark| possible.has(mark) && !found.has(mark));
-            let mut settle = || {
-                let start = task.position(world, state).ok_or(Exhausted)?;
-                let mut exact = Exact::new(&task, &start, budget)?;
-                let reach = exact.reach(Drops::Useful, false)?;
-                for (id, edge) in task.edges() {
-                    if exact.enabling(reach.at(edge.from), id, Drops::Useful)? != Set::EMPTY {
-                        tick(&mut found, &mut visited, edge);
-                    }
+            let start = task.position(world, state).ok_or(Unsuited)?;
+            ended = self.exactly(&task, (&start, false), effort, budget, |reduced, space| {
+                for edge in space.moves_made()?.into_iter().filter_map(|id| reduced.edge(id)) {
+                    tick(&mut found, &mut visited, &task[edge]);
                 }
-                Ok::<(), Exhausted>(())
-            };
-            if settle().is_ok() {
                 possible = found.clone();
-            }
+                Ok(())
+            });
         }
         survey.confirm(&found);
         survey.narrow(possible);
-        Ok(())
+        ended
     }
 }

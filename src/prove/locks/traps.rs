@@ -4,42 +4,41 @@
 //! that can win to one that cannot. Most edges are shown safe; for the rest a likely victim is
 //! tried; and what is then still open is settled by the exact search.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Locks;
 use super::bound::safe;
 use super::walker;
+use super::{Effort, Locks};
 use crate::prove::locks::bound::greedy::{self, Player, Style};
 use crate::prove::locks::bound::relaxation::Relaxation;
-use crate::prove::locks::exact::Exact;
-use crate::prove::locks::exact::transition::Drops;
+
 use crate::prove::locks::handling::{self, Step};
 use crate::prove::locks::reduce::moves::Input;
 use crate::prove::locks::reduce::task::{EdgeId, Position, Spot, Task};
-use crate::prove::{Budget, Cause, Exhausted, Loss, Trap, Witness, rejected};
+use crate::prove::{Budget, Cause, Findings, Loss, Trap, Unsettled, Unsuited, Witness, rejected};
 use crate::world::LineId;
-
-/// Names given for what was still needed.
-const MOST_NEEDED: usize = 3;
 
 impl Locks<'_> {
     /// Adds the traps of a winnable world to `found`. If the budget runs out there may be more.
-    pub(crate) fn traps(
+    pub(super) fn traps(
         &self,
-        drops: bool,
-        win: Option<&Witness>,
+        findings: &Findings,
+        effort: Effort,
         found: &mut Vec<Trap>,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
+        let (drops, win) = (findings.counts_drops, findings.win.as_ref());
         let task = &self.task_for(&self.zones, |step| step.wins);
-        let start = &task.position(self.world, &self.start).ok_or(Exhausted)?;
-        let relaxation = Relaxation::new(task, start, None, budget)?;
+        let start = &task.position(self.world, &self.start).ok_or(Unsuited)?;
+        let relaxation = Relaxation::new(task, start, budget)?;
         let playable = task.edges().filter(|(_, edge)| {
             edge.onward().is_some() && relaxation.allows(edge) && (drops || !edge.is_drop())
         });
         let mut suspects: Vec<EdgeId> = playable.map(|(id, _)| id).collect();
-        if self.shortcuts {
+        if self.has_bounds {
             budget.share(4, |budget| {
                 safe::clear(task, start, &relaxation, drops, &mut suspects, budget)
             });
@@ -53,7 +52,7 @@ impl Locks<'_> {
         let mut crossings = Vec::new();
         let mut reported = FxHashSet::default();
         budget.share(4, |budget| {
-            for &edge in suspects.iter().filter(|_| self.shortcuts) {
+            for &edge in suspects.iter().filter(|_| self.has_bounds) {
                 if !reported.contains(&identity(edge))
                     && let Ok(Some(steps)) =
                         budget.share(4, |budget| try_victim(task, start, edge, drops, budget))
@@ -64,39 +63,28 @@ impl Locks<'_> {
             }
         });
         suspects.retain(|&edge| !reported.contains(&identity(edge)));
-        let settled = budget.leaving(8, |budget| {
-            if suspects.is_empty() {
-                return Ok(());
-            }
-            let mut exact = Exact::new(task, start, budget)?;
-            let played = exact.reach(if drops { Drops::Any } else { Drops::Never }, false)?;
-            if self.shortcuts && !drops {
-                // Dropping things only where a move demands it is nearly always way out enough.
-                let escapes = exact.reach(Drops::Demanded, false)?;
-                let winning = exact.winning(&escapes)?;
-                let mut is_safe =
-                    |edge| exact.lands_safely(played.at(task[edge].from), edge, &winning);
-                suspects.retain(|&edge| is_safe(edge) != Ok(true));
-                if suspects.is_empty() {
+        let mut settled = Ok(());
+        if !suspects.is_empty() {
+            settled = self.exactly(task, (start, drops), effort, budget, |reduced, space| {
+                if !space.find_winning()? {
                     return Ok(());
                 }
-            }
-            let escapes = if drops { None } else { Some(exact.reach(Drops::Useful, false)?) };
-            let winning = exact.winning(escapes.as_ref().unwrap_or(&played))?;
-            for edge in suspects {
-                let crossing = exact.crossing(played.at(task[edge].from), edge, &winning)?;
-                if !reported.contains(&identity(edge))
-                    && let Some((end, edges)) = exact.trace(&played, crossing, edge)?
-                {
-                    reported.insert(identity(edge));
-                    crossings.push(
-                        handling::fit(task, start, &edges, Some(&end), drops)
-                            .map_err(|_| rejected(&self.is_faulty))?,
-                    );
+                if !drops {
+                    space.play_carefully()?;
                 }
-            }
-            Ok(())
-        });
+                for crossing in space.crossings()? {
+                    if reduced.edge(crossing.id).is_some_and(|edge| reported.insert(identity(edge)))
+                    {
+                        let steps = reduced.steps(&space.play_across(&crossing)?);
+                        crossings.push(
+                            handling::tidy(task, start, &steps, drops)
+                                .map_err(|_| rejected(&self.is_faulty))?,
+                        );
+                    }
+                }
+                Ok(())
+            });
+        }
         for steps in crossings {
             found.push(self.describe(task, start, &steps, win, budget)?);
         }
@@ -110,7 +98,7 @@ impl Locks<'_> {
         steps: &[Step],
         win: Option<&Witness>,
         budget: &mut Budget,
-    ) -> Result<Trap, Exhausted> {
+    ) -> Result<Trap, Unsettled> {
         let world = self.world;
         let (witness, searched) = walker::replay(world, &self.model, task, self.new_game(), steps)
             .ok_or_else(|| rejected(&self.is_faulty))?;
@@ -120,34 +108,34 @@ impl Locks<'_> {
         let (mut needed, mut one_way) = (Vec::new(), false);
         // The trap stands without its explanation, should the budget not stretch to that.
         budget.share(16, |budget| {
-            let Ok(relaxation) = Relaxation::new(task, &after, None, budget) else { return };
+            let Ok(relaxation) = Relaxation::new(task, &after, budget) else { return };
             one_way = !relaxation.reaches(before.node);
-            let mut is_vital = |variable: usize| {
-                Relaxation::new(task, &before, Some(variable), budget)
-                    .is_ok_and(|relaxation| !relaxation.allows_wanted(task))
+            let mut opens = |variable: usize| {
+                let mut given = after.clone();
+                given.spots[variable] = Spot::Held;
+                let relaxation = Relaxation::new(task, &given, budget).ok()?;
+                let open = task.edges().filter(|(_, edge)| relaxation.allows(edge)).count();
+                let is_object = task.variables[variable].is_object;
+                relaxation.allows_wanted(task).then_some((open, is_object, Reverse(variable)))
             };
-            let lost =
-                (0..task.variables.len()).filter(|&variable| !relaxation.may_ever_hold(variable));
-            let mut lost: Vec<usize> = lost.collect();
-            // An object that was left behind says more than the flag that it would have set.
-            lost.sort_by_key(|&v| (!task.variables[v].is_object, before.spots[v] == Spot::Gone));
-            let vital = lost.into_iter().filter(|&variable| is_vital(variable)).take(MOST_NEEDED);
-            needed = vital.map(|variable| task.variables[variable].fact.name(world)).collect();
+            let lost = (0..task.variables.len()).filter(|&it| !relaxation.may_ever_hold(it));
+            let best = lost.filter_map(&mut opens).max();
+            needed.extend(
+                best.map(|(.., Reverse(variable))| task.variables[variable].fact.name(world)),
+            );
         });
         let loss = |name| {
+            let own = world.own_lines(witness.state.room());
             let mut lines =
-                win.into_iter().flat_map(Witness::actions).filter_map(|action| action.line());
+                own.chain(win.into_iter().flat_map(Witness::actions).filter_map(|it| it.line()));
             let needs_it = |&line: &LineId| {
                 world[line].needs.iter().any(|need| need.holds && need.subject() == Some(name))
             };
             Loss { name, needed_for: lines.find(needs_it) }
         };
-        let cause = Cause {
-            clock: None,
-            losses: needed.into_iter().map(loss).collect(),
-            is_one_way: one_way,
-        };
-        Ok(Trap { witness, cause, is_shortest: false })
+        let losses = needed.into_iter().map(loss).collect();
+        let cause = Cause { losses, is_one_way: one_way, ..Cause::default() };
+        Ok(Trap { witness, is_exact: true, cause })
     }
 }
 
@@ -158,7 +146,7 @@ fn try_victim(
     edge: EdgeId,
     drops: bool,
     budget: &mut Budget,
-) -> Result<Option<Vec<Step>>, Exhausted> {
+) -> Result<Option<Vec<Step>>, Unsettled> {
     let mut walk = |style| {
         let player = Player { style, may_drop: drops };
         budget.share(2, |budget| greedy::play(task, start, player, budget, |id| id == edge))
@@ -181,7 +169,7 @@ fn try_victim(
         }
         let after = handling::outcome(task, &before, &crossing);
         steps.extend(crossing);
-        if !Relaxation::new(task, &after, None, budget)?.allows_wanted(task)
+        if !Relaxation::new(task, &after, budget)?.allows_wanted(task)
             && greedy::play(task, &before, Player::GATHERER, budget, |id| task[id].wanted)?
                 .is_some()
         {

@@ -128,6 +128,7 @@ impl<'a> Walker<'a> {
             Input::Drop(object) => self.handle(Action::Drop, object)?,
             Input::Hold(_) => Ok(()),
         };
+        self.witness.is_past_the_limit = played == Err(Refusal::TooManyForcedMoves);
         let state = &self.witness.state;
         let as_planned = match step.outcome {
             Outcome::Prompt(room) => {

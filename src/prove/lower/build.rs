@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var, Variable, place_value};
 
 use crate::game::{Action, State};
-use crate::prove::{Budget, Detail, Exhausted, Mark};
+use crate::prove::{Budget, Detail, Mark, Unsettled, Unsuited};
 use crate::world::command::{Command, Spellings, Verb};
 use crate::world::{
     Condition, Counter, Destination, Effect, Ending, Interval, LineId, Location, Name, Need,
@@ -21,7 +21,7 @@ pub(super) fn build(
     start: &State,
     question: &Question,
     budget: &mut Budget,
-) -> Result<Model, Exhausted> {
+) -> Result<Model, Unsettled> {
     budget.spend(
         Budget::STORED_STEP * (world.lines.len() + world.objects.len()) + world.rooms.len(),
     )?;
@@ -57,48 +57,34 @@ pub(super) fn build(
     let (dark, hands_are_full) = (builder.darkness(), builder.full_hands());
     let each_turn = builder.each_turn(&dark);
     Ok(Model {
-        variables: builder.variables,
-        fields: Vec::new(),
-        words: 0,
-        moves,
-        screens: Vec::new(),
-        by_room: Vec::new(),
-        turn_groups: Vec::new(),
         forced,
         each_turn,
         dark,
-        held: place_value(world, Place::Held),
         hands_are_full,
         goal: question.goal.rooms.clone(),
-        may_loop: Vec::new(),
-        chains_are_short: true,
-        settled_bits: Vec::new(),
+        ..Model::of_moves(builder.variables, moves, world.rooms.len())
     })
-}
-
-fn variable(name: Option<Name>, size: usize, start: u32) -> Variable {
-    Variable {
-        name,
-        size: size as u32,
-        start,
-        places: None,
-        is_live: true,
-        ticks: false,
-        is_clock: false,
-    }
 }
 
 /// The player, what is carried, the objects, the flags and the counters.
 fn variables(world: &World, start: &State) -> Vec<Variable> {
-    let player = variable(None, world.rooms.len(), start.room().index() as u32);
-    let carried = variable(None, world.objects.len() + 1, start.gauges().carried as u32);
+    let player = Variable::new(None, world.rooms.len(), start.room().index() as u32);
+    let carried = Variable::new(None, world.objects.len() + 1, start.gauges().carried as u32);
     let object = |it| {
-        variable(Some(Name::Object(it)), world.rooms.len() + 2, place_value(world, start.place(it)))
+        Variable::new(
+            Some(Name::Object(it)),
+            world.rooms.len() + 2,
+            place_value(world, start.place(it)),
+        )
     };
-    let flag = |it| variable(Some(Name::Flag(it)), 2, start.is_set(it).into());
+    let flag = |it| Variable::new(Some(Name::Flag(it)), 2, start.is_set(it).into());
     let counter = |it| {
         let Counter { low, high, .. } = world[it];
-        variable(Some(Name::Counter(it)), (high - low + 1) as usize, (start.value(it) - low) as u32)
+        Variable::new(
+            Some(Name::Counter(it)),
+            (high - low + 1) as usize,
+            (start.value(it) - low) as u32,
+        )
     };
     let named = world.object_ids().map(object).chain(world.flag_ids().map(flag));
     [player, carried].into_iter().chain(named).chain(world.counter_ids().map(counter)).collect()
@@ -295,7 +281,7 @@ impl Builder<'_> {
         &mut self,
         tiers: impl Iterator<Item = &'t [Trigger]>,
         setting: &Setting,
-    ) -> Result<Test, Exhausted> {
+    ) -> Result<Test, Unsettled> {
         let (world, mut rivals) = (self.world, Vec::new());
         for tier in tiers {
             let ours =
@@ -314,7 +300,7 @@ impl Builder<'_> {
             if rival.needs.iter().any(|need| setting.needs.contains(&need.negated())) {
                 continue;
             }
-            self.budget.spend(8 + 6 * rival.needs.len())?;
+            self.budget.spend(Budget::STORED_STEP * (1 + rival.needs.len()))?;
             let further = rival.needs.iter().filter(|need| !setting.needs.contains(need));
             let presence = (Some(rival.owner) != setting.owner)
                 .then(|| self.presence(rival.owner, setting.room));
@@ -325,11 +311,11 @@ impl Builder<'_> {
     }
 
     /// That a command reaches its built-in verb.
-    fn reaches_verb(&mut self, command: &Command, setting: &Setting) -> Result<Test, Exhausted> {
+    fn reaches_verb(&mut self, command: &Command, setting: &Setting) -> Result<Test, Unsettled> {
         self.unrivalled(command.all_tiers(), &Setting { line: None, ..*setting })
     }
 
-    fn line_move(&mut self, id: LineId) -> Result<Option<Move>, Exhausted> {
+    fn line_move(&mut self, id: LineId) -> Result<Option<Move>, Unsettled> {
         let (world, line, room) = (self.world, &self.world[id], local_room(self.world, id));
         let is_wanted = line.takes_a_turn() || self.question.detail == Detail::EveryLine;
         if !is_wanted || room.is_some_and(|room| !world[room].is_place || world.is_passage(room)) {
@@ -344,15 +330,13 @@ impl Builder<'_> {
         rule.test = Test::all([self.presence(line.owner, room), rule.test, Test::any(ways)]);
         let takes_a_turn = line.takes_a_turn();
         Ok(Some(Move {
-            action: Action::Fire(id),
-            room,
-            rule,
             takes_a_turn,
             is_probe: !takes_a_turn,
+            ..Move::new(Action::Fire(id), room, rule)
         }))
     }
 
-    fn way_to_fire(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Exhausted> {
+    fn way_to_fire(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Unsettled> {
         let (world, mut ways) = (self.world, Vec::new());
         match trigger {
             Trigger::Forced | Trigger::EachTurn => {}
@@ -364,7 +348,6 @@ impl Builder<'_> {
             }
             Trigger::Remark | Trigger::Dark => ways.push(self.way_to_show(trigger, setting)?),
             Trigger::Round { .. } => {
-                
                 let is_first = self.unrivalled([&[trigger][..]].into_iter(), setting)?;
                 for spelling in self.spellings.of(trigger).iter() {
                     ways.push(Test::all([
@@ -383,7 +366,7 @@ impl Builder<'_> {
     }
 
     /// That LOOK, or for a thing in hand INVENTORY, shows a remark or a DARK line.
-    fn way_to_show(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Exhausted> {
+    fn way_to_show(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Unsettled> {
         let mut by_verb = |word, is_it: fn(&Verb) -> bool| match self.spellings.of_verb(word, is_it)
         {
             Some(spelling) => self.reaches_verb(&spelling.command, setting),
@@ -415,7 +398,7 @@ impl Builder<'_> {
         })
     }
 
-    fn handling(&mut self, object: ObjectId) -> Result<Vec<Move>, Exhausted> {
+    fn handling(&mut self, object: ObjectId) -> Result<Vec<Move>, Unsettled> {
         let (world, var, mut moves) = (self.world, self.object(object), Vec::new());
         let [held, here, near, dark] = [
             Condition::held(object),
@@ -436,7 +419,7 @@ impl Builder<'_> {
         let drop = (Action::Drop(object), &to_drop[..], self.held(object));
         for (action, needs, test) in [take, drop] {
             let takes = action == Action::Take(object);
-            let spelling = self.spellings.of_handling(object, takes).ok_or(Exhausted)?;
+            let spelling = self.spellings.of_handling(object, takes).ok_or(Unsuited)?;
             let setting =
                 Setting { room: None, owner: Some(Owner::Object(object)), needs, line: None };
             let rule = Rule {
@@ -450,25 +433,19 @@ impl Builder<'_> {
                 exit: Exit::Stay,
                 mark: takes.then_some(Mark::Held(object)),
             };
-            moves.push(Move { action, room: None, rule, takes_a_turn: true, is_probe: false });
+            moves.push(Move::new(action, None, rule));
         }
         Ok(moves)
     }
 
-    fn waiting(&mut self) -> Result<Option<Move>, Exhausted> {
+    fn waiting(&mut self) -> Result<Option<Move>, Unsettled> {
         let Some(spelling) = self.spellings.of_waiting() else { return Ok(None) };
         let test = self.reaches_verb(
             &spelling.command,
             &Setting { room: None, owner: None, needs: &[], line: None },
         )?;
         let rule = Rule { line: None, test, assigns: Vec::new(), exit: Exit::Stay, mark: None };
-        Ok(Some(Move {
-            action: Action::Wait,
-            room: None,
-            rule,
-            takes_a_turn: true,
-            is_probe: false,
-        }))
+        Ok(Some(Move::new(Action::Wait, None, rule)))
     }
 
     /// The list of lines is fixed before the first fires. Where an earlier line could change who is
@@ -493,7 +470,7 @@ impl Builder<'_> {
             }
             if is_unsteady {
                 let is_listed = Var::new(self.variables.len());
-                self.variables.push(variable(None, 2, 0));
+                self.variables.push(Variable::new(None, 2, 0));
                 notes.push(scratch(presence, vec![Assign::Set(is_listed, 1)]));
                 erasures.push(scratch(Test::constant(true), vec![Assign::Set(is_listed, 0)]));
                 presence = Test::is(is_listed, 1);
@@ -506,5 +483,3 @@ impl Builder<'_> {
         [notes, rules, erasures].concat()
     }
 }
-
-

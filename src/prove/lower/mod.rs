@@ -1,24 +1,30 @@
-//! The rules, lowered once to variables with finite domains. Every search but that for locks and
-//! keys reads this, and none of them reads a line.
+//! The rules, lowered once to variables with finite domains. The searches read this, and none of them
+//! reads a line.
 
 mod build;
 mod forced;
 mod slice;
+mod tally;
 mod test;
+mod timers;
 mod turn;
 
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
 use std::ops::Range;
+pub(crate) use tally::{Award, Tally};
 pub(crate) use test::Test;
 pub(crate) use turn::Outcome;
 
-use super::{Budget, Detail, Exhausted, Goal, Mark};
+use super::{Budget, Detail, Goal, Mark, Unsettled};
 use crate::game::{Action, State};
 use crate::world::{LineId, Name, Place, RoomId, World, dense_id};
 
 dense_id!(Var);
 dense_id!(MoveId);
+
+/// A variable, and a value of it.
+pub(crate) type Fact = (Var, u32);
 
 impl Var {
     /// Its value is a room's index, as is that of an object which lies there.
@@ -44,6 +50,13 @@ pub(crate) struct Variable {
     pub(crate) is_clock: bool,
 }
 
+impl Variable {
+    pub(crate) fn new(name: Option<Name>, size: usize, start: u32) -> Self {
+        let size = size as u32;
+        Self { name, size, start, places: None, is_live: true, ticks: false, is_clock: false }
+    }
+}
+
 /// Where a variable lies in a packed state.
 #[derive(Clone, Copy, Debug, Default)]
 struct Field {
@@ -60,7 +73,7 @@ struct Screen {
     bits: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Assign {
     Set(Var, u32),
     /// To the value of the second.
@@ -124,9 +137,18 @@ pub(crate) struct Move {
     pub(crate) takes_a_turn: bool,
     /// It is here for its mark alone, and does nothing that another move does not.
     pub(crate) is_probe: bool,
+    /// Its test asks how much is carried.
+    pub(crate) counts_hands: bool,
 }
 
 impl Move {
+    pub(crate) fn new(action: Action, room: Option<RoomId>, rule: Rule) -> Self {
+        let mut counts_hands = false;
+        rule.test.each_leaf(&mut |it| {
+            counts_hands |= matches!(it, Test::Within { var: Var::CARRIED, .. })
+        });
+        Self { action, room, rule, takes_a_turn: true, is_probe: false, counts_hands }
+    }
     pub(crate) fn is_walk(&self) -> bool {
         matches!(self.rule.exit, Exit::Room(_))
     }
@@ -143,6 +165,8 @@ pub(crate) struct Question {
     pub(crate) detail: Detail,
     /// Even useless drops are moves.
     pub(crate) drops: bool,
+    /// This matters even if no line tests it.
+    pub(crate) watched: Option<Name>,
 }
 
 #[derive(Debug)]
@@ -171,6 +195,9 @@ pub(crate) struct Model {
     /// FORCED lines that may lie on a loop, and whether every other chain keeps within the limit.
     pub(crate) may_loop: Vec<LineId>,
     pub(crate) chains_are_short: bool,
+    pub(crate) tallies: Vec<Tally>,
+    /// What keeps time: each counter that turns step, and the flags that make a clock together.
+    pub(crate) timers: Vec<Vec<Var>>,
     /// The bits of a state that stay as they are while the player only walks.
     settled_bits: Vec<u64>,
 }
@@ -198,18 +225,51 @@ impl Model {
         start: &State,
         question: &Question,
         budget: &mut Budget,
-    ) -> Result<Self, Exhausted> {
+    ) -> Result<Self, Unsettled> {
         let mut model = build::build(world, start, question, budget)?;
         slice::slice(world, &mut model, question, budget)?;
         forced::bound_chains(&mut model);
-        model.by_room = vec![Vec::new(); world.rooms.len() + 1];
-        for (id, each) in model.moves.iter().enumerate() {
-            model.by_room[each.room.map_or(world.rooms.len(), RoomId::index)].push(MoveId::new(id));
+        model.tallies = tally::find(&model, budget)?;
+
+        timers::find(&mut model);
+        Ok(model.indexed())
+    }
+
+    /// A game of so many rooms, in which nothing happens by itself. It must be [`Self::indexed`].
+    pub(crate) fn of_moves(variables: Vec<Variable>, moves: Vec<Move>, rooms: usize) -> Self {
+        Self {
+            variables,
+            fields: Vec::new(),
+            words: 0,
+            moves,
+            screens: Vec::new(),
+            by_room: Vec::new(),
+            forced: vec![Vec::new(); rooms],
+            each_turn: Vec::new(),
+            turn_groups: Vec::new(),
+            dark: Test::constant(false),
+            held: rooms as u32,
+            hands_are_full: Test::constant(false),
+            goal: BTreeSet::new(),
+            may_loop: Vec::new(),
+            chains_are_short: true,
+            tallies: Vec::new(),
+            timers: Vec::new(),
+            settled_bits: Vec::new(),
         }
-        model.group_turn_rules();
-        model.pack();
-        model.screens = model.moves.iter().map(|each| model.screen(&each.rule.test)).collect();
-        Ok(model)
+    }
+
+    /// Makes it ready to be played, once its rules are final.
+    pub(crate) fn indexed(mut self) -> Self {
+        let rooms = self.forced.len();
+        self.by_room = vec![Vec::new(); rooms + 1];
+        for (id, each) in self.moves.iter().enumerate() {
+            self.by_room[each.room.map_or(rooms, RoomId::index)].push(MoveId::new(id));
+        }
+        self.group_turn_rules();
+        self.pack();
+        self.screens = self.moves.iter().map(|each| self.screen(&each.rule.test)).collect();
+        self
     }
 
     fn group_turn_rules(&mut self) {
@@ -277,6 +337,16 @@ impl Model {
         here.iter().chain(&self.by_room[self.by_room.len() - 1]).copied()
     }
 
+    /// Those that belong to the player's room alone.
+    pub(crate) fn moves_here(&self, state: &[u64]) -> impl Iterator<Item = MoveId> + use<'_> {
+        self.moves_in(RoomId::new(self.get(state, Var::PLAYER) as usize))
+    }
+
+    /// Those that belong to no one room.
+    pub(crate) fn roaming_moves(&self) -> impl Iterator<Item = MoveId> + use<'_> {
+        self.by_room[self.by_room.len() - 1].iter().copied()
+    }
+
     /// Those that belong to this room alone.
     pub(crate) fn moves_in(&self, room: RoomId) -> impl Iterator<Item = MoveId> + use<'_> {
         self.by_room[room.index()].iter().copied()
@@ -323,6 +393,47 @@ impl Model {
             .iter()
             .zip(from.iter().zip(to))
             .all(|(bits, (from, to))| (from ^ to) & bits == 0)
+    }
+
+    /// The variables in which two states differ.
+    pub(crate) fn changed<'a>(
+        &'a self,
+        from: &'a [u64],
+        to: &'a [u64],
+    ) -> impl Iterator<Item = Var> + Clone + 'a {
+        self.live().filter(move |&var| self.get(from, var) != self.get(to, var))
+    }
+
+    pub(crate) fn is_timer(&self, var: Var) -> bool {
+        self.timers.iter().any(|timer| timer.contains(&var))
+    }
+
+    /// What a step changes, less the player and whatever comes round again by itself: a tide, or a
+    /// guard on his beat.
+    pub(crate) fn upshot(&self, from: &[u64], to: &[u64]) -> Vec<Fact> {
+        let comes_round = |var: Var| match &self[var].places {
+            Some(places) => self[var].ticks && !places[self.held as usize],
+            None => self[var].ticks && self.is_timer(var),
+        };
+        let lasting =
+            self.changed(from, to).filter(|&var| self[var].name.is_some() && !comes_round(var));
+        lasting.map(|var| (var, self.get(to, var))).collect()
+    }
+
+    /// `start`, and the state after each move of a play from there.
+    pub(crate) fn states_along(
+        &self,
+        start: &[u64],
+        play: &[MoveId],
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<u64>>, Unsettled> {
+        let mut states = vec![start.to_vec()];
+        for (at, &id) in play.iter().enumerate() {
+            states.push(states[at].clone());
+            budget.spend(1)?;
+            self.step(&mut states[at + 1], id, budget)?;
+        }
+        Ok(states)
     }
 
     pub(crate) fn is_careless(&self, state: &[u64], id: MoveId) -> bool {

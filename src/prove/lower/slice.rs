@@ -6,22 +6,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::build::var_of;
 use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var};
 use crate::game::Action;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 use crate::world::{Name, RoomId, World};
-
-/// A classic world keeps time with so many flags, each of which FORCED lines change in so many rooms.
-const CLOCK_DIGITS: usize = 5;
-const CLOCK_ROOMS: usize = 3;
 
 pub(super) fn slice(
     world: &World,
     model: &mut Model,
     question: &Question,
     budget: &mut Budget,
-) -> Result<(), Exhausted> {
+) -> Result<(), Unsettled> {
     find_places(world, model, budget)?;
     fold_constants(model);
-    let mut matters = relevant_variables(model, question);
+    let mut matters = relevant_variables(world, model, question);
     let is_idle = |rule: &Rule, matters: &[bool]| {
         rule.exit == Exit::Stay && !rule.assigns.iter().any(|assign| matters[assign.var().index()])
     };
@@ -56,7 +52,7 @@ pub(super) fn slice(
         variable.is_live &= matters;
     }
     fold_constants(model);
-    find_clocks(model);
+
     Ok(())
 }
 
@@ -66,10 +62,14 @@ fn rules_mut(model: &mut Model) -> impl Iterator<Item = &mut Rule> {
 }
 
 /// Where each object can be, if every rule could fire; and which other variables are ever written.
-fn find_places(world: &World, model: &mut Model, budget: &mut Budget) -> Result<(), Exhausted> {
+fn find_places(world: &World, model: &mut Model, budget: &mut Budget) -> Result<(), Unsettled> {
     let size = model.held as usize + 2;
     let mut rooms = FixedBitSet::with_capacity(size);
-    rooms.extend(world.places().map(|room| room.index()));
+    let exits = model.rules().filter_map(|rule| match rule.exit {
+        Exit::Room(room) => Some(room.index()),
+        _ => None,
+    });
+    rooms.extend(exits.chain([model[Var::PLAYER].start as usize]));
     let mut places = vec![None; model.variables.len()];
     budget.spend(world.objects.len() * (1 + size / 32))?;
     for var in world.object_ids().map(|object| var_of(world, Name::Object(object))) {
@@ -151,6 +151,12 @@ fn fold_constants(model: &mut Model) {
     }
     model.moves.retain(|each| !each.rule.test.is_never());
     model.moves.iter_mut().for_each(pin_to_room);
+    let rooms = variables[Var::PLAYER.index()].places.as_ref();
+    let is_entered = |room: usize| rooms.is_none_or(|rooms| rooms[room]);
+    model.moves.retain(|each| each.room.is_none_or(|room| is_entered(room.index())));
+    for (_, rules) in model.forced.iter_mut().enumerate().filter(|(room, _)| !is_entered(*room)) {
+        rules.clear();
+    }
     (model.dark, model.variables) = (dark, variables);
 }
 
@@ -165,10 +171,11 @@ fn pin_to_room(each: &mut Move) {
 
 /// A rule matters if it moves the player, has a mark or writes what matters; a variable matters if
 /// such a rule reads it. An object that lines move always matters, since it may reach the hand.
-fn relevant_variables(model: &Model, question: &Question) -> Vec<bool> {
+fn relevant_variables(world: &World, model: &Model, question: &Question) -> Vec<bool> {
     let mut matters = vec![false; model.variables.len()];
     let mut writers: FxHashMap<Var, Vec<(&Rule, Option<Var>)>> = FxHashMap::default();
     let (mut rules, mut variables) = (Vec::new(), vec![Var::PLAYER]);
+    variables.extend(question.watched.map(|name| var_of(world, name)));
     let moves = model.moves.iter().map(|each| {
         let handled = each.rule.assigns.first().filter(|_| each.rule.line.is_none());
         (&each.rule, handled.map(|assign| assign.var()), false)
@@ -248,31 +255,4 @@ fn hindering_objects(model: &Model, matters: &[bool]) -> FxHashSet<Var> {
         hinders.extend(if let Assign::Copy(_, from) = *assign { Some(from) } else { None });
     }
     hinders
-}
-
-/// Which search is tried and how a trap is worded rest on this, but never an answer.
-fn find_clocks(model: &mut Model) {
-    let mut rooms: FxHashMap<Var, FxHashSet<_>> = FxHashMap::default();
-    let (mut stepped, mut rewound) = (FxHashMap::<Var, i32>::default(), FxHashSet::default());
-    for (room, rule) in model.automatic() {
-        for &assign in &rule.assigns {
-            rooms.entry(assign.var()).or_default().insert(room);
-            match assign {
-                Assign::Add(var, amount)
-                    if *stepped.entry(var).or_insert(amount.signum()) == amount.signum() => {}
-                _ => _ = rewound.insert(assign.var()),
-            }
-        }
-    }
-    for (var, rooms) in rooms {
-        let variable = &mut model.variables[var.index()];
-        variable.ticks =
-            rooms.contains(&None) || (rooms.len() >= CLOCK_ROOMS && variable.places.is_none());
-        variable.is_clock = variable.ticks && !rewound.contains(&var);
-    }
-    let mut digits: Vec<_> =
-        model.variables.iter_mut().filter(|it| it.ticks && it.size == 2).collect();
-    if model.each_turn.is_empty() && digits.len() >= CLOCK_DIGITS {
-        digits.iter_mut().for_each(|digit| digit.is_clock = true);
-    }
 }

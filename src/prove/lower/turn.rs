@@ -1,8 +1,8 @@
 //! One turn on a packed state.
 
 use super::{Assign, Exit, Model, MoveId, Rule, Screen, Test, Var};
-use crate::game::FORCED_LIMIT;
-use crate::prove::{Budget, Exhausted, Mark};
+use crate::game::{Action, FORCED_LIMIT};
+use crate::prove::{Budget, Mark, Unsettled};
 use crate::world::{LineId, Name};
 
 /// So many tests cost one unit of budget.
@@ -30,6 +30,11 @@ impl Outcome {
 
     pub(crate) fn stands(self) -> bool {
         matches!(self, Self::Prompt { .. } | Self::End { .. })
+    }
+
+    /// The rooms of a command that is taken back count as entered, since its fault is reported.
+    pub(crate) fn keeps(self, mark: Mark) -> bool {
+        self.stands() || matches!(mark, Mark::Entered(_))
     }
 
     pub(crate) fn goes_on(self) -> bool {
@@ -77,7 +82,7 @@ impl Model {
         state: &[u64],
         open: &mut Vec<MoveId>,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
         let moves = self.moves_at(state);
         budget.spend(1 + moves.size_hint().0 / TESTS_PER_UNIT)?;
         open.clear();
@@ -96,13 +101,34 @@ impl Model {
         is_there && self.holds(&self[id].rule.test, state)
     }
 
+    /// Actions from the start as moves, less those that the model has no need of.
+    pub(crate) fn moves_for(
+        &self,
+        actions: &[Action],
+        budget: &mut Budget,
+    ) -> Result<Vec<MoveId>, Unsettled> {
+        let (mut state, mut moves) = (self.start(), Vec::new());
+        for &action in actions {
+            budget.spend(1 + self.moves_at(&state).size_hint().0 / 16)?;
+            let id = self.move_for(&state, action).filter(|&id| !self[id].is_probe);
+            // A thing that the model never puts down is still in hand.
+            let is_moot = |id| matches!(action, Action::Take(_)) && !self.is_open(&state, id);
+            if let Some(id) = id.filter(|&id| !is_moot(id)) {
+                let stands =
+                    self.is_open(&state, id) && self.step(&mut state, id, budget)?.stands();
+                moves.push(stands.then_some(id).ok_or(Unsettled::Unsuited)?);
+            }
+        }
+        Ok(moves)
+    }
+
     /// Makes an open move. Unless the outcome stands, `state` is left meaningless.
     pub(crate) fn step(
         &self,
         state: &mut [u64],
         id: MoveId,
         budget: &mut Budget,
-    ) -> Result<Outcome, Exhausted> {
+    ) -> Result<Outcome, Unsettled> {
         self.step_noting(state, id, budget, &mut |_, _| {})
     }
 
@@ -113,7 +139,7 @@ impl Model {
         id: MoveId,
         budget: &mut Budget,
         note: &mut impl FnMut(&Rule, Option<Mark>),
-    ) -> Result<Outcome, Exhausted> {
+    ) -> Result<Outcome, Unsettled> {
         let mut turn =
             Turn { model: self, state, note, wins: false, tests: 0, allowed: budget.left() };
         let ended = turn.run(id).err();

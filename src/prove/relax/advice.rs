@@ -3,12 +3,12 @@
 
 use super::{ALWAYS, Node, RECKLESSNESS, Relaxation};
 use crate::prove::lower::{Assign, Exit, Rule, Test, Var};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 use crate::world::RoomId;
 
 impl Relaxation<'_> {
     /// Makes it dear, but never impossible, to enter a room unprepared for what kills there.
-    pub(super) fn add_thresholds(&mut self, budget: &mut Budget) -> Result<(), Exhausted> {
+    pub(super) fn add_thresholds(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
         let model = self.model;
         let deaths = model.each_turn.iter().filter(|rule| rule.exit == Exit::End { wins: false });
         for ((room, _), inside) in self.atoms_of(Var::PLAYER) {
@@ -54,10 +54,9 @@ impl Relaxation<'_> {
                     || it.assigns.iter().any(|it| it.var() == thing))
         };
         let losses = model.each_turn.iter().filter(|_| place == model.held).filter(takes_it_away);
-        let keeps =
-            Test::all(losses.map(|it| {
-                self.given(&it.test, (thing, place)).in_room(room, &model.dark).negated()
-            }));
+        let keeps = Test::all(losses.map(|it| {
+            self.model.given(&it.test, (thing, place)).in_room(room, &model.dark).negated()
+        }));
         Some(keeps).filter(|it| !it.is_always() && !it.is_never())
     }
 

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ALWAYS, Fact, Node, OneOffStep, Relaxation, Vertex};
-use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var};
-use crate::prove::{Budget, Exhausted, Mark};
+use super::{ALWAYS, Count, Node, Relaxation, Vertex};
+use crate::prove::lower::{Assign, Award, Exit, Model, Rule, Test, Var};
+use crate::prove::{Budget, Mark, Unsettled};
 use crate::world::{Name, RoomId};
 
 /// A counter with more values than this is followed only as closely as it is tested.
@@ -15,7 +15,7 @@ const FORCED_RIVALS: usize = 8;
 const MOST_KNOWN_PLACES: usize = 4;
 
 impl<'m> Relaxation<'m> {
-    pub(crate) fn new(model: &'m Model, budget: &mut Budget) -> Result<Self, Exhausted> {
+    pub(crate) fn new(model: &'m Model, budget: &mut Budget) -> Result<Self, Unsettled> {
         let mut it = Self {
             model,
             vertices: vec![Vertex::default(), Vertex::default()],
@@ -25,7 +25,8 @@ impl<'m> Relaxation<'m> {
             thresholds: FxHashMap::default(),
             local_facts: FxHashMap::default(),
             marks: Vec::new(),
-            one_off_steps: FxHashMap::default(),
+            counts: Vec::new(),
+            deeds: super::deeds::find(model),
             win: Node::new(1),
             costs: Vec::new(),
             supporters: Vec::new(),
@@ -38,8 +39,14 @@ impl<'m> Relaxation<'m> {
                 if variable.is_live { model.classes(Var::new(index), finely) } else { Vec::new() };
             budget.spend(16 * classes.len() + if finely { 0 } else { model.moves.len() })?;
             let first = it.vertices.len();
-            it.vertices.resize_with(first + classes.len(), Vertex::default);
+            let facts =
+                classes.iter().map(|&class| variable.name.map(|_| (Var::new(index), class)));
+            it.vertices.extend(facts.map(|fact| Vertex { fact, ..Vertex::default() }));
             it.atoms.push((classes, first));
+        }
+        for tally in &model.tallies {
+            let awards = tally.awards.iter().map(|_| it.join(Vec::new(), false)).collect();
+            it.counts.push(Count { awards, ..Count::default() });
         }
         it.add_local_facts(budget)?;
         it.add_thresholds(budget)?;
@@ -184,7 +191,7 @@ impl<'m> Relaxation<'m> {
         let mut rest = Test::all(others.into_iter().cloned());
         for place in places.iter().take(MOST_KNOWN_PLACES) {
             if let Test::Within { var, low, .. } = **place {
-                rest = self.given(&rest, (var, low));
+                rest = self.model.given(&rest, (var, low));
             }
         }
         Test::all(places.into_iter().cloned().chain([rest]))
@@ -196,7 +203,7 @@ impl<'m> Relaxation<'m> {
         room: Option<RoomId>,
         rivals: &[Rule],
         budget: &mut Budget,
-    ) -> Result<Node, Exhausted> {
+    ) -> Result<Node, Unsettled> {
         let before = self.vertices.len();
         let mut inputs = Vec::new();
         inputs.extend(room.map(|room| self.test(&Test::is(Var::PLAYER, room.index() as u32))));
@@ -213,6 +220,7 @@ impl<'m> Relaxation<'m> {
         inputs.dedup();
         budget.spend(8 * inputs.len())?;
         let plain = self.join(inputs, true);
+        self.vertices[plain.index()].deed = rule.line.filter(|line| self.deeds.contains(line));
         let advice = self.way_back(rule, room).or_else(|| self.way_to_keep(rule, room));
         let advice = advice.map(|it| self.advisable(&it, None));
         let node = advice.map_or(plain, |advice| self.join(vec![plain, advice], true));
@@ -253,41 +261,39 @@ impl<'m> Relaxation<'m> {
                     self.achieve(both, (var, place), room);
                 }
             }
-            Assign::Add(var, amount) => {
-                let (atoms, last) = (self.atoms_of(var), self.model[var].size - 1);
-                let shifted = |value: u32| value.saturating_add_signed(amount).min(last);
-                for &((low, high), source) in &atoms {
-                    let both = self.join(vec![node, source], true);
-                    (self.vertices[both.index()].cost, self.vertices[both.index()].step) =
-                        (1, Some((var, amount > 0)));
-                    let from = atoms.partition_point(|atom| atom.0.1 < shifted(low));
-                    self.link(
-                        both,
-                        atoms[from..]
-                            .iter()
-                            .take_while(|atom| atom.0.0 <= shifted(high))
-                            .map(|atom| atom.1),
-                    );
-                }
-                if let (Some(line), Some(spent)) = (rule.line, spoilt_need(rule)) {
-                    self.one_off_steps.entry((var, amount > 0)).or_default().push(OneOffStep {
-                        rule: node,
-                        line,
-                        spent,
-                    });
-                }
+            Assign::Add(var, amount) => self.add_step(rule, node, var, amount),
+        }
+    }
+
+    fn add_step(&mut self, rule: &Rule, node: Node, var: Var, amount: i32) {
+        let model = self.model;
+        let is_award = |award: &Award| rule.line.is_some_and(|line| award.lines.contains(&line));
+        let award = model.tallies.iter().enumerate().find_map(|(at, tally)| {
+            let is_its = tally.counter == var && tally.rises == (amount > 0);
+            Some((at, tally.awards.iter().position(is_award).filter(|_| is_its)?))
+        });
+        self.link(node, award.map(|(tally, award)| self.counts[tally].awards[award]));
+        let (atoms, last) = (self.atoms_of(var), model[var].size - 1);
+        let shifted = |value: u32| value.saturating_add_signed(amount).min(last);
+        for &((low, high), source) in &atoms {
+            let both = self.join(vec![node, source], true);
+            self.vertices[both.index()].cost = 1;
+            self.vertices[both.index()].step = award.map(|(tally, _)| tally);
+            let from = atoms.partition_point(|atom| atom.0.1 < shifted(low));
+            for &(values, atom) in atoms[from..].iter().take_while(|it| it.0.0 <= shifted(high)) {
+                let reached = award.map_or(both, |(tally, _)| self.gated(both, tally, values));
+                self.link(reached, [atom]);
             }
         }
     }
-}
 
-/// What the rule makes of a variable that it tests, so that it does not fire again.
-fn spoilt_need(rule: &Rule) -> Option<Fact> {
-    let is_tested = |set| {
-        rule.test.conjuncts().iter().any(|it| matches!(*it, Test::Within { var, .. } if var == set))
-    };
-    rule.assigns.iter().find_map(|it| match *it {
-        Assign::Set(var, value) if is_tested(var) => Some((var, value)),
-        _ => None,
-    })
+    /// `step`, once the tally has awards enough for the nearest of these values.
+    fn gated(&mut self, step: Node, at: usize, (low, high): (u32, u32)) -> Node {
+        let tally = &self.model.tallies[at];
+        let progress = tally.progress(self.model, if tally.rises { low } else { high });
+        let known = self.counts[at].gates.get(&progress).copied();
+        let gate = known.unwrap_or_else(|| self.join(Vec::new(), false));
+        self.counts[at].gates.insert(progress, gate);
+        self.join(vec![step, gate], true)
+    }
 }

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Fact, Node, Relaxation};
-use crate::prove::lower::{Assign, Exit, Rule, Test, Var};
-use crate::prove::{Budget, Exhausted};
+use super::{Node, Relaxation};
+use crate::prove::lower::{Assign, Exit, Fact, Rule, Test, Var};
+use crate::prove::{Budget, Unsettled};
 use crate::world::{Name, RoomId};
 
 /// Facts are followed from room to room only while rooms times rules stay below this.
@@ -27,7 +27,7 @@ struct Way<'m> {
 }
 
 impl<'m> Relaxation<'m> {
-    pub(super) fn add_local_facts(&mut self, budget: &mut Budget) -> Result<(), Exhausted> {
+    pub(super) fn add_local_facts(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
         let (model, rooms) = (self.model, self.model.forced.len());
         let roaming = model.moves.iter().filter(|it| it.room.is_none()).count();
         if rooms * (1 + roaming + model.each_turn.len() + model.live().count()) > MOST_LOCAL_RULES {
@@ -73,6 +73,7 @@ impl<'m> Relaxation<'m> {
         let mut nodes = vec![elsewhere; rooms.len()];
         for part in kosaraju_scc(&map) {
             let node = self.join(vec![elsewhere], false);
+            self.vertices[node.index()].fact = Some((fact.0, (fact.1, fact.1)));
             part.iter().for_each(|room| nodes[room.index()] = node);
         }
         let links = ways.iter().map(|&way| (nodes[way.from.index()], way, nodes[way.to.index()]));
@@ -110,30 +111,16 @@ impl<'m> Relaxation<'m> {
     }
 
     fn stops(&self, way: &Way, fact: Fact) -> bool {
-        undoes(way.rule, fact) || self.given(&way.test, fact).is_never()
+        undoes(way.rule, fact) || self.model.given(&way.test, fact).is_never()
     }
 
     /// For each room, whether a turn there surely ends the fact.
     fn rooms_that_undo(&self, fact: Fact) -> Vec<bool> {
         let rules = self.model.each_turn.iter().filter(|rule| undoes(rule, fact));
-        let tests: Vec<Test> = rules.map(|rule| self.given(&rule.test, fact)).collect();
+        let tests: Vec<Test> = rules.map(|rule| self.model.given(&rule.test, fact)).collect();
         let is_undone =
             |room| tests.iter().any(|test| test.in_room(room, &self.model.dark).is_always());
         (0..self.model.forced.len() as u32).map(is_undone).collect()
-    }
-
-    /// What is left of `test` while the fact holds.
-    pub(super) fn given(&self, test: &Test, (known, value): Fact) -> Test {
-        let is_held = self.model[known].places.is_some() && value == self.model.held;
-        test.with_leaves(&|leaf| match *leaf {
-            Test::Within { var, low, high, holds } if var == known => {
-                Test::constant((low..=high).contains(&value) == holds)
-            }
-            Test::Within { var: Var::CARRIED, low: 0, high: 0, holds } if is_held => {
-                Test::constant(!holds)
-            }
-            _ => leaf.clone(),
-        })
     }
 
     /// If `test` asks just for a local fact, that fact's node in each room.

@@ -2,28 +2,35 @@
 //!
 //! Every real play is a play of it, so what it cannot reach is out of reach: it proves "no". Its
 //! cheapest plan guides the planner. It is a graph in which a node is reached when all, or any,
-//! of its inputs are.
+//! of its inputs are. A tally goes no further than the awards that are reached can take it.
+//!
+//! `flow` is the same idea with a memory for where the player is: it proves more, and costs more.
 
 mod advice;
 mod build;
+mod deeds;
+mod flow;
 mod local;
 mod plan;
+mod values;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lower::{Model, MoveId, Test, Var};
-use super::{Budget, Exhausted, Mark};
+use super::lower::{Fact, Model, MoveId, Test, Var};
+use super::{Budget, Mark, Unsettled};
 use crate::world::{LineId, RoomId, dense_id};
+pub(super) use flow::Flow;
 
 pub(super) use plan::RelaxedPlan;
 
 dense_id!(Node);
 
-/// A variable, and a value of it.
-pub(super) type Fact = (Var, u32);
+/// A variable, and its values from the first to the last.
+pub(super) type Class = (Var, (u32, u32));
 
 const UNREACHED: u32 = u32::MAX;
 /// The cost of going against advice.
@@ -37,21 +44,26 @@ struct Vertex {
     cost: u32,
     /// The move that it stands for, and the room if that matters.
     source: Option<(MoveId, Option<RoomId>)>,
-    /// It is one step of this counter, up (true) or down, by the rule that is its first input.
-    step: Option<(Var, bool)>,
+    /// It is one step of this tally, by the rule that is its first input.
+    step: Option<usize>,
     is_each_turn: bool,
+    /// The line that it stands for, if that brings the game on.
+    deed: Option<LineId>,
+    /// The values that it stands for, unless they are the player's place.
+    fact: Option<Class>,
 }
 
-/// A rule that steps a counter and can fire only once.
-struct OneOffStep {
-    rule: Node,
-    line: LineId,
-    /// Holds once it has fired.
-    spent: Fact,
+/// One of the model's tallies.
+#[derive(Default)]
+struct Count {
+    /// For each award, its being given.
+    awards: Vec<Node>,
+    /// By progress, what a step to it waits for. Each opens once enough awards can be had.
+    gates: BTreeMap<u32, Node>,
 }
 
 pub(crate) struct Relaxation<'m> {
-    model: &'m Model,
+    pub(crate) model: &'m Model,
     vertices: Vec<Vertex>,
     /// For each variable, its classes of values and the node of the first.
     atoms: Vec<(Vec<(u32, u32)>, usize)>,
@@ -62,8 +74,8 @@ pub(crate) struct Relaxation<'m> {
     /// For each fact that does not travel freely, the node of its holding in each room.
     local_facts: FxHashMap<Fact, Vec<Node>>,
     marks: Vec<(Mark, Node)>,
-    /// For each counter, those that step it up (true) or down.
-    one_off_steps: FxHashMap<(Var, bool), Vec<OneOffStep>>,
+    counts: Vec<Count>,
+    deeds: FxHashSet<LineId>,
     pub(crate) win: Node,
     /// What the last call of `explore` found: each node's cost, and what reached it.
     costs: Vec<u32>,
@@ -71,6 +83,14 @@ pub(crate) struct Relaxation<'m> {
     /// For each node, how many inputs it waits for and what they have cost; and that at the outset.
     pending: Vec<(u32, u32)>,
     outset: Vec<(u32, u32)>,
+}
+
+/// How nodes are reached. Only the first gives costs that mean anything.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    CheapestFirst,
+    Any,
+    UntilWon,
 }
 
 const ALWAYS: Node = Node::new(0);
@@ -82,7 +102,7 @@ impl<'m> Relaxation<'m> {
         classes.get(at).filter(|class| class.0 <= value).map(|_| Node::new(first + at))
     }
 
-    fn atoms_of(&self, var: Var) -> Vec<((u32, u32), Node)> {
+    pub(crate) fn atoms_of(&self, var: Var) -> Vec<((u32, u32), Node)> {
         let (classes, first) = &self.atoms[var.index()];
         classes.iter().copied().zip((*first..).map(Node::new)).collect()
     }
@@ -103,7 +123,38 @@ impl<'m> Relaxation<'m> {
     }
 
     /// Works out what can be reached from `state`, and at what cost.
-    pub(crate) fn explore(&mut self, state: &[u64], budget: &mut Budget) -> Result<(), Exhausted> {
+    pub(crate) fn explore(&mut self, state: &[u64], budget: &mut Budget) -> Result<(), Unsettled> {
+        self.reach(state, &[], Order::CheapestFirst, budget)
+    }
+
+    /// False proves that no play from `state` wins, and only then is all that it reaches known.
+    pub(crate) fn may_win(
+        &mut self,
+        state: &[u64],
+        granted: &[Node],
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        self.reach(state, granted, Order::UntilWon, budget).map(|()| self.reaches(self.win))
+    }
+
+    /// What could be reached if the `granted` nodes held as well.
+    pub(crate) fn explore_granting(
+        &mut self,
+        state: &[u64],
+        granted: &[Node],
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        self.reach(state, granted, Order::Any, budget)
+    }
+
+    fn reach(
+        &mut self,
+        state: &[u64],
+        granted: &[Node],
+        order: Order,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        budget.spend(1 + self.vertices.len() / 32)?;
         self.costs.clear();
         self.costs.resize(self.vertices.len(), UNREACHED);
         self.supporters.resize(self.vertices.len(), ALWAYS);
@@ -111,11 +162,34 @@ impl<'m> Relaxation<'m> {
         let facts = self.model.live().filter_map(|var| self.atom(var, self.model.get(state, var)));
         let mut ready: Vec<Node> = facts.chain([ALWAYS]).collect();
         ready.extend(self.local_facts_in(state));
+        ready.extend(granted.iter().filter(|node| !ready.contains(node)).collect_vec());
+        let mut work = 0;
+        while !ready.is_empty() {
+            work += self.spread(ready, order);
+            ready = self.gates_to_open(state);
+        }
+        budget.spend(work / if order == Order::CheapestFirst { 4 } else { 10 })
+    }
+
+    fn gates_to_open(&self, state: &[u64]) -> Vec<Node> {
+        let tallies = self.model.tallies.iter().zip(&self.counts);
+        let gates = tallies.flat_map(|(tally, count)| {
+            let ceiling = tally.ceiling(self.model, state, |at| self.reaches(count.awards[at]));
+            count.gates.range(..=ceiling).map(|(_, &gate)| gate)
+        });
+        gates.filter(|&gate| !self.reaches(gate)).collect()
+    }
+
+    /// Reaches all that follows once the `ready` nodes hold. Returns the work done.
+    fn spread(&mut self, mut ready: Vec<Node>, order: Order) -> usize {
         for &node in &ready {
             (self.costs[node.index()], self.supporters[node.index()]) = (0, ALWAYS);
         }
-        let (mut later, mut work) = (BinaryHeap::new(), self.vertices.len() / 4);
+        let (mut later, mut work) = (BinaryHeap::new(), 0);
         while let Some(node) = ready.pop().or_else(|| later.pop().map(|Reverse((_, node))| node)) {
+            if order == Order::UntilWon && node == self.win {
+                break;
+            }
             let (cost, outputs) = (self.costs[node.index()], &self.vertices[node.index()].outputs);
             work += 3 + outputs.len();
             for &output in outputs {
@@ -125,7 +199,7 @@ impl<'m> Relaxation<'m> {
                         (*waits_for - 1, sum.saturating_add(cost).min(UNREACHED - 1));
                     if *waits_for == 0 {
                         self.costs[output.index()] = *sum;
-                        if *sum == cost {
+                        if *sum == cost || order != Order::CheapestFirst {
                             ready.push(output)
                         } else {
                             later.push(Reverse((*sum, output)))
@@ -137,7 +211,7 @@ impl<'m> Relaxation<'m> {
                 }
             }
         }
-        budget.spend(work / 6)
+        work
     }
 
     pub(crate) fn reaches(&self, node: Node) -> bool {

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Fact, Node, Relaxation};
-use crate::prove::lower::{MoveId, Rule, Var};
-use crate::world::RoomId;
+use super::{Class, Node, Relaxation};
+use crate::prove::lower::{Fact, MoveId, Rule, Var};
+use crate::world::{LineId, RoomId};
 
 /// The cheapest way that the relaxation sees.
 #[derive(Default)]
@@ -13,7 +13,11 @@ pub(crate) struct RelaxedPlan {
     /// The part of the cost that is for walking.
     pub(crate) walks: u32,
     pub(crate) moves: Vec<(MoveId, Option<RoomId>)>,
-    /// Deeds for other goals, which may have to come first after all.
+    /// What it makes true, or counts on being so already.
+    pub(crate) facts: Vec<Class>,
+    /// The lines that bring the game on.
+    pub(crate) deeds: Vec<(LineId, Node)>,
+    /// Moves for other goals, which may have to come first after all.
     pub(crate) other_moves: Vec<(MoveId, Option<RoomId>)>,
     pub(crate) lets_time_pass: bool,
     /// It counts on these being in hand as they are now.
@@ -32,6 +36,11 @@ impl Relaxation<'_> {
     /// None if `target` is out of reach from the state that was explored.
     pub(crate) fn plan(&self, target: Node) -> Option<RelaxedPlan> {
         self.reaches(target).then(|| self.plan_for_all(vec![target]))
+    }
+
+    /// Whether it is so in the state that was explored.
+    fn holds(&self, (var, value): Fact) -> bool {
+        self.atom(var, value).is_some_and(|node| self.cost(node) == 0)
     }
 
     /// The fact that it stands for, if that stays true while the player goes about other things.
@@ -60,20 +69,24 @@ impl Relaxation<'_> {
                 plan.walks += vertex.cost;
             }
             plan.moves.extend(vertex.source);
+            plan.facts.extend(vertex.fact);
+            plan.deeds.extend(vertex.deed.map(|line| (line, node)));
             plan.lets_time_pass |= vertex.is_each_turn;
-            match (
-                vertex.all.as_deref(),
-                vertex.step.and_then(|step| self.one_off_steps.get(&step)),
-            ) {
+            match (vertex.all.as_deref(), vertex.step) {
                 // A treasure is paid in once, so each further step wants another.
-                (Some(&[rule, value]), Some(rules)) if rules.iter().any(|it| it.rule == rule) => {
-                    let unspent = rules
-                        .iter()
-                        .filter(|it| self.reaches(it.rule) && !spent.contains(&it.line));
-                    let next = unspent.min_by_key(|it| self.costs[it.rule.index()]);
-                    spent.extend(next.map(|it| it.line));
-                    steps.extend(next.map(|it| (it.spent, it.rule)));
-                    waiting.extend([value, next.map_or(rule, |it| it.rule)]);
+                (Some(&[rule, value]), Some(tally)) => {
+                    let awards =
+                        self.model.tallies[tally].awards.iter().zip(&self.counts[tally].awards);
+                    let open = awards.filter(|&(award, &node)| {
+                        let is_given = self.holds(award.fact) && !award.may_be_renewed();
+                        self.reaches(node) && !is_given && !spent.contains(&node)
+                    });
+                    let next = open
+                        .map(|(award, &node)| (award.fact, node))
+                        .min_by_key(|it| self.cost(it.1));
+                    spent.extend(next.map(|(_, node)| node));
+                    steps.extend(next);
+                    waiting.extend([value, next.map_or(rule, |(_, node)| node)]);
                 }
                 (Some(inputs), _) => {
                     let unmet = inputs.iter().copied().filter(|it| self.costs[it.index()] > 0);

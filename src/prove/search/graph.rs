@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::Attempt;
 use super::tree::{StateId, Tree};
 use crate::prove::lower::{Model, MoveId, Outcome};
-use crate::prove::{Budget, Exhausted, Mark, Marks};
+use crate::prove::{Budget, Mark, Marks, Unsettled};
 use crate::world::LineId;
 
 pub(crate) struct Graph<'m> {
@@ -49,9 +49,18 @@ impl<'m> Graph<'m> {
         self.first_edge.len() > self.tree.len()
     }
 
+    /// Things that can be put down anywhere make too many states, past a few.
+    pub(crate) fn may_be_listed(&self) -> bool {
+        self.model.scatter() <= 28
+    }
+
     /// Whether states have at most three moves each, on average.
     pub(crate) fn is_narrow(&self) -> bool {
         self.edges.len() <= 3 * self.first_edge.len()
+    }
+
+    pub(crate) fn has_win(&self) -> bool {
+        !self.wins.is_empty()
     }
 
     /// The shortest win among the states that are known.
@@ -64,7 +73,7 @@ impl<'m> Graph<'m> {
         &mut self,
         done: impl Fn(&Self) -> bool,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
         let model = self.model;
         let (mut open, mut made, mut before) = (Vec::new(), Vec::new(), vec![0; model.words]);
         let mut after = before.clone();
@@ -77,11 +86,7 @@ impl<'m> Graph<'m> {
                 after.copy_from_slice(&before);
                 let outcome =
                     model.step_noting(&mut after, id, budget, &mut |_, mark| made.extend(mark))?;
-                // The rooms of a command that is taken back count as entered: the fault is reported.
-                self.marks.add(
-                    made.drain(..)
-                        .filter(|mark| outcome.stands() || matches!(mark, Mark::Entered(_))),
-                );
+                self.marks.add(made.drain(..).filter(|&mark| outcome.keeps(mark)));
                 self.record(at, &Attempt { before: &before, id, after: &after, outcome }, budget)?;
             }
             self.first_edge.push(self.edges.len() as u32);
@@ -94,7 +99,7 @@ impl<'m> Graph<'m> {
         at: StateId,
         attempt: &Attempt,
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
         let &Attempt { before, id, after, outcome } = attempt;
         if let Outcome::Loop(line) = outcome {
             self.marks.add([Mark::Looped(line)]);
@@ -193,41 +198,27 @@ impl Played {
     }
 }
 
-/// What to do after seeing a move.
-pub(crate) enum Next {
-    Follow,
-    Skip,
-    Stop,
-}
-
-/// Shows `visit` every move of a player, nearest first, with a way to get its whole play.
-/// Returns whether it ran out of moves to show.
-pub(crate) fn sweep(
+/// The shortest play whose last move `is_met`, or None if there is none.
+pub(crate) fn nearest(
     model: &Model,
-    is_careful: bool,
+    is_met: &dyn Fn(&Attempt) -> bool,
     budget: &mut Budget,
-    mut visit: impl FnMut(&Attempt, &dyn Fn() -> Vec<MoveId>, &mut Budget) -> Result<Next, Exhausted>,
-) -> Result<bool, Exhausted> {
+) -> Result<Option<Vec<MoveId>>, Unsettled> {
     let (mut tree, mut open) = (Tree::new(&model.start()), Vec::new());
     let (mut before, mut after, mut at) = (model.start(), model.start(), Tree::ROOT);
     while at.index() < tree.len() {
         before.copy_from_slice(&tree[at]);
         model.open_moves(&before, &mut open, budget)?;
-        for &id in open.iter().filter(|&&id| !(is_careful && model.is_careless(&before, id))) {
+        for &id in &open {
             after.copy_from_slice(&before);
             let outcome = model.step(&mut after, id, budget)?;
-            let goes_on = outcome.goes_on() && !model[id].is_probe;
-            match visit(
-                &Attempt { before: &before, id, after: &after, outcome },
-                &|| tree.path(at, id),
-                budget,
-            )? {
-                Next::Stop => return Ok(false),
-                Next::Follow if goes_on => _ = tree.add(&after, (at, id), budget)?,
-                Next::Follow | Next::Skip => {}
+            if is_met(&Attempt { before: &before, id, after: &after, outcome }) {
+                return Ok(Some(tree.path(at, id)));
+            } else if outcome.goes_on() && !model[id].is_probe {
+                tree.add(&after, (at, id), budget)?;
             }
         }
         at = StateId::new(at.index() + 1);
     }
-    Ok(true)
+    Ok(None)
 }

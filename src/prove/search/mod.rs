@@ -1,15 +1,16 @@
 //! Searches that visit one real state at a time. What they find is true; what they miss proves
 //! nothing, unless they have seen every state.
 
+mod by_the_rules;
 pub(super) mod graph;
 mod planner;
-mod rounds;
+
 pub(super) mod shorten;
-mod strategy;
+
 pub(super) mod tree;
 mod width;
 
-pub(super) use rounds::plan;
+pub(super) use planner::{Doer, Planner, Quest, errand, plan};
 
 use super::lower::{MoveId, Outcome};
 

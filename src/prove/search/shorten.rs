@@ -4,13 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{StateId, Tree};
 use super::{Aim, Attempt};
-use crate::prove::lower::{Model, MoveId, Var};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::lower::{Model, MoveId, Test, Var};
+use crate::prove::{Budget, Unsettled};
 
 /// Where things tick, a way may open only later, so a walk may pass through one room this often.
 const MOST_VISITS: usize = 12;
+/// After so many deeds that cannot be done, the rest of a win is unlikely to work.
+const MOST_MISSED: usize = 4;
 /// How far a deed may be put off or brought forward.
 const FURTHEST_SHIFT: usize = 6;
+
+/// What it is worth spending on the play through one trap.
+pub(crate) const FOR_A_TRAP: u64 = 2_000_000;
 
 /// A move that changes more than the player's room, and the room where it was made.
 type Deed = (MoveId, u32);
@@ -22,10 +27,33 @@ pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &
     _ = Shortener { model, aim, budget }.improve(play);
 }
 
+/// The same for a play that has rambled, and is mostly beside the point.
+pub(crate) fn prune(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
+    let mut shortener = Shortener { model, aim, budget };
+    _ = shortener.leave_out(play);
+}
+
+/// Does from `start` whichever of some deeds can be done, if that meets the aim.
+pub(crate) fn retrace(
+    model: &Model,
+    aim: Aim,
+    start: &[u64],
+    deeds: &[Deed],
+    budget: &mut Budget,
+) -> Option<Vec<MoveId>> {
+    let progress = Progress { state: start.to_vec(), moves: Vec::new(), is_done: false };
+    let finished = Shortener { model, aim, budget }.finish(progress, deeds, usize::MAX, usize::MAX);
+    finished.ok()?.map(|(play, _)| play)
+}
+
 struct Shortener<'a> {
     model: &'a Model,
     aim: Aim<'a>,
     budget: &'a mut Budget,
+}
+
+fn is_deed(model: &Model, id: MoveId, before: &[u64], after: &[u64]) -> bool {
+    !(model[id].is_idle() && model.is_mere_walk(before, after))
 }
 
 /// A play so far.
@@ -37,7 +65,7 @@ struct Progress {
 }
 
 impl Shortener<'_> {
-    fn improve(&mut self, play: &mut Vec<MoveId>) -> Result<(), Exhausted> {
+    fn improve(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
         for shifts in [0, 0, FURTHEST_SHIFT, FURTHEST_SHIFT, 0] {
             let mut deeds = self.deeds(play)?;
             let mut done =
@@ -56,14 +84,16 @@ impl Shortener<'_> {
                 for order in
                     orders.into_iter().take(if at == 0 || shifts > 0 { usize::MAX } else { 1 })
                 {
-                    if let Some((moves, kept)) = self.finish(done.clone(), &order, play.len())? {
+                    if let Some((moves, kept)) =
+                        self.finish(done.clone(), &order, play.len(), MOST_MISSED)?
+                    {
                         (*play, is_better) = (moves, true);
                         deeds.splice(at.., kept);
                         break;
                     }
                 }
                 if !is_better {
-                    if !self.walk_and_do(&mut done, deeds[at])? || done.is_done {
+                    if !self.walk_and_do(&mut done, deeds[at], false)? || done.is_done {
                         break;
                     }
                     at += 1;
@@ -73,13 +103,49 @@ impl Shortener<'_> {
         Ok(())
     }
 
-    fn deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Exhausted> {
+    /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
+    /// for later ones.
+    fn leave_out(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
+        let mut deeds = self.deeds(play)?;
+        let mut run = deeds.len().next_power_of_two();
+        while run > 1 {
+            run /= 2;
+            let starts = self.progress_along(play)?;
+            let mut end = deeds.len() - 1;
+            while end > 0 {
+                let start = end.saturating_sub(run);
+                if let Some((moves, _)) =
+                    self.finish(starts[start].clone(), &deeds[end..], play.len(), usize::MAX)?
+                {
+                    *play = moves;
+                    deeds = self.deeds(play)?;
+                }
+                end = start.min(deeds.len() - 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a play stands before the walk to each of its deeds.
+    fn progress_along(&mut self, play: &[MoveId]) -> Result<Vec<Progress>, Unsettled> {
+        let model = self.model;
+        let states = model.states_along(&model.start(), play, self.budget)?;
+        let after_deeds = (1..play.len())
+            .filter(|&at| is_deed(model, play[at - 1], &states[at - 1], &states[at]));
+        let progress = |at: usize| Progress {
+            state: states[at].clone(),
+            moves: play[..at].to_vec(),
+            is_done: false,
+        };
+        Ok([0].into_iter().chain(after_deeds).map(progress).collect())
+    }
+
+    fn deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
         let (model, mut state, mut deeds) = (self.model, self.model.start(), Vec::new());
         for (at, &id) in play.iter().enumerate() {
             let before = state.clone();
             model.step(&mut state, id, self.budget)?;
-            if at + 1 == play.len() || !(model[id].is_idle() && model.is_mere_walk(&before, &state))
-            {
+            if at + 1 == play.len() || is_deed(model, id, &before, &state) {
                 deeds.push((id, model.get(&before, Var::PLAYER)));
             }
         }
@@ -93,15 +159,14 @@ impl Shortener<'_> {
         mut progress: Progress,
         deeds: &[Deed],
         bound: usize,
-    ) -> Result<Option<Finished>, Exhausted> {
-        /// After so many deeds that cannot be done, the rest is unlikely to work.
-        const MOST_MISSED: usize = 4;
+        most_missed: usize,
+    ) -> Result<Option<Finished>, Unsettled> {
         let mut kept = Vec::new();
         for (at, &deed) in deeds.iter().enumerate() {
-            if self.walk_and_do(&mut progress, deed)? {
+            if self.walk_and_do(&mut progress, deed, at + 1 == deeds.len())? {
                 kept.push(deed);
             }
-            if progress.moves.len() >= bound || at + 1 - kept.len() > MOST_MISSED {
+            if progress.moves.len() >= bound || at + 1 - kept.len() > most_missed {
                 break;
             } else if progress.is_done {
                 return Ok(Some((progress.moves, kept)));
@@ -110,13 +175,32 @@ impl Shortener<'_> {
         Ok(None)
     }
 
-    /// Returns whether the deed could be done.
+    /// Whether the deed lacks something that no walking and waiting can bring.
+    fn is_hopeless(&self, state: &[u64], (deed, room): Deed) -> bool {
+        let (model, mut there) = (self.model, state.to_vec());
+        model.put(&mut there, Var::PLAYER, room);
+        let is_lacking = |need: &Test| {
+            let mut may_change = false;
+            need.each_variable(&model.dark, &mut |var| {
+                may_change |= model[var].ticks
+                    && (model[var].places.is_none() || !matches!(need, Test::Within { .. }))
+            });
+            !may_change && !model.holds(need, &there)
+        };
+        model[deed].rule.test.conjuncts().iter().any(is_lacking)
+    }
+
+    /// Returns whether the deed could be done. The last must meet the aim, which may take waiting.
     fn walk_and_do(
         &mut self,
         progress: &mut Progress,
         (deed, room): Deed,
-    ) -> Result<bool, Exhausted> {
+        is_last: bool,
+    ) -> Result<bool, Unsettled> {
         let model = self.model;
+        if self.is_hopeless(&progress.state, (deed, room)) {
+            return self.budget.spend(4).map(|()| false);
+        }
         let most_visits = if model.live().any(|var| model[var].ticks && !model[var].is_clock) {
             MOST_VISITS
         } else {
@@ -129,7 +213,7 @@ impl Shortener<'_> {
         while at.index() < tree.len() {
             let before = tree[at].to_vec();
             let is_there = model.get(&before, Var::PLAYER) == room;
-            self.budget.spend(2 + model.moves_at(&before).size_hint().0 / 16)?;
+            self.budget.spend(4 + model.moves_at(&before).size_hint().0 / 8)?;
             let idle = model
                 .moves_at(&before)
                 .filter(|&id| model[id].is_idle() && (most_visits > 1 || model[id].is_walk()));
@@ -141,7 +225,7 @@ impl Shortener<'_> {
                     (self.aim.is_met)(&Attempt { before: &before, id, after: &after, outcome });
                 if self.aim.is_careful && model.is_careless(&before, id) {
                     continue;
-                } else if is_done || (id == deed && is_there && outcome.goes_on()) {
+                } else if is_done || (id == deed && is_there && outcome.goes_on() && !is_last) {
                     progress.moves.extend(tree.path(at, id));
                     (progress.state, progress.is_done) = (after, is_done);
                     return Ok(true);

@@ -7,7 +7,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use crate::prove::lower::MoveId;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 use crate::world::dense_id;
 
 dense_id!(StateId);
@@ -48,7 +48,7 @@ impl Tree {
         state: &[u64],
         parent: (StateId, MoveId),
         budget: &mut Budget,
-    ) -> Result<(StateId, bool), Exhausted> {
+    ) -> Result<(StateId, bool), Unsettled> {
         let (states, words) = (&self.states, self.words);
         let stored = |id: &StateId| &states[id.index() * words..][..words];
         let hash = |state: &[u64]| FxBuildHasher.hash_one(state);

@@ -13,7 +13,7 @@ use super::tree::{StateId, Tree};
 use super::{Aim, Attempt};
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Var};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 /// The values of a counter from here up count as one.
 const MOST_TICKS: u32 = 8;
@@ -24,7 +24,7 @@ pub(super) fn novel_play(
     start: &[u64],
     aim: Aim,
     budget: &mut Budget,
-) -> Result<Option<Vec<MoveId>>, Exhausted> {
+) -> Result<Option<Vec<MoveId>>, Unsettled> {
     let (mut tree, mut novelty) = (Tree::new(start), Novelty::new(model));
     let (mut at, mut open, mut after) = (Tree::ROOT, Vec::new(), start.to_vec());
     novelty.admit(start, budget)?;
@@ -75,7 +75,7 @@ impl<'a> Novelty<'a> {
     }
 
     /// Notes the facts of `state`, and returns whether one is new.
-    fn admit(&mut self, state: &[u64], budget: &mut Budget) -> Result<bool, Exhausted> {
+    fn admit(&mut self, state: &[u64], budget: &mut Budget) -> Result<bool, Unsettled> {
         let model = self.model;
         let here = model.get(state, Var::PLAYER);
         let situation = self.timers.iter().fold(u64::from(here), |hash, &timer| {

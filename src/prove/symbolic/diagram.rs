@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 use crate::world::dense_id;
 
 dense_id!(Set);
@@ -41,7 +41,7 @@ enum Operation {
 
 const MOST_REMEMBERED: usize = 1 << 22;
 
-pub(super) struct Diagrams<'b> {
+pub(super) struct Diagrams {
     /// The children of every vertex, end to end: one for each value of its level.
     children: Vec<Set>,
     first_child: Vec<u32>,
@@ -49,14 +49,15 @@ pub(super) struct Diagrams<'b> {
     /// Forgets an answer when another wants its slot.
     answers: Vec<Answer>,
     remembered: usize,
-    pub(super) budget: &'b mut Budget,
+    pub(super) budget: Budget,
 }
 
-impl<'b> Diagrams<'b> {
+impl Diagrams {
     /// Queries of others start from this.
     pub(super) const FIRST_FREE_OPERATION: u32 = 4;
 
-    pub(super) fn new(budget: &'b mut Budget) -> Self {
+    /// It has no budget until it is lent one.
+    pub(super) fn new() -> Self {
         let answers = vec![NO_ANSWER; 1 << 10];
         Self {
             children: Vec::new(),
@@ -64,7 +65,7 @@ impl<'b> Diagrams<'b> {
             index: HashTable::new(),
             answers,
             remembered: 0,
-            budget,
+            budget: Budget::new(0),
         }
     }
 
@@ -81,7 +82,7 @@ impl<'b> Diagrams<'b> {
     }
 
     /// The set with these children. Only the sets below the last level are [`Set::ALL`].
-    pub(super) fn vertex(&mut self, children: &[Set]) -> Result<Set, Exhausted> {
+    pub(super) fn vertex(&mut self, children: &[Set]) -> Result<Set, Unsettled> {
         self.budget.spend(6 + children.len() / 8)?;
         if children.iter().all(|&child| child == Set::EMPTY) {
             return Ok(Set::EMPTY);
@@ -131,7 +132,7 @@ impl<'b> Diagrams<'b> {
         &mut self,
         sizes: &[usize],
         fits: impl Fn(usize, usize) -> bool,
-    ) -> Result<Set, Exhausted> {
+    ) -> Result<Set, Unsettled> {
         sizes.iter().enumerate().rev().try_fold(Set::ALL, |below, (level, &size)| {
             let children: Vec<Set> = (0..size)
                 .map(|value| if fits(level, value) { below } else { Set::EMPTY })
@@ -145,20 +146,20 @@ impl<'b> Diagrams<'b> {
         values.iter().fold(set, |set, &value| self.child(set, value)) == Set::ALL
     }
 
-    pub(super) fn union(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
+    pub(super) fn union(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
         self.combine(Operation::Union, a, b)
     }
 
-    pub(super) fn intersection(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
+    pub(super) fn intersection(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
         self.combine(Operation::Intersection, a, b)
     }
 
-    pub(super) fn difference(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
+    pub(super) fn difference(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
         self.combine(Operation::Difference, a, b)
     }
 
     #[inline]
-    fn combine(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Exhausted> {
+    fn combine(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Unsettled> {
         let (low, high) = (a.min(b), a.max(b));
         match operation {
             Operation::Difference if a == b || a == Set::EMPTY => Ok(Set::EMPTY),
@@ -171,7 +172,7 @@ impl<'b> Diagrams<'b> {
         }
     }
 
-    fn combine_children(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Exhausted> {
+    fn combine_children(&mut self, operation: Operation, a: Set, b: Set) -> Result<Set, Unsettled> {
         let query = (operation as u32, a, b);
         if let Some(known) = self.recall(query) {
             return Ok(known);

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::regions::regions;
 use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Test, Var, Variable};
-use crate::prove::{Budget, Exhausted, Mark};
+use crate::prove::{Budget, Mark, Unsettled, Unsuited};
 use crate::world::Name;
 
 /// More ways through the EACH_TURN lines than this are gathered in a phase of their own.
@@ -51,45 +51,23 @@ pub(super) struct Events {
 }
 
 impl Events {
-    /// With `loosely`, forgets the hands' limit and all about clocks but what is tested. That allows
-    /// every real play, and more.
-    pub(super) fn new(
-        model: &Model,
-        loosely: bool,
-        budget: &mut Budget,
-    ) -> Result<Self, Exhausted> {
-        let classes_of = |(index, variable): (usize, &Variable)| {
-            let var = Var::new(index);
-            let is_forced_clock = variable.ticks
-                && !model.each_turn.iter().flat_map(|it| &it.assigns).any(|it| it.var() == var);
-            match (loosely, variable.is_live) {
-                (_, false) => Ok(Vec::new()),
-                (true, _) if var == Var::CARRIED || is_forced_clock => {
-                    Ok(vec![(0, variable.size - 1)])
-                }
-                (true, _) if variable.ticks || variable.size > MOST_VALUES => {
-                    Ok(model.classes(var, false))
-                }
-                _ if variable.size > MOST_VALUES => Err(Exhausted),
-                _ => Ok(model.classes(var, true)),
-            }
-        };
-        let mut classes =
-            model.variables.iter().enumerate().map(classes_of).collect::<Result<Vec<_>, _>>()?;
-        if classes.iter().any(|it| it.len() > MOST_VALUES as usize) {
-            return Err(Exhausted);
+    pub(super) fn new(model: &Model, budget: &mut Budget) -> Result<Self, Unsettled> {
+        if model.live().any(|var| model[var].size > MOST_VALUES) {
+            return Err(Unsuited);
         }
-        let regions = regions(model, loosely, budget)?;
+        let classes_of = |(index, variable): (usize, &Variable)| {
+            if variable.is_live { model.classes(Var::new(index), true) } else { Vec::new() }
+        };
+        let mut classes = model.variables.iter().enumerate().map(classes_of).collect_vec();
+        let regions = regions(model, budget)?;
         for (classes, regions) in classes.iter_mut().zip(&regions) {
             classes.retain(|&(place, _)| {
                 regions.as_ref().is_none_or(|it| it[place as usize] == place)
             });
         }
         let (phase, goal) = (classes.len(), classes.len() + 1);
-        classes.extend([
-            Vec::new(),
-            [(0, 0), (1, 1)][..1 + usize::from(!model.goal.is_empty())].into(),
-        ]);
+        let goals = if model.goal.is_empty() { vec![(0, 0)] } else { vec![(0, 0), (1, 1)] };
+        classes.extend([Vec::new(), goals]);
         let all = Self { events: Vec::new(), classes, regions, phase, goal };
         let mut cutter = Cutter { model, all, budget, phases: EACH_TURN + 1 };
         cutter.commands()?;
@@ -99,7 +77,7 @@ impl Events {
             cutter.forced(FORCED_AGAIN)?;
         }
         cutter.all.classes[phase] = (0..cutter.phases as u32).map(|phase| (phase, phase)).collect();
-        Some(cutter.all).filter(|_| cutter.phases <= MOST_VALUES as usize).ok_or(Exhausted)
+        Some(cutter.all).filter(|_| cutter.phases <= MOST_VALUES as usize).ok_or(Unsuited)
     }
 
     pub(super) fn class_of(&self, var: usize, value: u32) -> Option<usize> {
@@ -147,7 +125,7 @@ impl Cutter<'_> {
         Event { locals, source, marks: Vec::new() }
     }
 
-    fn commands(&mut self) -> Result<(), Exhausted> {
+    fn commands(&mut self) -> Result<(), Unsettled> {
         let model = self.model;
         let mut prompts = FixedBitSet::with_capacity(model.forced.len());
         prompts.extend(
@@ -176,7 +154,7 @@ impl Cutter<'_> {
     }
 
     /// Goes on to the FORCED lines, or past them in a room that has none.
-    fn go_on(&mut self, path: Event, forced: usize) -> Result<(), Exhausted> {
+    fn go_on(&mut self, path: Event, forced: usize) -> Result<(), Unsettled> {
         let rooms = self.all.pairs(&path, Var::PLAYER.index());
         let has_forced = |&(_, to): &(u16, u16)| {
             !self.model.forced[self.all.classes[0][usize::from(to)].0 as usize].is_empty()
@@ -186,7 +164,7 @@ impl Cutter<'_> {
         self.finish(path, phase)
     }
 
-    fn forced(&mut self, phase: usize) -> Result<(), Exhausted> {
+    fn forced(&mut self, phase: usize) -> Result<(), Unsettled> {
         let model = self.model;
         let mut calm = FixedBitSet::with_capacity(model.forced.len());
         for (room, rules) in model.forced.iter().enumerate() {
@@ -210,7 +188,7 @@ impl Cutter<'_> {
         at_rest.into_iter().try_for_each(|path| self.finish(path, self.after_forced(phase)))
     }
 
-    fn each_turn(&mut self) -> Result<(), Exhausted> {
+    fn each_turn(&mut self) -> Result<(), Unsettled> {
         let mut paths = vec![self.start(EACH_TURN, None)];
         for rule in &self.model.each_turn {
             if paths.len() > MOST_PATHS {
@@ -225,7 +203,7 @@ impl Cutter<'_> {
         paths.into_iter().try_for_each(|path| self.go_on(path, FORCED_AGAIN))
     }
 
-    fn finish(&mut self, mut path: Event, phase: usize) -> Result<(), Exhausted> {
+    fn finish(&mut self, mut path: Event, phase: usize) -> Result<(), Unsettled> {
         self.set(&mut path, self.all.phase, phase);
         self.budget.spend(32 + 8 * path.locals.len())?;
         self.all.events.push(path);
@@ -257,7 +235,7 @@ impl Cutter<'_> {
         path.locals.insert(var.index(), pairs.into());
     }
 
-    fn fire_all(&mut self, paths: Vec<Event>, rule: &Rule) -> Result<Vec<Event>, Exhausted> {
+    fn fire_all(&mut self, paths: Vec<Event>, rule: &Rule) -> Result<Vec<Event>, Unsettled> {
         Ok(paths
             .into_iter()
             .map(|path| self.fire(path, rule))
@@ -266,7 +244,7 @@ impl Cutter<'_> {
     }
 
     /// The paths on which the turn goes on.
-    fn fire(&mut self, mut path: Event, rule: &Rule) -> Result<Vec<Event>, Exhausted> {
+    fn fire(&mut self, mut path: Event, rule: &Rule) -> Result<Vec<Event>, Unsettled> {
         path.marks.extend(rule.mark);
         let mut paths = vec![path];
         for &assign in &rule.assigns {
@@ -283,7 +261,7 @@ impl Cutter<'_> {
                     self.set(
                         path,
                         Var::PLAYER.index(),
-                        self.all.class_of(0, room.index() as u32).ok_or(Exhausted)?,
+                        self.all.class_of(0, room.index() as u32).ok_or(Unsuited)?,
                     );
                     path.marks.push(Mark::Entered(room));
                     if self.model.goal.contains(&room) {
@@ -292,14 +270,15 @@ impl Cutter<'_> {
                 }
                 return Ok(paths);
             }
-            Exit::End { wins } => [ENDED, WON][usize::from(wins)],
+            Exit::End { wins: true } => WON,
+            Exit::End { wins: false } => ENDED,
             Exit::Broken => REFUSED,
         };
         paths.into_iter().try_for_each(|path| self.finish(path, end))?;
         Ok(Vec::new())
     }
 
-    fn assign(&mut self, mut path: Event, assign: Assign) -> Result<Vec<Event>, Exhausted> {
+    fn assign(&mut self, mut path: Event, assign: Assign) -> Result<Vec<Event>, Unsettled> {
         match assign {
             Assign::Add(var, amount) => {
                 self.add(&mut path, var, amount);
@@ -323,8 +302,8 @@ impl Cutter<'_> {
         }
     }
 
-    fn put(&mut self, mut path: Event, var: Var, value: u32) -> Result<Vec<Event>, Exhausted> {
-        let (model, class) = (self.model, self.all.class_of(var.index(), value).ok_or(Exhausted)?);
+    fn put(&mut self, mut path: Event, var: Var, value: u32) -> Result<Vec<Event>, Unsettled> {
+        let (model, class) = (self.model, self.all.class_of(var.index(), value).ok_or(Unsuited)?);
         let mut paths = match model[var].name {
             Some(Name::Object(object)) => {
                 path.marks.extend((value == model.held).then_some(Mark::Held(object)));
@@ -342,7 +321,7 @@ impl Cutter<'_> {
         path: Event,
         object: Var,
         to_hand: bool,
-    ) -> Result<Vec<Event>, Exhausted> {
+    ) -> Result<Vec<Event>, Unsettled> {
         if self.all.classes[Var::CARRIED.index()].len() < 2 {
             return Ok(vec![path]);
         }
@@ -355,7 +334,7 @@ impl Cutter<'_> {
     }
 
     /// One path for each place where the player, or an object, may be.
-    fn cases(&mut self, path: &Event, var: Var) -> Result<Vec<(u32, Event)>, Exhausted> {
+    fn cases(&mut self, path: &Event, var: Var) -> Result<Vec<(u32, Event)>, Unsettled> {
         let mut by_class: BTreeMap<u16, Vec<(u16, u16)>> = BTreeMap::new();
         self.all
             .pairs(path, var.index())
@@ -375,7 +354,7 @@ impl Cutter<'_> {
         &mut self,
         path: &Event,
         object: Var,
-    ) -> Result<Vec<(u32, Event)>, Exhausted> {
+    ) -> Result<Vec<(u32, Event)>, Unsettled> {
         let regions = self.all.regions[object.index()].clone().unwrap_or_default();
         let mut cases = Vec::new();
         for (region, _) in self.all.classes[object.index()].clone() {
@@ -390,7 +369,7 @@ impl Cutter<'_> {
         Ok(cases)
     }
 
-    fn split_all(&mut self, paths: Vec<Event>, test: &Test) -> Result<Split, Exhausted> {
+    fn split_all(&mut self, paths: Vec<Event>, test: &Test) -> Result<Split, Unsettled> {
         let mut both = Split::default();
         for path in paths {
             let (holding, failing) = self.split(path, test)?;
@@ -400,7 +379,7 @@ impl Cutter<'_> {
         Ok(both)
     }
 
-    fn split(&mut self, path: Event, test: &Test) -> Result<Split, Exhausted> {
+    fn split(&mut self, path: Event, test: &Test) -> Result<Split, Unsettled> {
         let oriented = |(a, b): Split, holds: bool| if holds { (a, b) } else { (b, a) };
         match *test {
             Test::Within { var, low, high, holds } => {
@@ -438,7 +417,7 @@ impl Cutter<'_> {
                     open = going_on;
                 }
                 // If every part of it went one way, it need not have been split.
-                // Nor need its parts be kept beside the whole, which a forgotten variable lets through.
+                // Nor need its parts be kept beside the whole, which a region lets through.
                 let whole = |paths: Vec<Event>, others: &[Event]| {
                     if others.is_empty() || paths.contains(&path) {
                         vec![path.clone()]
@@ -459,12 +438,13 @@ impl Cutter<'_> {
         path: Event,
         var: Var,
         may: impl Fn((u32, u32)) -> (bool, bool),
-    ) -> Result<Split, Exhausted> {
+    ) -> Result<Split, Unsettled> {
         let (pairs, classes) = (self.all.pairs(&path, var.index()), &self.all.classes[var.index()]);
         self.budget.spend(6 + pairs.len() / 4 + path.locals.len() / 2)?;
         let side = |holds: bool| {
             let fits = |&(_, to): &(u16, u16)| {
-                <[bool; 2]>::from(may(classes[usize::from(to)]))[usize::from(!holds)]
+                let (may_hold, may_fail) = may(classes[usize::from(to)]);
+                if holds { may_hold } else { may_fail }
             };
             let kept: Pairs = pairs.iter().copied().filter(fits).collect();
             Vec::from_iter((!kept.is_empty()).then(|| {

@@ -1,7 +1,7 @@
 //! The symbolic search: every reachable state at once, as a decision diagram.
 //!
-//! Run exactly, it answers every question. Run loosely, it allows plays that are not real, so what
-//! it rules out is proved and what it allows is only a lead.
+//! Nothing is approximated, so once it closes it answers every question. It remembers what it has
+//! worked out, so after a pause it is soon back where it stopped.
 
 mod diagram;
 mod events;
@@ -10,31 +10,43 @@ mod regions;
 mod saturate;
 mod zones;
 
+use std::rc::Rc;
+
 use diagram::{Diagrams, Set};
 use events::{ENDED, Event, Events, PROMPT, Pairs, REFUSED, WON};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use saturate::{Link, Relation, Saturator};
 
 use super::lower::{Model, MoveId, Var};
-use super::{Budget, Exhausted, Mark};
+use super::{Budget, Mark, Unsettled, Unsuited};
 use crate::game::Action;
 
 /// The operations recurse once for each level.
 const MOST_LEVELS: usize = 600;
 
 /// Who is playing.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Player {
     Any,
     /// One who drops things only with full hands.
     Careful,
 }
 
+/// Which events a relation holds, and which way it runs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Direction {
+    Forward(Player),
+    Backward(Player),
+    /// Backward through what follows a command.
+    BackToCommand,
+}
+
 /// The states, at a prompt, from which a move crosses to where the game cannot be won.
 pub(super) struct Crossing {
     pub(super) id: MoveId,
-    /// It could still be won there, were the clocks set otherwise.
-    pub(super) is_for_want_of_time: bool,
+    /// It could still be won there, were this one of the model's timers set otherwise.
+    pub(super) timer: Option<usize>,
     from: Set,
 }
 
@@ -43,55 +55,78 @@ pub(super) struct Space<'a> {
     all: Events,
     /// The variable of each level.
     order: Vec<usize>,
-    saturator: Saturator<'a>,
+    saturator: Saturator,
+    relations: FxHashMap<Direction, Rc<Relation>>,
+    /// Each closure that is finished, by its relation, its set and its bounds.
+    closures: FxHashMap<(Direction, Set, Set), Set>,
     start: Set,
     /// Mid-turn states too.
     reached: Set,
     winning: Set,
-    winning_in_time: Set,
+    /// For each timer, the winning states with that timer at any value.
+    winning_in_time: Vec<Set>,
     /// What the player who was last asked about can reach.
     played: (Player, Set),
 }
 
 impl<'a> Space<'a> {
-    /// Finds all that can be reached.
-    pub(super) fn new(
-        model: &'a Model,
-        loosely: bool,
-        budget: &'a mut Budget,
-    ) -> Result<Self, Exhausted> {
+    pub(super) fn new(model: &'a Model, budget: &mut Budget) -> Result<Self, Unsettled> {
         // The diagrams know a chain that never ends, but not one that is merely too long.
-        if model.live().count() > MOST_LEVELS || !(loosely || model.chains_are_short) {
-            return Err(Exhausted);
+        if model.live().count() > MOST_LEVELS || !model.chains_are_short {
+            return Err(Unsuited);
         }
-        let all = Events::new(model, loosely, budget)?;
+        let all = Events::new(model, budget)?;
         let order = order::order(model, &all, budget)?;
         let sizes = order.iter().map(|&var| all.classes[var].len()).collect();
-        let (saturator, none) = (Saturator::new(Diagrams::new(budget), sizes), Set::EMPTY);
-        let mut space = Self {
+        Ok(Self {
             model,
             all,
             order,
-            saturator,
-            start: none,
-            reached: none,
-            winning: none,
-            winning_in_time: none,
-            played: (Player::Any, none),
-        };
-        let first = space.values(&model.start()).ok_or(Exhausted)?;
-        space.start = space
-            .saturator
-            .sets
-            .product(&space.saturator.sizes, |level, value| first[level] == value)?;
-        let forward = space.relation(Player::Any, false, |_| true)?;
-        space.reached = space.saturator.closure(&forward, space.start, Set::ALL)?;
-        space.played.1 = space.reached;
-        Ok(space)
+            saturator: Saturator::new(Diagrams::new(), sizes),
+            relations: FxHashMap::default(),
+            closures: FxHashMap::default(),
+            start: Set::EMPTY,
+            reached: Set::EMPTY,
+            winning: Set::EMPTY,
+            winning_in_time: Vec::new(),
+            played: (Player::Any, Set::EMPTY),
+        })
+    }
+
+    /// Lends it the budget for as long as `work` runs.
+    pub(super) fn spending<T>(
+        &mut self,
+        budget: &mut Budget,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        std::mem::swap(budget, self.budget());
+        let result = work(self);
+        std::mem::swap(budget, self.budget());
+        result
     }
 
     pub(super) fn budget(&mut self) -> &mut Budget {
-        self.saturator.sets.budget
+        &mut self.saturator.sets.budget
+    }
+
+    /// Finds all that can be reached. Every other question comes after this.
+    pub(super) fn reach(&mut self) -> Result<(), Unsettled> {
+        let first = self.values(&self.model.start()).ok_or(Unsuited)?;
+        let Saturator { sets, sizes, .. } = &mut self.saturator;
+        self.start = sets.product(sizes, |level, value| first[level] == value)?;
+        self.reached = self.closure(Direction::Forward(Player::Any), self.start, Set::ALL)?;
+        self.played = (Player::Any, self.reached);
+        Ok(())
+    }
+
+    fn closure(&mut self, direction: Direction, set: Set, within: Set) -> Result<Set, Unsettled> {
+        if let Some(&known) = self.closures.get(&(direction, set, within)) {
+            return Ok(known);
+        }
+        let relation = self.relation(direction)?;
+        let closed = self.saturator.closure(&relation, set, within)?;
+        self.closures.insert((direction, set, within), closed);
+        Ok(closed)
     }
 
     /// The value of each level in a state at a prompt.
@@ -121,23 +156,28 @@ impl<'a> Space<'a> {
         Some(self.saturator.link(&locals, is_backward))
     }
 
-    fn relation(
-        &mut self,
-        player: Player,
-        is_backward: bool,
-        is_in: impl Fn(&Event) -> bool,
-    ) -> Result<Relation, Exhausted> {
-        let numbers: Vec<usize> =
-            (0..self.all.events.len()).filter(|&it| is_in(&self.all.events[it])).collect();
-        let links: Vec<_> = numbers
-            .into_iter()
-            .filter_map(|it| Some((it, self.link(it, player, is_backward)?)))
-            .collect();
-        self.saturator.relation(links)
+    fn relation(&mut self, direction: Direction) -> Result<Rc<Relation>, Unsettled> {
+        if let Some(known) = self.relations.get(&direction) {
+            return Ok(Rc::clone(known));
+        }
+        let (player, is_backward) = match direction {
+            Direction::Forward(player) => (player, false),
+            Direction::Backward(player) => (player, true),
+            Direction::BackToCommand => (Player::Any, true),
+        };
+        let mut links = Vec::new();
+        for number in 0..self.all.events.len() {
+            if direction != Direction::BackToCommand || self.all.events[number].source.is_none() {
+                links.extend(self.link(number, player, is_backward).map(|link| (number, link)));
+            }
+        }
+        let relation = Rc::new(self.saturator.relation(links)?);
+        self.relations.insert(direction, Rc::clone(&relation));
+        Ok(relation)
     }
 
     /// The members of `set` in one of these phases.
-    fn in_phase(&mut self, set: Set, phases: &[usize], at_goal: bool) -> Result<Set, Exhausted> {
+    fn in_phase(&mut self, set: Set, phases: &[usize], at_goal: bool) -> Result<Set, Unsettled> {
         let (order, all) = (&self.order, &self.all);
         let fits = |level: usize, value: usize| match order[level] {
             var if var == all.phase => phases.contains(&value),
@@ -148,13 +188,12 @@ impl<'a> Space<'a> {
     }
 
     /// The members of `within` whose turn, once it is over, is in `set`.
-    fn before_turn_ends(&mut self, set: Set, within: Set) -> Result<Set, Exhausted> {
-        let rest_of_turn = self.relation(Player::Any, true, |event| event.source.is_none())?;
-        self.saturator.closure(&rest_of_turn, set, within)
+    fn before_turn_ends(&mut self, set: Set, within: Set) -> Result<Set, Unsettled> {
+        self.closure(Direction::BackToCommand, set, within)
     }
 
     /// The marks that are made, of those that `is_open` asks about. Loops are not among them.
-    pub(super) fn marks(&mut self, is_open: impl Fn(Mark) -> bool) -> Result<Vec<Mark>, Exhausted> {
+    pub(super) fn marks(&mut self, is_open: impl Fn(Mark) -> bool) -> Result<Vec<Mark>, Unsettled> {
         let (mut made, mut standing) = (rustc_hash::FxHashSet::default(), None);
         let may_be_taken_back = !self.model.may_loop.is_empty()
             || self.in_phase(self.reached, &[REFUSED], false)? != Set::EMPTY;
@@ -183,8 +222,22 @@ impl<'a> Space<'a> {
         Ok(made.into_iter().collect())
     }
 
-    /// A play whose last move starts FORCED moves that never end. The search must be exact.
-    pub(super) fn endless_play(&mut self) -> Result<Option<Vec<MoveId>>, Exhausted> {
+    /// The moves that some play makes.
+    pub(super) fn moves_made(&mut self) -> Result<Vec<MoveId>, Unsettled> {
+        let mut made = Vec::new();
+        for number in 0..self.all.events.len() {
+            let source = self.all.events[number].source.filter(|id| made.last() != Some(id));
+            if let Some((id, link)) = source.zip(self.link(number, Player::Any, false))
+                && self.saturator.image(link, self.reached, Set::ALL)? != Set::EMPTY
+            {
+                made.push(id);
+            }
+        }
+        Ok(made)
+    }
+
+    /// A play whose last move starts FORCED moves that never end.
+    pub(super) fn endless_play(&mut self) -> Result<Option<Vec<MoveId>>, Unsettled> {
         if self.model.may_loop.is_empty() {
             return Ok(None);
         }
@@ -196,7 +249,7 @@ impl<'a> Space<'a> {
             .transpose()
     }
 
-    fn wins_in(&mut self, set: Set) -> Result<Set, Exhausted> {
+    fn wins_in(&mut self, set: Set) -> Result<Set, Unsettled> {
         let by_line = self.in_phase(set, &[WON], false)?;
         let by_room = if !self.model.goal.is_empty() {
             self.in_phase(set, &[PROMPT, ENDED], true)?
@@ -206,24 +259,19 @@ impl<'a> Space<'a> {
         self.saturator.sets.union(by_line, by_room)
     }
 
-    pub(super) fn can_be_won(&mut self) -> Result<bool, Exhausted> {
-        Ok(self.wins_in(self.reached)? != Set::EMPTY)
-    }
-
-    /// The game must be winnable, and the search exact.
-    pub(super) fn winning_play(&mut self) -> Result<Vec<MoveId>, Exhausted> {
+    /// None if there is none.
+    pub(super) fn winning_play(&mut self) -> Result<Option<Vec<MoveId>>, Unsettled> {
         let wins = self.wins_in(self.reached)?;
-        self.play_into(wins, (Player::Any, self.reached))
+        (wins != Set::EMPTY).then(|| self.play_into(wins, (Player::Any, self.reached))).transpose()
     }
 
     fn play_into(
         &mut self,
         target: Set,
         (player, within): (Player, Set),
-    ) -> Result<Vec<MoveId>, Exhausted> {
-        let back = self.relation(player, true, |_| true)?;
-        let (mut state, mut play) =
-            (self.values(&self.model.start()).ok_or(Exhausted)?, Vec::new());
+    ) -> Result<Vec<MoveId>, Unsettled> {
+        let back = self.relation(Direction::Backward(player))?;
+        let (mut state, mut play) = (self.values(&self.model.start()).ok_or(Unsuited)?, Vec::new());
         let (events, order) = (&self.all.events, &self.order);
         let mut take = |number: usize, state: &mut [usize]| {
             play.extend(events[number].source);
@@ -236,70 +284,64 @@ impl<'a> Space<'a> {
             }
         };
         self.saturator.trace(&back, (0, target, within), &mut state, &mut take)?;
-        zones::with_fetching(self.model, play, self.saturator.sets.budget)
+        zones::with_fetching(self.model, play, self.budget())
     }
 
     /// Finds the states that can win. Returns whether any prompt at all cannot.
-    pub(super) fn find_winning(&mut self) -> Result<bool, Exhausted> {
-        let (wins, backward) =
-            (self.wins_in(self.reached)?, self.relation(Player::Any, true, |_| true)?);
+    pub(super) fn find_winning(&mut self) -> Result<bool, Unsettled> {
+        let wins = self.wins_in(self.reached)?;
         // Without the endings that lose, most vertices fill up, and are then known to be finished.
         let over = self.in_phase(self.reached, &[ENDED, REFUSED], false)?;
         let lost = self.saturator.sets.difference(over, wins)?;
         let hopeful = self.saturator.sets.difference(self.reached, lost)?;
-        self.winning = self.saturator.closure(&backward, wins, hopeful)?;
+        self.winning = self.closure(Direction::Backward(Player::Any), wins, hopeful)?;
         let prompts = self.in_phase(self.reached, &[PROMPT], false)?;
         Ok(self.saturator.sets.difference(prompts, self.winning)? != Set::EMPTY)
     }
 
     /// From now on, asks about a careful player. Returns whether one can win.
-    pub(super) fn play_carefully(&mut self) -> Result<bool, Exhausted> {
+    pub(super) fn play_carefully(&mut self) -> Result<bool, Unsettled> {
         if self.model.moves.iter().any(|each| matches!(each.action, Action::Drop(_))) {
-            let forward = self.relation(Player::Careful, false, |_| true)?;
-            self.played =
-                (Player::Careful, self.saturator.closure(&forward, self.start, Set::ALL)?);
+            let reached =
+                self.closure(Direction::Forward(Player::Careful), self.start, Set::ALL)?;
+            self.played = (Player::Careful, reached);
         }
         Ok(self.wins_in(self.played.1)? != Set::EMPTY)
     }
 
-    /// The winning states, with every clock at any value.
-    fn with_any_time(&mut self) -> Result<Set, Exhausted> {
+    /// The winning states, with the variables of a timer at any value.
+    fn with_any_time(&mut self, timer: &[Var]) -> Result<Set, Unsettled> {
         let mut set = self.winning;
-        for (level, &var) in self.order.iter().enumerate() {
-            if self.model.variables.get(var).is_some_and(|it| it.is_clock) {
-                let values = 0..self.saturator.sizes[level] as u16;
-                self.saturator.sets.budget.spend(values.len())?;
-                let gather = self
-                    .saturator
-                    .link(&[(level, values.map(|value| (value, 0)).collect())], false);
-                let spread = self.saturator.link(
-                    &[(
-                        level,
-                        (0..self.saturator.sizes[level] as u16).map(|value| (0, value)).collect(),
-                    )],
-                    false,
-                );
-                let gathered = self.saturator.image(gather, set, Set::ALL)?;
-                set = self.saturator.image(spread, gathered, Set::ALL)?;
+        for (level, _) in
+            self.order.iter().enumerate().filter(|it| timer.contains(&Var::new(*it.1)))
+        {
+            let values = 0..self.saturator.sizes[level] as u16;
+            self.saturator.sets.budget.spend(values.len())?;
+            let to_zero = [(level, values.map(|value| (value, 0)).collect())];
+            for is_backward in [false, true] {
+                let link = self.saturator.link(&to_zero, is_backward);
+                set = self.saturator.image(link, set, Set::ALL)?;
             }
         }
         Ok(set)
     }
 
     /// Every point of no return, after `find_winning`.
-    pub(super) fn crossings(&mut self) -> Result<Vec<Crossing>, Exhausted> {
+    pub(super) fn crossings(&mut self) -> Result<Vec<Crossing>, Unsettled> {
         let (player, played) = self.played;
-        self.winning_in_time = self.with_any_time()?;
+        let timers = self.model.timers.iter().map(|timer| self.with_any_time(timer));
+        self.winning_in_time = timers.collect::<Result<_, _>>()?;
         let prompts = self.in_phase(played, &[PROMPT], false)?;
         let sets = &mut self.saturator.sets;
-        let (alive, doomed) =
-            (sets.intersection(prompts, self.winning)?, sets.difference(prompts, self.winning)?);
-        let kinds = [
-            (false, sets.difference(doomed, self.winning_in_time)?),
-            (true, sets.intersection(doomed, self.winning_in_time)?),
-        ];
-        let mut found: IndexMap<(MoveId, bool), Set> = IndexMap::new();
-        for (is_for_want_of_time, doomed) in kinds.into_iter().filter(|kind| kind.1 != Set::EMPTY) {
+        let alive = sets.intersection(prompts, self.winning)?;
+        let (mut doomed, mut kinds) = (sets.difference(prompts, self.winning)?, Vec::new());
+        for (timer, &in_time) in self.winning_in_time.iter().enumerate() {
+            kinds.push((Some(timer), sets.intersection(doomed, in_time)?));
+            doomed = sets.difference(doomed, in_time)?;
+        }
+        kinds.insert(0, (None, doomed));
+        let mut found: IndexMap<(MoveId, Option<usize>), Set> = IndexMap::new();
+        for (timer, doomed) in kinds.into_iter().filter(|kind| kind.1 != Set::EMPTY) {
             let doomed = self.before_turn_ends(doomed, played)?;
             for number in 0..self.all.events.len() {
                 let id = self.all.events[number].source.filter(|&id| !self.model[id].is_probe);
@@ -310,30 +352,34 @@ impl<'a> Space<'a> {
                 };
                 let from = self.saturator.image(link, doomed, alive)?;
                 if from != Set::EMPTY {
-                    let known = found.entry((id, is_for_want_of_time)).or_insert(Set::EMPTY);
+                    let known = found.entry((id, timer)).or_insert(Set::EMPTY);
                     *known = self.saturator.sets.union(*known, from)?;
                 }
             }
         }
-        Ok(found
-            .into_iter()
-            .map(|((id, is_for_want_of_time), from)| Crossing { id, is_for_want_of_time, from })
-            .collect())
+        Ok(found.into_iter().map(|((id, timer), from)| Crossing { id, timer, from }).collect())
     }
 
-    /// A play through a crossing. The search must be exact.
-    pub(super) fn play_across(&mut self, crossing: &Crossing) -> Result<Vec<MoveId>, Exhausted> {
+    /// A play through a crossing.
+    pub(super) fn play_across(&mut self, crossing: &Crossing) -> Result<Vec<MoveId>, Unsettled> {
         let play = [self.play_into(crossing.from, self.played)?, vec![crossing.id]].concat();
-        let mut real = zones::with_fetching(self.model, play, self.saturator.sets.budget)?;
+        let mut real = zones::with_fetching(self.model, play, self.budget())?;
         // A TAKE that crosses over does so before the walk back.
         while real.pop_if(|last| *last != crossing.id).is_some() {}
         Ok(real)
     }
 
-    /// Whether a state that play reaches may still win; and whether it might with other clocks.
-    pub(super) fn prospects(&self, state: &[u64]) -> [bool; 2] {
-        let values = self.values(state);
-        [self.winning, self.winning_in_time]
-            .map(|set| values.as_ref().is_none_or(|it| self.saturator.sets.contains(set, it)))
+    fn holds(&self, set: Set, state: &[u64]) -> bool {
+        self.values(state).is_some_and(|values| self.saturator.sets.contains(set, &values))
+    }
+
+    /// Of a state that play reaches, after `find_winning`.
+    pub(super) fn can_win(&self, state: &[u64]) -> bool {
+        self.holds(self.winning, state)
+    }
+
+    /// The first timer with which a doomed state could still win, after `crossings`.
+    pub(super) fn timer_to_blame(&self, state: &[u64]) -> Option<usize> {
+        self.winning_in_time.iter().position(|&in_time| self.holds(in_time, state))
     }
 }

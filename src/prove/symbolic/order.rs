@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::events::Events;
 use crate::prove::lower::{Model, Var};
 use crate::prove::relax::Relaxation;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 const ROUNDS: usize = 4;
 
@@ -17,7 +17,7 @@ pub(super) fn order(
     model: &Model,
     all: &Events,
     budget: &mut Budget,
-) -> Result<Vec<usize>, Exhausted> {
+) -> Result<Vec<usize>, Unsettled> {
     let mut low = vec![all.phase, all.goal, Var::PLAYER.index()];
     low.extend(
         model.live().filter(|&var| model[var].ticks && model[var].places.is_none()).map(Var::index),
@@ -53,7 +53,7 @@ pub(super) fn order(
     Ok(low.into_iter().chain(high).rev().collect())
 }
 
-fn errands(model: &Model, budget: &mut Budget) -> Result<Vec<usize>, Exhausted> {
+fn errands(model: &Model, budget: &mut Budget) -> Result<Vec<usize>, Unsettled> {
     let (mut relaxation, mut variables) = (Relaxation::new(model, budget)?, Vec::new());
     relaxation.explore(&model.start(), budget)?;
     for (id, _) in relaxation.plan(relaxation.win).unwrap_or_default().moves {
@@ -68,7 +68,7 @@ fn sift(
     groups: &[Vec<usize>],
     variables: usize,
     budget: &mut Budget,
-) -> Result<(), Exhausted> {
+) -> Result<(), Unsettled> {
     let mut positions = vec![0; variables];
     for var in order.clone() {
         let from = order.iter().position(|&it| it == var).unwrap_or_default();

@@ -6,17 +6,17 @@ use rustc_hash::FxHashSet;
 use super::zones::zones;
 use crate::game::Action;
 use crate::prove::lower::{Assign, Model, Test, Var};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 /// For each variable that is such an object, the place that stands for each place.
 ///
-/// Loosely, wherever a thing is dropped is one region. Exactly, a region is a zone, within which the
-/// room is immaterial. Where a thing starts, and any room that a line names for it, stays apart.
+/// A region is a zone, within which the room is immaterial. Where a thing starts, and any room that
+/// a line names for it, stays apart.
 pub(super) fn regions(
     model: &Model,
-    loosely: bool,
+
     budget: &mut Budget,
-) -> Result<Vec<Option<Vec<u32>>>, Exhausted> {
+) -> Result<Vec<Option<Vec<u32>>>, Unsettled> {
     let mut is_merged = vec![false; model.variables.len()];
     for each in model.moves.iter().filter(|each| matches!(each.action, Action::Drop(_))) {
         each.rule.assigns.iter().for_each(|assign| is_merged[assign.var().index()] = true);
@@ -26,10 +26,10 @@ pub(super) fn regions(
         test.each_leaf(&mut |leaf| match *leaf {
             Test::Within { var, low, .. } if low < model.held => {
                 named[var.index()].insert(low);
-                is_merged[var.index()] &= loosely;
+                is_merged[var.index()] = false;
             }
             Test::Same { a, b: Var::PLAYER, holds } => {
-                is_merged[a.index()] &= loosely || (holds && own == Some(a))
+                is_merged[a.index()] &= holds && own == Some(a)
             }
             Test::Same { a, b, .. } => [a, b].iter().for_each(|var| is_merged[var.index()] = false),
             _ => {}
@@ -51,15 +51,11 @@ pub(super) fn regions(
             Assign::Add(..) => {}
         }
     }
-    let zones =
-        if loosely || !is_merged.contains(&true) { Vec::new() } else { zones(model, budget)? };
+    let zones = if !is_merged.contains(&true) { Vec::new() } else { zones(model, budget)? };
     budget.spend(is_merged.iter().filter(|&&it| it).count() * (model.held as usize).pow(2) / 16)?;
     let regions_of = |index: usize| {
         let variable = &model.variables[index];
-        let places = variable
-            .places
-            .as_ref()
-            .filter(|_| is_merged[index] && (loosely || !zones.is_empty()))?;
+        let places = variable.places.as_ref().filter(|_| is_merged[index] && !zones.is_empty())?;
         let is_named = |place: &u32| {
             *place >= model.held || *place == variable.start || named[index].contains(place)
         };

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::diagram::{Diagrams, Set};
 use super::events::Pairs;
-use crate::prove::Exhausted;
+use crate::prove::{Unsettled, Unsuited};
 
 /// What an event does from one level down. Events that end alike share their lower steps.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -55,15 +55,15 @@ impl Relation {
 /// The value that a link leads to, the rest of the link, and its number.
 type Start = (usize, Option<StepId>, usize);
 
-pub(super) struct Saturator<'b> {
-    pub(super) sets: Diagrams<'b>,
+pub(super) struct Saturator {
+    pub(super) sets: Diagrams,
     pub(super) sizes: Vec<usize>,
     steps: IndexSet<Step, FxBuildHasher>,
     next_operation: u32,
 }
 
-impl<'b> Saturator<'b> {
-    pub(super) fn new(sets: Diagrams<'b>, sizes: Vec<usize>) -> Self {
+impl Saturator {
+    pub(super) fn new(sets: Diagrams, sizes: Vec<usize>) -> Self {
         Self {
             sets,
             sizes,
@@ -90,7 +90,7 @@ impl<'b> Saturator<'b> {
     pub(super) fn relation(
         &mut self,
         links: impl IntoIterator<Item = (usize, Link)>,
-    ) -> Result<Relation, Exhausted> {
+    ) -> Result<Relation, Unsettled> {
         let mut starts: Vec<Vec<Vec<_>>> =
             self.sizes.iter().map(|&size| vec![Vec::new(); size]).collect();
         for (number, Link(top)) in links {
@@ -103,7 +103,7 @@ impl<'b> Saturator<'b> {
         let operations = 2 + 2 * self.steps.len();
         self.sets.budget.spend(operations / 8)?;
         self.next_operation =
-            u32::try_from(first_operation as usize + operations).or(Err(Exhausted))?;
+            u32::try_from(first_operation as usize + operations).or(Err(Unsuited))?;
         Ok(Relation { first_operation, starts })
     }
 
@@ -113,7 +113,7 @@ impl<'b> Saturator<'b> {
         by: &Relation,
         set: Set,
         within: Set,
-    ) -> Result<Set, Exhausted> {
+    ) -> Result<Set, Unsettled> {
         let set = self.sets.intersection(set, within)?;
         self.saturate(by, 0, set, within)
     }
@@ -124,7 +124,7 @@ impl<'b> Saturator<'b> {
         Link(top): Link,
         set: Set,
         within: Set,
-    ) -> Result<Set, Exhausted> {
+    ) -> Result<Set, Unsettled> {
         self.fire(&Relation::NONE, 0, set, Some(top), within)
     }
 
@@ -134,7 +134,7 @@ impl<'b> Saturator<'b> {
         level: usize,
         set: Set,
         within: Set,
-    ) -> Result<Set, Exhausted> {
+    ) -> Result<Set, Unsettled> {
         if set <= Set::ALL || set == within || by.starts.is_empty() {
             return Ok(set);
         }
@@ -153,7 +153,7 @@ impl<'b> Saturator<'b> {
         level: usize,
         set: Set,
         within: Set,
-    ) -> Result<Vec<Set>, Exhausted> {
+    ) -> Result<Vec<Set>, Unsettled> {
         let values = 0..self.sizes[level];
         values
             .map(|value| {
@@ -174,7 +174,7 @@ impl<'b> Saturator<'b> {
         level: usize,
         children: &mut [Set],
         within: Set,
-    ) -> Result<Set, Exhausted> {
+    ) -> Result<Set, Unsettled> {
         let unfinished = self.sets.vertex(children)?;
         let Some(starts) =
             by.starts.get(level).filter(|_| unfinished != Set::EMPTY && unfinished != within)
@@ -210,7 +210,7 @@ impl<'b> Saturator<'b> {
 
     /// Where a link can still add to `known`, the saturated child for `value`. No way need go
     /// through `known`, since all that it leads to is in it already.
-    fn unknown(&mut self, within: Set, value: usize, known: Set) -> Result<Set, Exhausted> {
+    fn unknown(&mut self, within: Set, value: usize, known: Set) -> Result<Set, Unsettled> {
         match self.sets.child(within, value) {
             allowed if allowed == known => Ok(Set::EMPTY),
             Set::ALL => Ok(Set::ALL),
@@ -226,7 +226,7 @@ impl<'b> Saturator<'b> {
         set: Set,
         rest: Option<StepId>,
         within: Set,
-    ) -> Result<Set, Exhausted> {
+    ) -> Result<Set, Unsettled> {
         if set == Set::EMPTY || within == Set::EMPTY {
             return Ok(Set::EMPTY);
         }
@@ -277,7 +277,7 @@ impl<'b> Saturator<'b> {
         (level, target, within): (usize, Set, Set),
         state: &mut [usize],
         take: &mut impl FnMut(usize, &mut [usize]),
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
         if self.sets.contains(target, &state[level..]) {
             return Ok(());
         }
@@ -296,7 +296,7 @@ impl<'b> Saturator<'b> {
                     next[to] = self.sets.union(next[to], gain)?;
                 }
             }
-            layers.push(Some(next).filter(|next| *next != last).ok_or(Exhausted)?);
+            layers.push(Some(next).filter(|next| *next != last).ok_or(Unsuited)?);
         }
         while let Some(nearer) = layers
             .iter()
@@ -317,7 +317,7 @@ impl<'b> Saturator<'b> {
                     }
                 }
             }
-            let (from, rest, number) = found.ok_or(Exhausted)?;
+            let (from, rest, number) = found.ok_or(Unsuited)?;
             let ready = self.fire(&Relation::NONE, level + 1, layers[nearer][from], rest, below)?;
             self.trace(back, (level + 1, ready, below), state, take)?;
             self.sets.budget.spend(16)?;

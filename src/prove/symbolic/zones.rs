@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::game::Action;
 use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Test, Var};
 use crate::prove::search::tree::{StateId, Tree};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled, Unsuited};
 use crate::world::Name;
 
 /// Neither a longer cycle nor a longer chain of FORCED moves is looked into.
@@ -25,7 +25,7 @@ pub(super) struct Membership {
 }
 
 /// One for each room. Empty if the passing of time does more than go round.
-pub(super) fn zones(model: &Model, budget: &mut Budget) -> Result<Vec<Membership>, Exhausted> {
+pub(super) fn zones(model: &Model, budget: &mut Budget) -> Result<Vec<Membership>, Unsettled> {
     let cycling = cycling_rules(model);
     let clockwork =
         model.each_turn.iter().zip(&cycling).filter(|it| *it.1).map(|it| it.0).collect_vec();
@@ -124,7 +124,7 @@ fn moments(model: &Model, clockwork: &[&Rule]) -> Option<Vec<Vec<u64>>> {
 fn opened_on_the_way(
     model: &Model,
     budget: &mut Budget,
-) -> Result<Vec<Vec<(Var, u32)>>, Exhausted> {
+) -> Result<Vec<Vec<(Var, u32)>>, Unsettled> {
     let mut lasting: FxHashMap<Var, u32> = model
         .live()
         .filter(|&var| model[var].size == 2 && var.index() > 1)
@@ -272,7 +272,7 @@ impl Certainty<'_> {
         &self,
         start: &[u64],
         budget: &mut Budget,
-    ) -> Result<FxHashSet<u32>, Exhausted> {
+    ) -> Result<FxHashSet<u32>, Unsettled> {
         let (model, mut tree, mut rooms) = (self.model, Tree::new(start), FxHashSet::default());
         let mut at = Tree::ROOT;
         while at.index() < tree.len() {
@@ -295,7 +295,7 @@ pub(super) fn with_fetching(
     model: &Model,
     play: Vec<MoveId>,
     budget: &mut Budget,
-) -> Result<Vec<MoveId>, Exhausted> {
+) -> Result<Vec<MoveId>, Unsettled> {
     let (mut state, mut real) = (model.start(), Vec::new());
     for id in play {
         let before = state.clone();
@@ -314,7 +314,7 @@ fn fetch(
     take: MoveId,
     [from, to]: [&[u64]; 2],
     budget: &mut Budget,
-) -> Result<Vec<MoveId>, Exhausted> {
+) -> Result<Vec<MoveId>, Unsettled> {
     let (mut tree, mut at) = (Tree::new(from), Tree::ROOT);
     while at.index() < tree.len() {
         let before = tree[at].to_vec();
@@ -332,5 +332,5 @@ fn fetch(
         }
         at = StateId::new(at.index() + 1);
     }
-    Err(Exhausted)
+    Err(Unsuited)
 }

@@ -1,163 +1,457 @@
-//! Names what a trap has cost: the first thing that a win needs and can no longer have.
+//! Names what a trap has cost, by asking what would have to be given back for the game to go on.
+//!
+//! Of several such things, the one that opens most is the cause and the others follow from it: the
+//! crowbar, and not the flag that lies beyond the trapdoor.
+
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Loss, Trap};
-use crate::prove::lower::{Assign, Model, MoveId, Rule, Test, Var};
-use crate::prove::relax::Relaxation;
-use crate::prove::search::{self, Aim};
-use crate::prove::win::moves_of;
-use crate::prove::{Budget, Exhausted, Witness};
-use crate::world::{LineId, Name};
+use super::court::{Court, Judge};
+use super::{Cause, Loss};
+
+use crate::prove::inquiry::Inquiry;
+use crate::prove::lower::{Exit, Model, MoveId, Rule, Test, Var};
+use crate::prove::relax::{Flow, Node, Relaxation};
+use crate::prove::{Budget, Unsettled};
+use crate::world::{Destination, Effect, LineId, Name, RoomId, Trigger, World};
 
 const MOST_LOSSES: usize = 3;
+/// The traps after these are reported without a cause.
+const MOST_EXPLAINED: usize = 100;
 
-/// A variable that a line of a win tests.
-struct Demand {
-    var: Var,
-    line: LineId,
-    /// The relaxation could meet it before the move, and cannot after.
-    is_lost: bool,
-    /// The player may still get to where the line is.
-    is_at_hand: bool,
+/// The last turn of a play that ends doomed.
+pub(super) struct Scene<'a> {
+    world: &'a World,
+    model: &'a Model,
+    before: Vec<u64>,
+    last: Option<MoveId>,
+    after: Vec<u64>,
+    /// The lines of that turn.
+    pub(super) fired: Vec<LineId>,
+    /// A state from which the game could be won: `before`, or else the start.
+    hopeful: Vec<u64>,
+    /// The lines of some win, in order.
+    win: Vec<LineId>,
 }
 
-pub(super) struct Explainer<'a> {
-    pub(super) win: &'a Witness,
-    pub(super) model: &'a Model,
-    /// For before the move, and after it.
-    pub(super) relaxations: [Relaxation<'a>; 2],
-}
+/// A variable, and the values that it could come to have and no longer can.
+type Lost = (Var, Vec<Node>);
 
-pub(super) fn explain(
-    explainer: &mut Explainer,
-    trap: &mut Trap,
-    budget: &mut Budget,
-) -> Result<(), Exhausted> {
-    let &mut Explainer { win, model, relaxations: [ref mut was, ref mut is] } = explainer;
-    let moves = moves_of(model, &trap.witness, budget)?;
-    let (&last, earlier) = moves.split_last().ok_or(Exhausted)?;
-    let mut before = model.start();
-    earlier.iter().try_for_each(|&id| model.step(&mut before, id, budget).map(drop))?;
-    let mut after = before.clone();
-    model.step(&mut after, last, budget)?;
-    is.explore(&after, budget)?;
-    let may_enter = |room: u32| is.may_be(Var::PLAYER, (room, room), true);
-    trap.cause.is_one_way = !may_enter(model.get(&before, Var::PLAYER));
-
-    // A win from just before the move shows best what the move took away.
-    let aim = (Aim::WIN, was.win);
-    let later = trap
-        .cause
-        .clock
-        .is_none()
-        .then(|| budget.share(2, |it| search::plan(model, was, &before, aim, it)).ok()?);
-    let (plan, skipped) = match later.flatten() {
-        Some(later) => ([earlier, &later].concat(), earlier.len()),
-        None => (moves_of(model, win, budget)?, 0),
-    };
-    was.explore(&before, budget)?;
-    let mut demands = Vec::new();
-    for (rule, room) in fired(model, &plan, budget)?.into_iter().skip(skipped).flatten() {
-        let Some(line) = rule.line else { continue };
-        let mut note = |leaf: &Test| {
-            if let Test::Within { var, low, high, holds } = *leaf {
-                let is_lost =
-                    was.may_be(var, (low, high), holds) && !is.may_be(var, (low, high), holds);
-                demands.extend(model[var].name.map(|_| Demand {
-                    var,
-                    line,
-                    is_lost,
-                    is_at_hand: may_enter(room),
-                }));
+impl Inquiry<'_, '_> {
+    /// Names the causes that the searches have left unnamed.
+    pub(in crate::prove) fn explain_traps(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
+        self.findings.traps.sort_by_key(|trap| trap.witness.commands.len());
+        let traps = self.findings.traps.iter().take(MOST_EXPLAINED);
+        let unexplained = traps.positions(|trap| !trap.is_explained()).collect_vec();
+        if unexplained.is_empty() {
+            return Ok(());
+        }
+        self.with_relaxation(budget, |it, relaxation, budget| {
+            let flow = Flow::new(it.model);
+            let mut court = Court::new(it, relaxation, &flow);
+            for at in unexplained {
+                let trap = &it.findings.traps[at];
+                let play = it.model.moves_for(&trap.witness.actions().collect_vec(), budget)?;
+                let scene = Scene::new(it, &play, trap.is_exact, budget)?;
+                it.findings.traps[at].cause = match trap.cause.timer {
+                    Some(timer) => scene.out_of_time(timer, court.relaxation, budget)?,
+                    None => scene.losses(&mut court, &Judge::Flow(Vec::new()), budget)?,
+                };
             }
+            Ok(())
+        })
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(
+        inquiry: &Inquiry<'a, '_>,
+        play: &[MoveId],
+        is_exact: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsettled> {
+        let (model, last) = (inquiry.model, play.last().copied());
+        let earlier = &play[..play.len().saturating_sub(1)];
+        let before = model.states_along(&model.start(), earlier, budget)?.pop().unwrap_or_default();
+        let (mut after, mut fired) = (before.clone(), Vec::new());
+        if let Some(last) = last {
+            model.step_noting(&mut after, last, budget, &mut |rule, _| fired.extend(rule.line))?;
+        }
+        let hopeful = if is_exact { before.clone() } else { model.start() };
+        let win = inquiry.guide().into_iter().filter_map(|step| step.0.line()).collect();
+        Ok(Self { world: inquiry.prover.world, model, before, last, after, fired, hopeful, win })
+    }
+
+    pub(super) fn explain(
+        &self,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<Cause, Unsettled> {
+        match self.timer_to_blame(court, judge, budget)?.and_then(|timer| self.model[timer[0]].name)
+        {
+            Some(timer) => self.out_of_time(timer, court.relaxation, budget),
+            None => self.losses(court, judge, budget),
+        }
+    }
+
+    pub(super) fn timer_to_blame(
+        &self,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<Option<&'a [Var]>, Unsettled> {
+        let is_seen = !court.relaxation.may_win(&self.after, &[], budget)?;
+        for timer in self.model.timers.iter().filter(|timer| !court.excused.contains(&timer[0])) {
+            let is_it = match judge {
+                _ if is_seen => self.is_for_want_of(timer, court.relaxation, budget)?,
+                Judge::Flow(tracked) => {
+                    self.is_idle() && self.is_changed(timer[0]) && tracked.contains(&timer[0])
+                }
+                Judge::Relaxation => false,
+            };
+            if is_it {
+                return Ok(Some(timer));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The command itself did no more than walk, wait or handle something.
+    fn is_idle(&self) -> bool {
+        self.last.is_none_or(|id| {
+            self.model[id].action.line().is_none() || self.model[id].rule.assigns.is_empty()
+        })
+    }
+
+    fn is_changed(&self, var: Var) -> bool {
+        self.model.get(&self.before, var) != self.model.get(&self.after, var)
+    }
+
+    /// A counter that is lower than it began, and not for the passing of time.
+    fn is_spent(&self, var: Var) -> bool {
+        let (model, variable) = (self.model, &self.model[var]);
+        matches!(variable.name, Some(Name::Counter(_)))
+            && !model.is_timer(var)
+            && model.get(&self.after, var) < variable.start
+    }
+
+    fn timer_called(&self, name: Name) -> &[Var] {
+        let timer = self.model.timers.iter().find(|timer| self.model[timer[0]].name == Some(name));
+        timer.map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the relaxation could still win with this timer set otherwise. If the turn has stopped it
+    /// for good, what it set off in stopping is put down to it too.
+    fn is_for_want_of(
+        &self,
+        timer: &[Var],
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let model = self.model;
+        let Some(&var) = timer.iter().find(|&&var| self.is_changed(var)) else { return Ok(false) };
+        if !(model[var].is_clock || self.is_idle())
+            || relaxation.may_win(&self.after, &[], budget)?
+        {
+            return Ok(false);
+        }
+        let was = model.get(&self.before, var);
+        let has_stopped = model[var].is_clock && !relaxation.may_be(var, (was, was), true);
+        let any_time =
+            timer.iter().flat_map(|&var| relaxation.atoms_of(var)).map(|it| it.1).collect_vec();
+        if relaxation.may_win(&self.after, &any_time, budget)? {
+            return Ok(true);
+        }
+        let (mut state, is_falling) = (self.before.clone(), model.get(&self.after, var) < was);
+        model.put(&mut state, var, if is_falling { model[var].size - 1 } else { 0 });
+        match self.last.filter(|&id| has_stopped && model.is_open(&state, id)) {
+            Some(id) if model.step(&mut state, id, budget)?.goes_on() => {
+                relaxation.may_win(&state, &[], budget)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The first loss is the timer itself; any other would have wound it back.
+    fn out_of_time(
+        &self,
+        name: Name,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Cause, Unsettled> {
+        let (model, timer) = (self.model, self.timer_called(name));
+        let tests_timer = |rule: &&Rule| timer.iter().any(|&var| reads(model, rule, var));
+        let stopped = model.each_turn.iter().filter(tests_timer).flat_map(|rule| &rule.assigns);
+        let names = stopped.filter_map(|it| model[it.var()].name).chain([name]).collect_vec();
+        let needs_it = |&&line: &&LineId| {
+            self.world[line]
+                .needs
+                .iter()
+                .any(|it| it.subject().is_some_and(|it| names.contains(&it)))
         };
-        rule.test.each_leaf(&mut note);
-    }
-    let is_changed = |var: Var| model.get(&before, var) != model.get(&after, var);
-    let chosen = match trap.cause.clock {
-        Some(clock) => about_clock(model, &demands, clock),
-        None => blamed(model, &demands, &is_changed),
-    };
-    let loss = |it: &&Demand| Some(Loss { name: model[it.var].name?, needed_for: Some(it.line) });
-    trap.cause.losses =
-        chosen.iter().unique_by(|it| it.var).take(MOST_LOSSES).filter_map(loss).collect();
-    // Nothing was lost but time.
-    let running = model
-        .live()
-        .find(|&var| model[var].is_clock && is_changed(var))
-        .and_then(|var| model[var].name);
-    if let (true, false, Some(clock @ Name::Counter(_))) =
-        (chosen.is_empty(), trap.cause.is_one_way, running)
-    {
-        trap.cause.clock = Some(clock);
-    }
-    Ok(())
-}
-
-/// For each move of a play, the rules that fire, each with the room where the move is made.
-fn fired(
-    model: &Model,
-    play: &[MoveId],
-    budget: &mut Budget,
-) -> Result<Vec<Vec<(Rule, u32)>>, Exhausted> {
-    let (mut state, mut all) = (model.start(), Vec::new());
-    for &id in play {
-        let (room, mut rules) = (model.get(&state, Var::PLAYER), Vec::<(Rule, u32)>::new());
-        model.step_noting(&mut state, id, budget, &mut |rule, _| {
-            if rules.last().is_none_or(|last| last.0.line != rule.line) {
-                rules.push((rule.clone(), room));
+        let mut losses =
+            vec![Loss { name, needed_for: self.win.iter().rev().find(needs_it).copied() }];
+        let winders = model.moves.iter().map(|each| &each.rule);
+        let winders =
+            winders.filter(|rule| rule.assigns.iter().any(|it| timer.contains(&it.var())));
+        relaxation.explore(&self.after, budget)?;
+        for rule in winders {
+            for part in rule.test.conjuncts() {
+                if let Test::Within { var, low, high, holds } = *part
+                    && let Some(name @ (Name::Counter(_) | Name::Object(_))) = model[var].name
+                    && !(timer.contains(&var) || relaxation.may_be(var, (low, high), holds))
+                {
+                    losses.push(Loss { name, needed_for: rule.line });
+                }
             }
-        })?;
-        budget.spend(8 * rules.len())?;
-        all.push(rules);
+        }
+        losses = losses.into_iter().unique_by(|loss| loss.name).take(MOST_LOSSES).collect();
+        Ok(Cause { timer: Some(name), losses, ..Cause::default() })
     }
-    Ok(all)
-}
 
-/// What the move itself changed comes first; then what it put out of reach.
-fn blamed<'d>(
-    model: &Model,
-    demands: &'d [Demand],
-    is_changed: &dyn Fn(Var) -> bool,
-) -> Vec<&'d Demand> {
-    let is_object = |it: &Demand| model[it.var].places.is_some();
-    let is_own_doing = |it: &Demand| is_changed(it.var) && !model[it.var].ticks;
-    let having = |test: &dyn Fn(&Demand) -> bool| {
-        Some(demands.iter().filter(|it| test(it)).collect_vec()).filter(|it| !it.is_empty())
-    };
-    let first_and_objects = |mut found: Vec<&'d Demand>| {
-        let first = found[0].var;
-        found.retain(|it| it.var == first || (is_object(it) && model[first].places.is_some()));
-        found
-    };
-    let is_spent =
-        |it: &Demand| is_own_doing(it) && matches!(model[it.var].name, Some(Name::Counter(_)));
-    let is_gone_for_good = |it: &Demand| it.is_lost && is_own_doing(it);
-    (having(&|it| is_gone_for_good(it) && it.is_at_hand))
-        .or_else(|| {
-            having(&|it| it.is_lost && it.is_at_hand && !model[it.var].ticks).map(first_and_objects)
-        })
-        .or_else(|| having(&is_gone_for_good))
-        .or_else(|| having(&is_spent).map(|found| found.into_iter().rev().collect()))
-        .or_else(|| having(&|it| it.is_lost).map(first_and_objects))
-        .or_else(|| having(&is_own_doing))
-        .unwrap_or_default()
-}
-
-/// A typed line that needs the clock itself, or what stops when it runs out.
-fn about_clock<'d>(model: &Model, demands: &'d [Demand], clock: Name) -> Vec<&'d Demand> {
-    let is_typed = |it: &&Demand| !model.automatic().any(|(_, rule)| rule.line == Some(it.line));
-    let is_stopped_by_it = |var: Var| {
-        let mut stoppers = model.each_turn.iter().filter(|rule| {
-            rule.assigns.iter().any(|it| matches!(*it, Assign::Set(set, _) if set == var))
+    fn losses(
+        &self,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<Cause, Unsettled> {
+        let model = self.model;
+        let lost = self.lost(court.relaxation, budget)?;
+        let may_enter = |room: u32| court.relaxation.may_be(Var::PLAYER, (room, room), true);
+        let is_one_way = !may_enter(model.get(&self.before, Var::PLAYER));
+        let leads_on = |each: &Rule| match each.exit {
+            Exit::Room(room) => !may_enter(room.index() as u32),
+            exit => exit == Exit::End { wins: true },
+        };
+        let exits = model.moves.iter().map(|it| (it.room, &it.rule)).chain(model.automatic());
+        let is_pit = is_one_way
+            && !{ exits }.any(|(room, rule)| {
+                room.is_some_and(|it| may_enter(it.index() as u32)) && leads_on(rule)
+            });
+        let mut blamed = if court.relaxation.reaches(court.relaxation.win) {
+            self.freed_by_flow(court, judge, budget)?
+        } else {
+            self.given_back(lost, court.relaxation, budget)?
+        };
+        let has_way_out = blamed.iter().any(|&var| {
+            model
+                .moves
+                .iter()
+                .any(|it| it.is_walk() && it.room.is_none() && reads(model, &it.rule, var))
         });
-        stoppers.any(|rule| {
-            rule.test.conjuncts().iter().any(
-                |part| matches!(*part, Test::Within { var, .. } if model[var].name == Some(clock)),
-            )
+        if is_pit && !has_way_out {
+            blamed.clear();
+        } else if blamed.is_empty() {
+            blamed = self.spoilt();
+        }
+        court.relaxation.explore(&self.after, budget)?;
+        let mut losses =
+            blamed.iter().filter_map(|&var| self.loss(var, court.relaxation)).collect_vec();
+        if losses.is_empty() && is_one_way {
+            let room = RoomId::new(model.get(&self.after, Var::PLAYER) as usize);
+            losses.push(Loss { name: Name::Room(room), needed_for: None });
+        }
+        let does_harm = |&&line: &&LineId| {
+            let harms = |effect: &Effect| losses.iter().any(|it| it.name == effect.subject());
+            self.world[line].effects.iter().any(harms)
+        };
+        let moves_player =
+            |&&line: &&LineId| matches!(self.world[line].destination, Destination::Room(_));
+        let first = self
+            .fired
+            .iter()
+            .find(does_harm)
+            .or_else(|| self.fired.iter().rfind(moves_player))
+            .copied();
+        let culprit = first.filter(|&line| self.world[line].trigger == Trigger::EachTurn);
+        Ok(Cause { timer: None, losses, culprit, is_one_way })
+    }
+
+    /// Leaves the relaxation explored from after the move.
+    fn lost(
+        &self,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Vec<Lost>, Unsettled> {
+        let model = self.model;
+        relaxation.explore(&self.hopeful, budget)?;
+        let could_be = |var: Var| {
+            let atoms = relaxation.atoms_of(var).into_iter().map(|(_, node)| node);
+            // What was spent before the move may be why its loss cannot be made good.
+            let was_spent = self.is_spent(var);
+            (var, atoms.filter(|&node| was_spent || relaxation.reaches(node)).collect_vec())
+        };
+        // A tally is short only because of something else.
+        let is_tally = |var: Var| model.tallies.iter().any(|it| it.counter == var && it.rises);
+        let named = model.live().filter(|&var| model[var].name.is_some() && !is_tally(var));
+        let mut lost = named.map(could_be).collect_vec();
+        relaxation.explore(&self.after, budget)?;
+        lost.iter_mut().for_each(|(_, nodes)| nodes.retain(|&node| !relaxation.reaches(node)));
+        lost.retain(|(_, nodes)| !nodes.is_empty());
+        Ok(lost)
+    }
+
+    /// What the move changed, and the first object and counter in the chain of causes; failing any
+    /// one thing that would do, a few that would together.
+    fn given_back(
+        &self,
+        mut lost: Vec<Lost>,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Vec<Var>, Unsettled> {
+        let model = self.model;
+        let mut opens = |given: &[Lost]| {
+            let nodes = given.iter().flat_map(|(_, nodes)| nodes).copied().collect_vec();
+            relaxation.explore_granting(&self.after, &nodes, budget)?;
+            let lines = model.move_ids().filter(|&id| model[id].action.line().is_some());
+            let open = lines.filter(|&id| relaxation.reaches(relaxation.node_of(id))).count();
+            Ok::<_, Unsettled>(relaxation.reaches(relaxation.win).then_some(open))
+        };
+        let mut repairs = Vec::new();
+        for one in lost.chunks(1) {
+            repairs.extend(opens(one)?.map(|open| (one[0].0, open)));
+        }
+        let kind = |var: Var| match model[var].name {
+            Some(Name::Object(_)) => 0,
+            Some(Name::Counter(_)) => 1,
+            _ => 2,
+        };
+        if repairs.is_empty() && opens(&lost)?.is_some() {
+            lost.sort_by_key(|&(var, _)| (!self.is_changed(var), kind(var)));
+            for at in (0..lost.len()).rev() {
+                let spared = lost.remove(at);
+                if opens(&lost)?.is_none() {
+                    lost.insert(at, spared);
+                }
+            }
+            return Ok(lost.into_iter().map(|(var, _)| var).take(MOST_LOSSES).collect());
+        }
+        repairs.sort_by_key(|&(var, open)| (Reverse(open), !self.is_changed(var), kind(var)));
+        let repairs = repairs.into_iter().map(|(var, _)| var);
+        let upshot = model.upshot(&self.before, &self.after);
+        let changed = repairs
+            .clone()
+            .filter(|&var| upshot.iter().any(|it| it.0 == var))
+            .sorted_by_key(|&it| kind(it))
+            .collect_vec();
+        let is_own_doing = changed.iter().any(|&var| !model[var].ticks && kind(var) < 2);
+        let things = repairs
+            .clone()
+            .filter(|&var| {
+                self.is_spent(var) || (kind(var) < 2 && !is_own_doing && !model.is_timer(var))
+            })
+            .unique_by(|&it| kind(it));
+        let blamed = changed
+            .iter()
+            .copied()
+            .take(MOST_LOSSES - 1)
+            .chain(things)
+            .unique()
+            .take(MOST_LOSSES)
+            .collect_vec();
+        Ok(if blamed.is_empty() { repairs.take(1).collect() } else { blamed })
+    }
+
+    /// What the move spoilt and the counters, as far as the flow could win if one were free to be
+    /// anything; failing those, the first such object that a win needs.
+    fn freed_by_flow(
+        &self,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<Vec<Var>, Unsettled> {
+        let (model, spoilt) = (self.model, self.spoilt());
+        let Judge::Flow(tracked) = judge else { return Ok(spoilt) };
+        if !court.dooms(judge, &self.after, budget)? {
+            return Ok(spoilt);
+        }
+        let mut frees = |var: &Var| {
+            budget.share(4, |it| court.flow.may_win(&self.after, (tracked, &[*var]), it))
+                != Ok(false)
+        };
+        let needed =
+            model.live().filter_map(|var| Some((self.first_needing(var)?.0, var))).sorted();
+        let (objects, others): (Vec<_>, Vec<_>) =
+            needed.map(|(_, var)| var).partition(|&var| model[var].places.is_some());
+        let is_spent = |&var: &Var| self.is_spent(var);
+        let suspects = spoilt.into_iter().chain(others.into_iter().filter(is_spent)).unique();
+        let blamed = suspects.filter(&mut frees).take(MOST_LOSSES).collect_vec();
+        Ok(if blamed.is_empty() { Vec::from_iter(objects.into_iter().find(frees)) } else { blamed })
+    }
+
+    /// What the move changed that a win asks about: its things and counters, or else its flags.
+    fn spoilt(&self) -> Vec<Var> {
+        let model = self.model;
+        let is_spoilt = |&var: &Var| match model[var].name {
+            Some(Name::Flag(_)) => self.win.iter().any(|&line| self.is_unmet(line, var)),
+            Some(_) => !model.is_timer(var) && self.first_needing(var).is_some(),
+            None => false,
+        };
+        let changed =
+            model.upshot(&self.before, &self.after).into_iter().map(|it| it.0).filter(is_spoilt);
+        let (flags, others): (Vec<_>, Vec<_>) =
+            changed.partition(|&var| matches!(model[var].name, Some(Name::Flag(_))));
+        if others.is_empty() { flags } else { others }.into_iter().take(MOST_LOSSES).collect()
+    }
+
+    /// Whether the line asks of `var` what is not so after the move.
+    fn is_unmet(&self, line: LineId, var: Var) -> bool {
+        let rules = self.model.rules().filter(|rule| rule.line == Some(line));
+        let mut parts = rules.flat_map(|rule| rule.test.conjuncts());
+        parts.any(|part| {
+            matches!(*part, Test::Within { var: tested, .. } if tested == var)
+                && !self.model.holds(part, &self.after)
         })
-    };
-    let mut typed = demands.iter().rev().filter(is_typed);
-    Vec::from_iter(typed.find(|it| model[it.var].name == Some(clock) || is_stopped_by_it(it.var)))
+    }
+
+    fn first_needing(&self, var: Var) -> Option<(usize, LineId)> {
+        self.win.iter().copied().find_position(|&line| self.names(line, var))
+    }
+
+    fn names(&self, line: LineId, var: Var) -> bool {
+        self.world[line].needs.iter().any(|need| need.subject() == self.model[var].name)
+    }
+
+    /// With a line that needs it: best one of the win that stands in the way now. The relaxation has
+    /// explored what follows the move.
+    fn loss(&self, var: Var, relaxation: &Relaxation) -> Option<Loss> {
+        let model = self.model;
+        let fitness = |id: MoveId| {
+            let line = model[id].action.line().filter(|&line| self.names(line, var))?;
+            let is_at_hand = model[id].room.is_none_or(|it| {
+                relaxation.may_be(Var::PLAYER, (it.index() as u32, it.index() as u32), true)
+            });
+            let is_done =
+                !model[id].rule.assigns.is_empty()
+                    && model[id].rule.assigns.iter().all(|&it| {
+                        model.assigned(&self.after, it) == model.get(&self.after, it.var())
+                    });
+            let is_barred = !relaxation.reaches(relaxation.node_of(id));
+            let place = self.win.iter().position(|&it| it == line);
+            Some((
+                Some(id) == self.last,
+                is_done || !self.is_unmet(line, var),
+                !is_barred,
+                !is_at_hand,
+                place.unwrap_or(usize::MAX),
+                line,
+            ))
+        };
+        let needed_for = model.move_ids().filter_map(fitness).min().map(|it| it.5);
+        let automatic = || {
+            model
+                .automatic()
+                .filter_map(|it| it.1.line)
+                .find(|&line| self.names(line, var) && !self.fired.contains(&line))
+        };
+        Some(Loss { name: model[var].name?, needed_for: needed_for.or_else(automatic) })
+    }
+}
+
+fn reads(model: &Model, rule: &Rule, var: Var) -> bool {
+    let mut reads = false;
+    rule.test.each_variable(&model.dark, &mut |read| reads |= read == var);
+    reads
 }

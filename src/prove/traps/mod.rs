@@ -1,8 +1,12 @@
 //! Points of no return: moves from a prompt that can win to one that cannot.
 
 mod cause;
+mod court;
+mod exact;
 mod hunt;
-mod polish;
+mod novelty;
+mod ramble;
+mod suspect;
 
 pub(super) use hunt::Hunt;
 
@@ -12,35 +16,37 @@ use crate::world::{LineId, Name, RoomId};
 
 #[derive(Debug)]
 pub(crate) struct Trap {
-    /// Its last command crosses over.
+    /// It is proved that no play wins from where this ends.
     pub(crate) witness: Witness,
+    /// A win is known from before its last command. Otherwise the game may have been lost earlier.
+    pub(crate) is_exact: bool,
     pub(crate) cause: Cause,
-    /// It is known that no shorter play crosses by this move.
-    pub(in crate::prove) is_shortest: bool,
 }
 
 /// Why the game is lost. The trap is proved; this is only the plainest reason that was found.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Cause {
-    /// With more time on this clock, the game could still be won. A clock of flags goes by its first.
-    pub(crate) clock: Option<Name>,
+    /// With more time on this, the game could still be won. A clock of flags goes by its first.
+    pub(crate) timer: Option<Name>,
     pub(crate) losses: Vec<Loss>,
+    /// The EACH_TURN line that does the harm, whichever command lets the turn pass.
+    pub(crate) culprit: Option<LineId>,
     /// Surely the room cannot be reached again.
     pub(crate) is_one_way: bool,
 }
 
-/// An object, a flag or a counter that is no longer as a win needs it.
-#[derive(Debug)]
+/// An object, a flag or a counter that is no longer as a win needs it; or a room with no way out.
+#[derive(Clone, Debug)]
 pub(crate) struct Loss {
     pub(crate) name: Name,
-    /// A line of a win that needs it otherwise.
+    /// A line that needs it otherwise.
     pub(crate) needed_for: Option<LineId>,
 }
 
 /// What makes two traps the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
-    Clock(Name),
+    Timer(Name),
     Line(LineId),
     /// TAKE, DROP or WAIT, with the room if a line of it answers.
     Verb(Action, Option<RoomId>),
@@ -62,10 +68,14 @@ impl Trap {
     }
 
     pub(crate) fn identity(&self) -> Identity {
-        match (self.cause.clock, self.action()) {
-            (Some(clock), _) => Identity::Clock(clock),
+        match (self.cause.timer, self.action()) {
+            (Some(timer), _) => Identity::Timer(timer),
             (None, Action::Fire(line)) => Identity::Line(line),
             (None, verb) => Identity::Verb(verb, self.line().map(|_| self.room())),
         }
+    }
+
+    pub(super) fn is_explained(&self) -> bool {
+        !self.cause.losses.is_empty()
     }
 }

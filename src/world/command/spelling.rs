@@ -122,12 +122,10 @@ fn guesses(world: &World, trigger: Trigger) -> Box<dyn Iterator<Item = String> +
             Box::new(written.into_iter().chain(longer))
         }
         Trigger::Any | Trigger::Otherwise => Box::new([idle_word(world, false)].into_iter()),
-        Trigger::Round { .. } => {
-            Box::new(ways_to_say(world, "RPSLS").flat_map(|start| {
-                let rounds = THROWS.map(|throw| format!("{start} {throw}"));
-                std::iter::once(start).chain(rounds)
-            }))
-        }
+        Trigger::Round { .. } => Box::new(ways_to_say(world, "RPSLS").flat_map(|start| {
+            let rounds = THROWS.map(|throw| format!("{start} {throw}"));
+            std::iter::once(start).chain(rounds)
+        })),
         _ => Box::new(std::iter::empty()),
     }
 }

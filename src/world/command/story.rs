@@ -14,7 +14,8 @@ pub(super) fn read(world: &World, typed: &[&str]) -> Command {
     };
     // A synonym of several words stands for the verb as a whole, and may bring what follows it.
     let (length, meaning) = opening_synonym(vocabulary, &words).unwrap_or((1, ""));
-    let rest: Vec<&str> = meaning.split(' ').skip(1).chain(typed[length..].iter().copied()).collect();
+    let rest: Vec<&str> =
+        meaning.split(' ').skip(1).chain(typed[length..].iter().copied()).collect();
     command(world, standard, &rest)
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod case_mismatch;
 pub(crate) mod comment_in_name;
 pub(crate) mod dead_line;
+pub(crate) mod free_wait;
 pub(crate) mod missing_name;
 pub(crate) mod story_syntax;
 pub(crate) mod synonyms;
@@ -11,7 +12,14 @@ pub(crate) mod texts;
 use super::World;
 
 pub(super) fn run(world: &mut World) {
-    let lints = [case_mismatch::run, dead_line::run, missing_name::run, synonyms::run, texts::run];
+    let lints = [
+        case_mismatch::run,
+        dead_line::run,
+        free_wait::run,
+        missing_name::run,
+        synonyms::run,
+        texts::run,
+    ];
     let found: Vec<_> = lints.iter().flat_map(|run| run(world)).collect();
     world.diagnostics.extend(found);
     comment_in_name::explain(world);

@@ -36,5 +36,11 @@ pub extern "C" fn player() -> usize {
 #[unsafe(no_mangle)]
 pub extern "C" fn studio() -> usize {
     thread_local!(static STUDIO: RefCell<advc::browser::Studio> = RefCell::default());
-    STUDIO.with_borrow_mut(|studio| exchange(|request| studio.serve(request)))
+    #[link(wasm_import_module = "page")]
+    unsafe extern "C" {
+        /// The page only reads the bytes, before it returns.
+        safe fn progress(start: *const u8, length: usize);
+    }
+    let so_far = |json: &str| progress(json.as_ptr(), json.len());
+    STUDIO.with_borrow_mut(|studio| exchange(|request| studio.serve(request, &so_far)))
 }

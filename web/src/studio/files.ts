@@ -13,7 +13,7 @@ export interface Chosen {
 const MOST_BYTES = 16 << 20;
 const MOST_ENTRIES = 20_000;
 
-const mayBeWorld = (path: string): boolean => /\.(txt|dat)$/i.test(path);
+const mayBeWorld = (path: string): boolean => /\.(txt|dat|transcript)$/i.test(path);
 const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
 export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
@@ -90,8 +90,9 @@ export function picked(files: File[]): Chosen[] {
   return files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-export function downloadFiles({ files }: Edition, title: string): void {
+export function downloadFiles({ files, transcripts = [] }: Edition, title: string): void {
   const name = fileName(title);
-  const entries = files.map((file) => [`${name}/${file.name}`, strToU8(file.text)]);
+  const all = [...files, ...transcripts.map((it) => ({ ...it, name: `tests/${it.name}` }))];
+  const entries = all.map((file) => [`${name}/${file.name}`, strToU8(file.text)]);
   download(`${name}.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
 }

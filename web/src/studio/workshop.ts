@@ -45,7 +45,10 @@ export class Workshop {
       () => this.edited(),
     );
     this.language = new Language(module, this.editor, () => this.edition);
-    this.prover = new Core(module, "studio");
+    this.prover = new Core(module, "studio", (findings) => {
+      this.proof.wait(findings);
+      this.editor.underline((this.findings = findings));
+    });
     this.plan = new Plan((place) => this.reveal(place));
     this.stage = new Stage(module, (scene) => this.plan.standIn(scene.roomId));
     this.proof = new ProofPane({

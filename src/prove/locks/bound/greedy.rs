@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task, bit};
 use crate::prove::locks::reduce::zones::Node;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -72,7 +72,7 @@ pub(crate) fn play(
     player: Player,
     budget: &mut Budget,
     mut stop: impl FnMut(EdgeId) -> bool,
-) -> Result<Option<Vec<EdgeId>>, Exhausted> {
+) -> Result<Option<Vec<EdgeId>>, Unsettled> {
     let mut search = Search { task, littered: FixedBitSet::with_capacity(task.nodes()) };
     search.littered.extend(start.spots.iter().filter_map(|spot| match spot {
         Spot::At(node) => Some(node.index()),

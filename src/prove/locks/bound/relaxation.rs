@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 use crate::prove::locks::agenda::Agenda;
 use crate::prove::locks::reduce::task::{Edge, Position, Spot, Task, Term, bit};
 use crate::prove::locks::reduce::zones::Node;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 pub(crate) struct Relaxation {
     /// The terms that may be true at each node; None where the player never is.
@@ -18,13 +18,12 @@ pub(crate) struct Relaxation {
 }
 
 impl Relaxation {
-    /// With `banned`, as if that variable could never be held.
     pub(crate) fn new(
         task: &Task,
         start: &Position,
-        banned: Option<usize>,
+
         budget: &mut Budget,
-    ) -> Result<Self, Exhausted> {
+    ) -> Result<Self, Unsettled> {
         budget.spend(task.nodes() + start.spots.len())?;
         let mut lying = vec![Vec::new(); task.nodes()];
         let mut first = FixedBitSet::with_capacity(2 * start.spots.len());
@@ -46,7 +45,7 @@ impl Relaxation {
         loop {
             for (node, mut terms) in arrivals.drain(..) {
                 terms.extend(lying[node.index()].drain(..).map(|variable| bit((variable, true))));
-                banned.inspect(|&variable| terms.remove(bit((variable, true))));
+
                 match &mut relaxation.terms[node.index()] {
                     Some(known) if terms.is_subset(known) => continue,
                     Some(known) => known.union_with(&terms),

@@ -10,7 +10,7 @@ use crate::prove::locks::agenda::Agenda;
 use crate::prove::locks::bound::relaxation::Relaxation;
 use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task, Term, bit};
 use crate::prove::locks::reduce::zones::Node;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 /// Ways of arriving at a node that are kept apart. More are merged into what they share.
 const MOST_ARRIVALS: usize = 8;
@@ -71,7 +71,7 @@ fn arrivals(
     relaxation: &Relaxation,
     drops: bool,
     budget: &mut Budget,
-) -> Result<Vec<Vec<Knowledge>>, Exhausted> {
+) -> Result<Vec<Vec<Knowledge>>, Unsettled> {
     let variables = 0..task.variables.len();
     let objects = variables.clone().filter(|&variable| task.variables[variable].is_object);
     // An absent object may have been picked up since, and with drops a held one put down.
@@ -122,7 +122,7 @@ fn has_way_back(
     edge: &Edge,
     known: &Knowledge,
     budget: &mut Budget,
-) -> Result<bool, Exhausted> {
+) -> Result<bool, Unsettled> {
     let mut reached: indexmap::IndexSet<Node, rustc_hash::FxBuildHasher> =
         edge.to.into_iter().collect();
     let mut next = 0;

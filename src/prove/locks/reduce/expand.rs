@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::game::FORCED_LIMIT;
 use crate::prove::locks::facts::{self, FactId, Literal};
 use crate::prove::locks::reduce::moves::{Input, Move, Moves, Outcome, watched_objects};
-use crate::prove::{Budget, Detail, Exhausted, Goal};
+use crate::prove::{Budget, Detail, Goal, Unsettled, Unsuited};
 use crate::world::command::{Spelling, Spellings, Verb};
 use crate::world::{Destination, Ending, LineId, Place, RoomId, Trigger, World};
 
@@ -20,7 +20,7 @@ impl Moves {
         goal: &Goal,
         detail: Detail,
         budget: &mut Budget,
-    ) -> Result<Self, Exhausted> {
+    ) -> Result<Self, Unsettled> {
         let mut removable = vec![false; FactId::all(world).len()];
         for effect in world.lines.iter().flat_map(|line| facts::effects(world, line)) {
             removable[effect.fact.index()] |= !effect.holds;
@@ -30,7 +30,7 @@ impl Moves {
             vanishing.map(|object| (world[object].start, FactId::of(object))).into_group_map();
         let mut spellings = Spellings::new(world);
         if world.object_ids().any(|object| spellings.of_handling(object, true).is_none()) {
-            return Err(Exhausted);
+            return Err(Unsuited);
         }
         let shows_remarks =
             detail == Detail::EveryLine && spellings.of_verb("LOOK", Verb::looks_around).is_some();
@@ -172,7 +172,7 @@ impl Expander<'_> {
         room: RoomId,
         group: &[Entry],
         rivals: &[(bool, LineId)],
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
         let world = self.world;
         let only_speaks = |&line: &LineId| {
             matches!(world[line].destination, Destination::Here | Destination::Stay)
@@ -230,7 +230,7 @@ impl Expander<'_> {
     }
 
     /// Adds the moves that take and drop things in `room`, where `vanishing` objects start.
-    fn handling(&mut self, room: RoomId, vanishing: &[FactId]) -> Result<(), Exhausted> {
+    fn handling(&mut self, room: RoomId, vanishing: &[FactId]) -> Result<(), Unsettled> {
         let watched: Vec<FactId> = watched_objects(self.world, room).sorted().dedup().collect();
         for &object in &watched {
             for (input, held) in [(Input::Take(object), true), (Input::Drop(object), false)] {
@@ -251,7 +251,7 @@ impl Expander<'_> {
         &mut self,
         lines: impl Iterator<Item = LineId>,
         open: &mut Vec<Branch>,
-    ) -> Result<Vec<(LineId, Branch)>, Exhausted> {
+    ) -> Result<Vec<(LineId, Branch)>, Unsettled> {
         let mut chosen = Vec::new();
         for line in lines {
             let needs = facts::needs(self.world, &self.world[line]);
@@ -305,7 +305,7 @@ impl Expander<'_> {
         }
     }
 
-    fn follow(&mut self, branch: Branch) -> Result<(), Exhausted> {
+    fn follow(&mut self, branch: Branch) -> Result<(), Unsettled> {
         let mut running = vec![branch];
         while let Some(branch) = running.pop() {
             let forced = self.world.forced_lines(branch.room);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::prove::locks::reduce::task::{Edge, Position, Spot, Task};
 use crate::prove::locks::reduce::zones::Node;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
 
 const MOST_ENTRIES: usize = 1 << 19;
 const MOST_PATTERNS: usize = 3;
@@ -48,7 +48,7 @@ impl Estimate {
         task: &Task,
         start: &Position,
         budget: &mut Budget,
-    ) -> Result<Self, Exhausted> {
+    ) -> Result<Self, Unsettled> {
         let changes: Vec<_> =
             task.edges().flat_map(|(_, edge)| &edge.changes).copied().sorted().dedup().collect();
         let values = |index: usize| {
@@ -160,7 +160,7 @@ impl Pattern {
     }
 
     /// Fills in the distances, by a breadth-first search back from the wins.
-    fn measure(&mut self, task: &Task, budget: &mut Budget) -> Result<(), Exhausted> {
+    fn measure(&mut self, task: &Task, budget: &mut Budget) -> Result<(), Unsettled> {
         let nodes = task.nodes();
         let (mut incoming, mut wins) = ((0..nodes).map(|_| Vec::new()).collect_vec(), Vec::new());
         for (edge, projected) in

@@ -17,7 +17,7 @@ use rustc_hash::FxBuildHasher;
 use crate::prove::locks::handling::{self, Step};
 use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task};
 use crate::prove::locks::reduce::zones::Node;
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled, Unsuited};
 use estimate::{Estimate, Key};
 
 /// Puts a win of fewer than `known` commands into `best`, if there is one. On success, no win is
@@ -28,7 +28,7 @@ pub(crate) fn improve(
     mut known: usize,
     best: &mut Option<Vec<Step>>,
     budget: &mut Budget,
-) -> Result<(), Exhausted> {
+) -> Result<(), Unsettled> {
     let estimate = Estimate::new(task, start, budget)?;
     let mut exact: Vec<bool> = task.variables.iter().map(|variable| variable.is_watched).collect();
     loop {
@@ -54,12 +54,12 @@ pub(crate) fn improve(
                     return Ok(());
                 }
                 if !exact.contains(&false) {
-                    return Err(Exhausted);
+                    return Err(Unsuited);
                 }
                 exact.fill(true);
             }
             Err(spoiler) if !exact[spoiler] => exact[spoiler] = true,
-            Err(_) => return Err(Exhausted),
+            Err(_) => return Err(Unsuited),
         }
     }
 }
@@ -89,7 +89,7 @@ impl Search<'_> {
         &mut self,
         start: &Position,
         budget: &mut Budget,
-    ) -> Result<Option<(u32, Vec<EdgeId>)>, Exhausted> {
+    ) -> Result<Option<(u32, Vec<EdgeId>)>, Unsettled> {
         let task = self.task;
         let first = self.placement(&start.spots);
         self.visit(Some(start.node), first, Visit { length: 0, came_by: None });

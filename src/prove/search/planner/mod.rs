@@ -3,7 +3,11 @@
 //! A preferred successor is "walk somewhere, and do there what the relaxed plan asks", so that
 //! corridors are no plateaus. Every single move is a successor too, so nothing is out of its reach.
 
+mod deeds;
 mod errands;
+mod pursuit;
+mod rounds;
+mod strategy;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,25 +17,70 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::strategy::{Milestones, Strategy};
 use super::tree::{StateId, Tree};
 use super::{Aim, Attempt};
 use crate::prove::lower::{Model, MoveId, Rule, Var};
 use crate::prove::relax::{Node, Relaxation};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::{Budget, Unsettled};
+use crate::world::{Action, RoomId};
+pub(in crate::prove) use deeds::Doer;
+pub(in crate::prove) use pursuit::errand;
+pub(in crate::prove) use rounds::Planner;
+use strategy::{Milestones, Strategy};
 
+const FIRST_TURN: u64 = 400_000;
 /// On a plateau, newer successors wait so much longer for each state that came no nearer.
 const AGEING: u32 = 4;
 /// Added to the estimate: a little more than a deed, so that a lamp is put out between errands.
 const RUNNING_CLOCK: u32 = 5;
 
-pub(super) enum Halt {
+/// What a planner is after.
+pub(in crate::prove) struct Quest<'a> {
+    pub(in crate::prove) aim: Aim<'a>,
+    /// Stands for the aim in the relaxation.
+    target: Node,
+    /// What met the aim from another state.
+    guide: Vec<(Action, RoomId)>,
+}
+
+impl<'a> Quest<'a> {
+    pub(in crate::prove) fn new(aim: Aim<'a>, target: Node) -> Self {
+        Self { aim, target, guide: Vec::new() }
+    }
+
+    pub(in crate::prove) fn win(relaxation: &Relaxation, guide: Vec<(Action, RoomId)>) -> Self {
+        Self { aim: Aim::WIN, target: relaxation.win, guide }
+    }
+}
+
+/// A play from `start` that fulfils the quest, by whichever planner finds one first. None if there
+/// is surely none.
+pub(in crate::prove) fn plan(
+    relaxation: &mut Relaxation,
+    start: &[u64],
+    quest: Quest,
+    budget: &mut Budget,
+) -> Result<Option<Vec<MoveId>>, Unsettled> {
+    let (mut doer, mut planner, mut turn) = (Doer::default(), Planner::default(), FIRST_TURN);
+    while budget.left() > 0 {
+        let done = budget.at_most(3 * turn, |it| doer.plan(relaxation, start, &quest, it));
+        let done = done
+            .or_else(|_| budget.at_most(turn, |it| planner.plan(relaxation, start, &quest, it)));
+        if done.is_ok() {
+            return done;
+        }
+        turn = turn.saturating_mul(2);
+    }
+    Err(Unsettled::Exhausted)
+}
+
+enum Halt {
     Found(Vec<MoveId>),
     Exhausted,
 }
 
-impl From<Exhausted> for Halt {
-    fn from(_: Exhausted) -> Self {
+impl From<Unsettled> for Halt {
+    fn from(_: Unsettled) -> Self {
         Self::Exhausted
     }
 }
@@ -39,7 +88,7 @@ impl From<Exhausted> for Halt {
 /// The parent's estimate, and how far the state is from the parent.
 type Rank = (u32, u32);
 
-pub(super) struct Search<'a> {
+struct Search<'a> {
     model: &'a Model,
     aim: Aim<'a>,
     tree: Tree,
@@ -59,7 +108,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
+    fn new(
         model: &'a Model,
         aim: Aim<'a>,
         strategy: Strategy,
@@ -84,7 +133,7 @@ impl<'a> Search<'a> {
     }
 
     /// Returns the play that came nearest, or None if every state was seen.
-    pub(super) fn run(
+    fn run(
         &mut self,
         relaxation: &mut Relaxation,
         target: Node,
@@ -185,7 +234,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn running_clocks(&self, at: StateId, budget: &mut Budget) -> Result<u32, Exhausted> {
+    fn running_clocks(&self, at: StateId, budget: &mut Budget) -> Result<u32, Unsettled> {
         let model = self.model;
         budget.spend(model.each_turn.len() / 16)?;
         let ticks = |rule: &&Rule| rule.assigns.iter().any(|it| model[it.var()].is_clock);

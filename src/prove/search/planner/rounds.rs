@@ -6,12 +6,12 @@ use std::cmp::Reverse;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::planner::{Halt, Search};
 use super::strategy::{Milestones, Strategy};
-use super::{Aim, Attempt, width};
+use super::{Halt, Quest, Search};
 use crate::prove::lower::{Model, MoveId};
 use crate::prove::relax::{Node, Relaxation};
-use crate::prove::{Budget, Exhausted};
+use crate::prove::search::{Aim, Attempt, width};
+use crate::prove::{Budget, Exhausted, Unsettled};
 
 /// The first search gives up after so many states in a row that come no nearer.
 const FIRST_PATIENCE: usize = 60;
@@ -20,45 +20,59 @@ const MOST_FAILURES: usize = 4;
 /// What one search by novelty may spend.
 const WIDTH_BUDGET: u64 = 8_000_000;
 
-/// A play from `start` that meets `aim`, for which `target` stands. None if there is surely none.
-pub(crate) fn plan(
-    model: &Model,
-    relaxation: &mut Relaxation,
-    start: &[u64],
-    (aim, target): (Aim, Node),
-    budget: &mut Budget,
-) -> Result<Option<Vec<MoveId>>, Exhausted> {
-    use Strategy::{Curious, Direct, OneByOne};
-    let mut left_over = Vec::new();
-    let strategies: &[Strategy] = if target == relaxation.win {
-        &[Direct, OneByOne, OneByOne, OneByOne, Curious]
-    } else {
-        &[Strategy::Direct]
-    };
-    for (number, &strategy) in
-        (0usize..).flat_map(|round| strategies.iter().map(move |it| (round, it)))
-    {
-        if strategy != Strategy::Direct {
-            relaxation.explore(start, budget)?;
-        }
-        let Some(milestones) = strategy.milestones(model, relaxation, target) else { continue };
-        let so_far = Progress { moves: Vec::new(), state: start.to_vec(), milestones };
-        let mut round = Round { model, relaxation, aim, target, number, so_far };
-        let ended = match strategy {
-            Strategy::Direct => {
-                round.search(strategy, Milestones::default(), budget).map(|it| it.is_none())
+/// What one round leaves to the next.
+#[derive(Default)]
+pub(in crate::prove) struct Planner {
+    rounds: usize,
+    /// The goals that earlier rounds could not meet.
+    left_over: Vec<Node>,
+}
+
+impl Planner {
+    /// A play from `start` that fulfils the quest, going on with the round in which the budget last
+    /// ran out. None if there is surely none.
+    pub(in crate::prove) fn plan(
+        &mut self,
+        relaxation: &mut Relaxation,
+        start: &[u64],
+        &Quest { aim, target, .. }: &Quest,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        use Strategy::{Curious, Direct, OneByOne};
+        let (model, is_win) = (relaxation.model, target == relaxation.win);
+        let strategies: &[Strategy] =
+            if is_win { &[Direct, OneByOne, OneByOne, OneByOne, Curious] } else { &[Direct] };
+        loop {
+            budget.may_go_on()?;
+            let (number, strategy) =
+                (self.rounds / strategies.len(), strategies[self.rounds % strategies.len()]);
+            if strategy != Direct {
+                relaxation.explore(start, budget)?;
             }
-            Strategy::OneByOne => round.fetch_one_by_one(&mut left_over, budget).map(|()| false),
-            Strategy::Curious => round.see_everything(budget).map(|()| false),
-        };
-        match ended {
-            Ok(true) => return Ok(None),
-            Ok(false) => {}
-            Err(Halt::Found(moves)) => return Ok(Some([round.so_far.moves, moves].concat())),
-            Err(Halt::Exhausted) => break,
+            if let Some(milestones) = strategy.milestones(model, relaxation, target) {
+                let so_far = Progress { moves: Vec::new(), state: start.to_vec(), milestones };
+                let dice = Xoshiro256PlusPlus::seed_from_u64(self.rounds as u64);
+                let mut round = Round { model, relaxation, aim, target, number, so_far, dice };
+                let ended = match strategy {
+                    Direct => {
+                        round.search(strategy, Milestones::default(), budget).map(|it| it.is_none())
+                    }
+
+                    OneByOne => round.fetch_one_by_one(&mut self.left_over, budget).map(|()| false),
+                    Curious => round.see_everything(budget).map(|()| false),
+                };
+                match ended {
+                    Ok(true) => return Ok(None),
+                    Ok(false) => {}
+                    Err(Halt::Found(moves)) => {
+                        return Ok(Some([round.so_far.moves, moves].concat()));
+                    }
+                    Err(Halt::Exhausted) => return Err(Exhausted),
+                }
+            }
+            self.rounds += 1;
         }
     }
-    Err(Exhausted)
 }
 
 struct Round<'a, 'm> {
@@ -69,6 +83,7 @@ struct Round<'a, 'm> {
     /// How many rounds of its strategy came before.
     number: usize,
     so_far: Progress,
+    dice: Xoshiro256PlusPlus,
 }
 
 impl Round<'_, '_> {
@@ -85,16 +100,11 @@ impl Round<'_, '_> {
             Strategy::Direct if !self.so_far.moves.is_empty() => FIRST_PATIENCE,
             _ => FIRST_PATIENCE << (2 * (self.number + 1).trailing_zeros()).min(20),
         };
+        let dice = Xoshiro256PlusPlus::from_rng(&mut self.dice);
         let (start, noise) =
             ((&self.so_far.state[..], milestones), [1, 4, 12, 30][self.number % 4]);
-        let mut search =
-            Search::new(self.model, self.aim, strategy, start, self.dice(budget), noise);
+        let mut search = Search::new(self.model, self.aim, strategy, start, dice, noise);
         search.run(self.relaxation, self.target, patience, budget)
-    }
-
-    /// Seeded by what is left, so that no two calls of the planner fail in the same way.
-    fn dice(&self, budget: &Budget) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(budget.left())
     }
 
     /// The goals that earlier rounds have `left_over` come first.
@@ -106,7 +116,7 @@ impl Round<'_, '_> {
         let (mut failed, mut failures_in_a_row) = (Vec::new(), 0);
         while failures_in_a_row < self.so_far.milestones.len().min(MOST_FAILURES) {
             self.relaxation.explore(&self.so_far.state, budget)?;
-            let (relaxation, mut dice) = (&self.relaxation, self.dice(budget));
+            let (relaxation, dice) = (&self.relaxation, &mut self.dice);
             let goals = self.so_far.milestones.nodes().filter(|&it| relaxation.reaches(it));
             let Some(goal) = goals.min_by_key(|goal| {
                 let whim = if left_over.is_empty() { 1 } else { 8 + dice.next_u64() % 32 };
@@ -161,7 +171,7 @@ impl Progress {
         model: &Model,
         moves: &[MoveId],
         budget: &mut Budget,
-    ) -> Result<(), Exhausted> {
+    ) -> Result<(), Unsettled> {
         for &id in moves {
             model.step(&mut self.state, id, budget)?;
             self.milestones = self.milestones.left_after(model, &self.state);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::prove::lower::{Assign, Model, Var};
-use crate::prove::relax::{Fact, Node, RECKLESSNESS, Relaxation, RelaxedPlan};
+use crate::prove::lower::{Assign, Fact, Model, Var};
+use crate::prove::relax::{Node, RECKLESSNESS, Relaxation, RelaxedPlan};
 
 /// A target that waits for fewer things than this is not worth taking apart.
 const FEWEST_GOALS: usize = 3;

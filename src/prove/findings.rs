@@ -1,0 +1,93 @@
+//! What is known about a world so far, and which questions are still open.
+
+use super::{Mark, Survey, Trap, Witness};
+use crate::world::{LineId, World};
+
+/// Loops after these are reported without the commands that lead to them.
+pub(super) const MOST_LOOP_WITNESSES: usize = 100;
+
+/// What the prover is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Questions {
+    /// What play can reach, in a world without a goal.
+    Reach,
+    Win,
+    /// Both, and where a player gets stuck.
+    All,
+}
+
+/// FORCED moves that do not end, or not within the limit.
+#[derive(Clone, Debug)]
+pub(crate) struct Runaway {
+    /// The first, in the file, of the lines that repeat.
+    pub(crate) line: LineId,
+    /// What sets them off.
+    pub(crate) commands: Option<Vec<String>>,
+    pub(crate) is_only_too_long: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Findings {
+    pub(super) questions: Questions,
+    /// None while it is open.
+    pub(crate) is_winnable: Option<bool>,
+    pub(crate) win: Option<Witness>,
+    pub(crate) survey: Survey,
+    pub(crate) loops: Vec<Runaway>,
+    pub(crate) traps: Vec<Trap>,
+    pub(crate) has_every_trap: bool,
+    /// Traps that lie behind a careless drop count too.
+    pub(crate) counts_drops: bool,
+    /// How many random plays the hunt has judged.
+    pub(crate) rambles: usize,
+    /// What was too large, if something is open: the objects, flags and counters that matter.
+    pub(crate) size: Option<[usize; 3]>,
+}
+
+impl Findings {
+    pub(super) fn new(world: &World, questions: Questions, counts_drops: bool) -> Self {
+        Self {
+            questions,
+            is_winnable: None,
+            win: None,
+            survey: Survey::new(world),
+            loops: Vec::new(),
+            traps: Vec::new(),
+            has_every_trap: false,
+            counts_drops,
+            rambles: 0,
+            size: None,
+        }
+    }
+
+    pub(super) fn wants_verdict(&self) -> bool {
+        self.questions != Questions::Reach && self.is_winnable.is_none()
+    }
+
+    pub(super) fn wants_survey(&self) -> bool {
+        self.questions != Questions::Win && !self.survey.is_complete()
+    }
+
+    pub(super) fn wants_traps(&self) -> bool {
+        self.questions == Questions::All && self.is_winnable == Some(true) && !self.has_every_trap
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        !self.wants_verdict() && !self.wants_survey() && !self.wants_traps()
+    }
+
+    pub(super) fn decide(&mut self, win: Option<Witness>) {
+        (self.is_winnable, self.win) = (Some(win.is_some()), win);
+    }
+
+    /// `witness` ends with the command that is taken back.
+    pub(super) fn add_loop(&mut self, line: LineId, witness: Option<Witness>) {
+        let is_only_too_long = witness.as_ref().is_some_and(|it| it.is_past_the_limit);
+        self.loops.push(Runaway {
+            line,
+            commands: witness.map(|it| it.commands),
+            is_only_too_long,
+        });
+        self.survey.found.add([Mark::Looped(line)]);
+    }
+}

@@ -1,0 +1,173 @@
+//! A set of states, given as the values that each variable may have, whatever the others do.
+//!
+//! A variable with more values than a set has bits shares each bit among its neighbours. Every
+//! operation keeps all the states that it should, and perhaps more.
+
+use crate::prove::lower::{Assign, Model, Test, Var};
+
+pub(super) type Bits = u128;
+
+#[derive(Clone)]
+pub(super) struct Values(Vec<Bits>);
+
+impl std::ops::Index<Var> for Values {
+    type Output = Bits;
+
+    fn index(&self, var: Var) -> &Bits {
+        &self.0[var.index()]
+    }
+}
+
+impl std::ops::IndexMut<Var> for Values {
+    fn index_mut(&mut self, var: Var) -> &mut Bits {
+        &mut self.0[var.index()]
+    }
+}
+
+fn span(low: u32, high: u32) -> Bits {
+    (Bits::MAX >> (Bits::BITS - 1 - high)) & (Bits::MAX << low)
+}
+
+impl Values {
+    /// Adds the states of `other`, and returns whether any was new.
+    pub(super) fn join(&mut self, other: &Self) -> bool {
+        let mut news = 0;
+        for (own, added) in self.0.iter_mut().zip(&other.0) {
+            news |= added & !*own;
+            *own |= added;
+        }
+        news != 0
+    }
+}
+
+/// Reads tests and assignments on [`Values`].
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'m>(pub(super) &'m Model);
+
+impl Reader<'_> {
+    pub(super) fn single(self, state: &[u64]) -> Values {
+        let mut values = Values(vec![0; self.0.variables.len()]);
+        self.0.live().for_each(|var| values[var] = self.bit(var, self.0.get(state, var)));
+        values
+    }
+
+    /// Whether each value has a bit of its own. The player and the objects share one scale.
+    pub(super) fn is_exact(self, var: Var) -> bool {
+        if var == Var::PLAYER {
+            self.0.held + 2 <= Bits::BITS
+        } else {
+            self.0[var].size <= Bits::BITS
+        }
+    }
+
+    fn position(self, var: Var, value: u32) -> u32 {
+        let scaled =
+            |bits: u32, of: u32| (u64::from(value) * u64::from(bits) / u64::from(of)) as u32;
+        match self.0[var].places {
+            _ if self.is_exact(var) => value,
+            Some(_) if value >= self.0.held => Bits::BITS - 2 + value - self.0.held,
+            Some(_) => scaled(Bits::BITS - 2, self.0.held),
+            None => scaled(Bits::BITS, self.0[var].size),
+        }
+    }
+
+    pub(super) fn bit(self, var: Var, value: u32) -> Bits {
+        1 << self.position(var, value)
+    }
+
+    pub(super) fn between(self, var: Var, low: u32, high: u32) -> Bits {
+        span(self.position(var, low), self.position(var, high))
+    }
+
+    /// The bits of the values inside the range, or of those outside it.
+    fn fitting(self, var: Var, (low, high): (u32, u32), is_inside: bool) -> Bits {
+        let last = self.0[var].size - 1;
+        if is_inside {
+            return self.between(var, low, high);
+        }
+        let below = if low > 0 { self.between(var, 0, low - 1) } else { 0 };
+        below | if high < last { self.between(var, high + 1, last) } else { 0 }
+    }
+
+    /// Whether the test may come out as `wanted`.
+    pub(super) fn may(self, test: &Test, wanted: bool, values: &Values) -> bool {
+        match *test {
+            Test::Within { var: Var::CARRIED, .. } => true,
+            Test::Within { var, low, high, holds } => {
+                values[var] & self.fitting(var, (low, high), holds == wanted) != 0
+            }
+            Test::Among(_) => values[Var::PLAYER] & self.rooms(test, wanted) != 0,
+            Test::Same { a, b, holds } if holds == wanted => values[a] & values[b] != 0,
+            Test::Same { a, b, .. } => values[a] != values[b] || !self.is_sure(a, values),
+            Test::Dark(holds) => self.may(&self.0.dark, holds == wanted, values),
+            Test::All(ref parts) | Test::Any(ref parts) => {
+                let mut parts = parts.iter().map(|part| self.may(part, wanted, values));
+                let needs_all = matches!(test, Test::All(_)) == wanted;
+                if needs_all { parts.all(|may| may) } else { parts.any(|may| may) }
+            }
+        }
+    }
+
+    fn is_sure(self, var: Var, values: &Values) -> bool {
+        self.is_exact(var) && values[var].is_power_of_two()
+    }
+
+    fn rooms(self, among: &Test, wanted: bool) -> Bits {
+        let Test::Among(rooms) = among else { return Bits::MAX };
+        let fitting = (0..self.0.held).filter(|&room| rooms[room as usize] == wanted);
+        fitting.fold(0, |bits, room| bits | self.bit(Var::PLAYER, room))
+    }
+
+    /// Leaves out states in which the test is not as `wanted`. Returns whether any may be left.
+    pub(super) fn narrow(self, test: &Test, wanted: bool, values: &mut Values) -> bool {
+        let keep = |values: &mut Values, var: Var, bits: Bits| {
+            values[var] &= bits;
+            values[var] != 0
+        };
+        match *test {
+            Test::Within { var: Var::CARRIED, .. } => true,
+            Test::Within { var, low, high, holds } => {
+                keep(values, var, self.fitting(var, (low, high), holds == wanted))
+            }
+            Test::Among(_) => keep(values, Var::PLAYER, self.rooms(test, wanted)),
+            Test::Same { a, b, holds } if holds == wanted => {
+                let shared = values[a] & values[b];
+                keep(values, a, shared) && keep(values, b, shared)
+            }
+            Test::Same { a, b, .. } => [(a, b), (b, a)].into_iter().all(|(sure, other)| {
+                let taken = if self.is_sure(sure, values) { values[sure] } else { 0 };
+                keep(values, other, !taken)
+            }),
+            Test::Dark(holds) => self.narrow(&self.0.dark, holds == wanted, values),
+            Test::All(ref parts) | Test::Any(ref parts) => {
+                if matches!(test, Test::All(_)) == wanted {
+                    return parts.iter().all(|part| self.narrow(part, wanted, values));
+                }
+                let mut open = parts.iter().filter(|part| self.may(part, wanted, values));
+                match (open.next(), open.next()) {
+                    (Some(only), None) => self.narrow(only, wanted, values),
+                    (first, _) => first.is_some(),
+                }
+            }
+        }
+    }
+
+    /// Unless it `counts` single steps, a counter goes at once as far as it ever could.
+    pub(super) fn assign(self, assign: Assign, counts: bool, values: &mut Values) {
+        values[assign.var()] = match assign {
+            Assign::Set(var, value) => self.bit(var, value),
+            Assign::Copy(_, from) => values[from],
+            Assign::Add(var, amount) => {
+                let (old, last) = (values[var], self.position(var, self.0[var].size - 1));
+                let step = if self.is_exact(var) { amount } else { 0 };
+                let shifted = |position: u32| position.saturating_add_signed(step).min(last);
+                let (low, high) = (shifted(old.trailing_zeros()), shifted(old.ilog2()));
+                match amount {
+                    _ if counts && self.is_exact(var) => span(low, high),
+                    0.. => span(low, last),
+                    _ => span(0, high),
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,163 @@
+//! The searches take turns until nothing is open, or the budget is spent.
+//!
+//! Each round is twice as long as the one before, and a search goes on from where it stopped. So
+//! whichever one suits a world answers within a few times what it would need alone.
+
+use super::inquiry::Inquiry;
+use super::search::graph::Graph;
+use super::search::{Doer, Planner};
+use super::symbolic::Space;
+use super::traps::Hunt;
+use super::{Budget, Findings, Mark, Marks, Unsettled};
+
+/// What one share is worth in the first round.
+const FIRST_SHARE: u64 = 50_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Search {
+    /// Lists every state. It goes first, since its plays are the shortest.
+    List,
+    /// Rules out what even the relaxation cannot reach.
+    Relax,
+    /// Looks for a win, by an estimate of how far each state is from one.
+    Plan,
+    /// Looks for a win, one deed at a time.
+    Pursue,
+    /// Looks for traps.
+    Hunt,
+    /// Looks for the rooms, objects, endings and loops that are still in doubt.
+    Tour,
+    /// Decision diagrams, on the zones of a world of locks and keys.
+    Zones,
+    /// Decision diagrams, on the whole model.
+    Symbolic,
+}
+
+impl Search {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::List,
+        Self::Relax,
+        Self::Plan,
+        Self::Pursue,
+        Self::Zones,
+        Self::Symbolic,
+        Self::Tour,
+        Self::Hunt,
+    ];
+
+    fn is_due(self, findings: &Findings) -> bool {
+        match self {
+            Self::Plan | Self::Pursue => findings.wants_verdict(),
+            Self::Hunt => findings.wants_traps(),
+            Self::Tour => findings.wants_survey(),
+            Self::List | Self::Relax | Self::Zones | Self::Symbolic => !findings.is_settled(),
+        }
+    }
+
+    /// Its shares of each round, and the part of the whole budget, in hundredths, that it may have.
+    ///
+    /// Diagrams that have not closed with their part seldom would with all, and they are what takes
+    /// memory. The parts leave room for a win to be found first.
+    fn allotment(self, Progress { graph, doer, .. }: &Progress, findings: &Findings) -> (u64, u64) {
+        match self {
+            // Few moves from each state mean one tangled puzzle, which suits a list and not a diagram.
+            Self::List if graph.may_be_listed() => (if graph.is_narrow() { 64 } else { 4 }, 25),
+            Self::List => (2, 1),
+            Self::Relax => (64, 100),
+            Self::Plan => (16, 100),
+            Self::Pursue => (16 / (1 + doer.attempts().min(7) as u64), 100),
+            Self::Zones => (32, 10),
+            Self::Symbolic if findings.wants_verdict() => (4, 40),
+            // Once a trap is known, the author is better served by hearing of it soon.
+            Self::Symbolic => (32, if findings.traps.is_empty() { 40 } else { 20 }),
+            Self::Tour => (2, 10),
+            Self::Hunt => (2, 45),
+        }
+    }
+
+    /// How many times its turn it may take to come to a point where it can pause.
+    fn patience(self) -> u64 {
+        match self {
+            Self::Hunt => u64::MAX,
+            Self::Plan | Self::Pursue => 4,
+            _ => 1,
+        }
+    }
+}
+
+/// Where each search stopped.
+struct Progress<'a> {
+    graph: Graph<'a>,
+    planner: Planner,
+    doer: Doer,
+    hunt: Option<Hunt<'a>>,
+    toured: Vec<Mark>,
+    space: Option<Space<'a>>,
+}
+
+impl<'a> Inquiry<'a, '_> {
+    pub(super) fn run(&mut self, budget: &mut Budget) {
+        let (whole, counts_drops) = (budget.left(), self.findings.counts_drops);
+        let mut progress = Progress {
+            graph: Graph::new(self.model, Marks::new(self.prover.world)),
+            planner: Planner::default(),
+            doer: Doer::default(),
+            hunt: None,
+            toured: Vec::new(),
+            space: None,
+        };
+        // Each search that has more to try, with what it has been granted and what it has spent.
+        let mut left: Vec<_> = self.prover.searches.iter().map(|&it| (it, 0u64, 0)).collect();
+        let mut share = FIRST_SHARE;
+        // Once every drop counts, this is no longer the model to ask.
+        let is_due = |it: &Self, search: Search| {
+            search.is_due(it.findings) && it.findings.counts_drops == counts_drops
+        };
+        while budget.left() > 0 && left.iter().any(|it| is_due(self, it.0)) {
+            left.retain_mut(|(search, granted, spent)| {
+                if !is_due(self, *search) {
+                    return true;
+                }
+                let (shares, percent) = search.allotment(&progress, self.findings);
+                let most = (whole / 100 + 1).saturating_mul(percent);
+                *granted = granted.saturating_add(share.saturating_mul(shares)).min(most);
+                let (before, turn) = (budget.left(), granted.saturating_sub(*spent));
+                let ended = budget.turn(turn, turn.saturating_mul(search.patience()), |budget| {
+                    budget.may_go_on().and_then(|()| self.turn(*search, &mut progress, budget))
+                });
+                *spent += before - budget.left();
+                ended == Err(Unsettled::Exhausted) && *spent < most
+            });
+            share = share.saturating_mul(2);
+        }
+    }
+
+    /// Unless the budget stops it, the search has done all that it can.
+    fn turn(
+        &mut self,
+        search: Search,
+        progress: &mut Progress<'a>,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        match search {
+            Search::List => self.list(&mut progress.graph, budget),
+            Search::Relax => self.relax(budget),
+            Search::Plan => {
+                self.plan(budget, |r, start, quest, it| progress.planner.plan(r, start, quest, it))
+            }
+            Search::Pursue => {
+                self.plan(budget, |r, start, quest, it| progress.doer.plan(r, start, quest, it))
+            }
+            Search::Hunt => progress.hunt.get_or_insert_with(|| Hunt::new(self)).run(self, budget),
+            Search::Tour => self.tour(&mut progress.toured, budget),
+            Search::Zones => self.prover.locks()?.settle_exactly(self.game, self.findings, budget),
+            Search::Symbolic => {
+                let space = match &mut progress.space {
+                    Some(space) => space,
+                    none => none.insert(Space::new(self.model, budget)?),
+                };
+                space.spending(budget, |space| self.search_exactly(space))
+            }
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Wins a game one deed at a time, as a player does: picks something that the relaxed plan asks for,
+//! pursues it, and keeps the result if fewer deeds are then left. When it is stuck it begins again,
+//! in another order.
+
+use itertools::Itertools;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rustc_hash::FxHashMap;
+
+use super::pursuit::{Blunder, Pursuit, Scope, Width};
+use super::{Halt, Quest};
+use crate::game::Action;
+use crate::prove::lower::{Model, MoveId};
+use crate::prove::relax::{Node, Relaxation, RelaxedPlan};
+use crate::prove::search::shorten;
+use crate::prove::{Budget, Exhausted, Unsettled};
+use crate::world::{LineId, RoomId};
+
+/// Each try at the deeds that are left: its scope, how many states a pursuit may look at, and for
+/// how many deeds.
+const TRIES: [(Width, usize, usize); 3] =
+    [(Width::Narrow, 1_500, 8), (Width::Supporting, 4_000, 3), (Width::Whole, 8_000, 1)];
+/// How often in a row it may go on from a state that is no nearer.
+const MOST_DETOURS: usize = 4;
+/// How many ways of losing the game one pursuit may learn to avoid.
+const MOST_BLUNDERS: usize = 3;
+const FOR_RETRACING: u64 = 250_000;
+/// How far back from a deed the guide is taken to be preparing for it.
+const PREPARATIONS: usize = 16;
+
+pub(in crate::prove) struct Doer {
+    has_retraced: bool,
+    attempts: usize,
+    moves: Vec<MoveId>,
+    /// The fewest deeds that have been left in this attempt, and the steps since then.
+    fewest: usize,
+    detours: usize,
+    dice: Xoshiro256PlusPlus,
+}
+
+impl Default for Doer {
+    fn default() -> Self {
+        let dice = Xoshiro256PlusPlus::seed_from_u64(0);
+        Self {
+            has_retraced: false,
+            attempts: 0,
+            moves: Vec::new(),
+            fewest: usize::MAX,
+            detours: 0,
+            dice,
+        }
+    }
+}
+
+/// None if the target is out of reach from `state`.
+fn deeds_left(
+    relaxation: &mut Relaxation,
+    state: &[u64],
+    target: Node,
+    budget: &mut Budget,
+) -> Result<Option<Vec<(LineId, Node)>>, Unsettled> {
+    relaxation.explore(state, budget)?;
+    Ok(relaxation.plan(target).map(|plan| plan.deeds.into_iter().unique_by(|it| it.0).collect()))
+}
+
+impl Doer {
+    /// A play from `start` that fulfils the quest, going on from where the budget last ran out.
+    /// None if even the relaxation has none.
+    pub(in crate::prove) fn plan(
+        &mut self,
+        relaxation: &mut Relaxation,
+        start: &[u64],
+        quest: &Quest,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let model = relaxation.model;
+        loop {
+            budget.may_go_on()?;
+            let state = model.states_along(start, &self.moves, budget)?.pop().unwrap_or_default();
+            let Some(deeds) = deeds_left(relaxation, &state, quest.target, budget)? else {
+                return Ok(None);
+            };
+            if !std::mem::replace(&mut self.has_retraced, true)
+                && let Some(play) = retrace(relaxation, start, &deeds, quest, budget)
+            {
+                return Ok(Some(play));
+            }
+            let is_nearer = deeds.len() < self.fewest;
+            self.fewest = self.fewest.min(deeds.len());
+            self.detours = if is_nearer { 0 } else { self.detours };
+            match self.next_step(relaxation, &state, deeds, quest, budget) {
+                Ok(Some(play)) if self.detours < MOST_DETOURS => {
+                    self.moves.extend(play);
+                    self.detours += 1;
+                }
+                Ok(_) => {
+                    *self = Self {
+                        has_retraced: true,
+                        attempts: self.attempts + 1,
+                        dice: self.dice.clone(),
+                        ..Self::default()
+                    }
+                }
+                Err(Halt::Found(play)) => return Ok(Some([&self.moves[..], &play].concat())),
+                Err(Halt::Exhausted) => return Err(Exhausted),
+            }
+        }
+    }
+
+    /// The plan for each deed, the nearest first, give or take; and last the plan for the target.
+    fn agenda(
+        &mut self,
+        relaxation: &Relaxation,
+        deeds: Vec<(LineId, Node)>,
+        quest: &Quest,
+    ) -> Vec<(Option<LineId>, RelaxedPlan)> {
+        let mut agenda = Vec::new();
+        for (line, node) in deeds {
+            let plan = relaxation.plan_for_all(vec![node]);
+            let whim = 16 + if self.attempts == 0 { 0 } else { self.dice.next_u32() % 32 };
+            // Every other attempt keeps to the order of the guide.
+            let place = quest.guide.iter().position(|it| it.0.line() == Some(line));
+            let place = place.filter(|_| self.attempts.is_multiple_of(2)).unwrap_or(usize::MAX);
+            agenda.push(((place, plan.cost.saturating_mul(whim)), Some(line), plan));
+        }
+        agenda.sort_by_key(|it| it.0);
+        let last = (None, relaxation.plan_for_all(vec![quest.target]));
+        agenda.into_iter().map(|(_, line, plan)| (line, plan)).chain([last]).collect()
+    }
+
+    /// A play that does the deed and leaves the target within reach, and how many deeds are then left.
+    fn pursue(
+        &mut self,
+        relaxation: &mut Relaxation,
+        start: &[u64],
+        (deed, quest): (Option<LineId>, &Quest),
+        (scope, states): (&Scope, usize),
+        budget: &mut Budget,
+    ) -> Result<Option<(Vec<MoveId>, usize)>, Halt> {
+        let (model, mut blunders) = (relaxation.model, Vec::new());
+        while blunders.len() <= MOST_BLUNDERS {
+            let mut pursuit = Pursuit::new(model, quest.aim, deed, (scope, &blunders), start);
+            let Some(play) = pursuit.run(states, budget)? else { break };
+            let along = model.states_along(start, &play, budget)?;
+            if let Some(left) = deeds_left(relaxation, &along[play.len()], quest.target, budget)? {
+                return Ok(Some((play, left.len())));
+            }
+            let may_go_on =
+                |state: &Vec<u64>| deeds_left(relaxation, state, quest.target, budget) != Ok(None);
+            let fatal = along.partition_point(may_go_on).clamp(1, play.len());
+            blunders.push(Blunder::new(model, &along[fatal - 1], play[fatal - 1], &along[fatal]));
+        }
+        Ok(None)
+    }
+
+    /// How often it has had to begin again.
+    pub(in crate::prove) fn attempts(&self) -> usize {
+        self.attempts
+    }
+
+    /// A play after which fewer deeds are left than ever; failing that, the best detour.
+    fn next_step(
+        &mut self,
+        relaxation: &mut Relaxation,
+        start: &[u64],
+        deeds: Vec<(LineId, Node)>,
+        quest: &Quest,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Halt> {
+        let model = relaxation.model;
+        let mut agenda = self.agenda(relaxation, deeds, quest);
+        budget.spend(agenda.iter().map(|(_, plan)| 8 + 2 * plan.facts.len()).sum())?;
+        let mut detour: Option<(usize, Vec<MoveId>)> = None;
+        for (width, states, most) in TRIES {
+            let mut failed: Vec<(Option<LineId>, RelaxedPlan)> = Vec::new();
+            for (deed, plan) in agenda.into_iter().take(most) {
+                if plan.deeds.iter().any(|it| failed.iter().any(|failed| failed.0 == Some(it.0))) {
+                    continue;
+                }
+                budget.spend(4 * model.moves.len())?;
+                let guide = if width == Width::Narrow { &[][..] } else { &quest.guide };
+                let scope = Scope::new(model, &plan, &preparations(model, deed, guide), width);
+                let effort = states << (self.attempts / 4).min(4);
+                let Some((play, left)) =
+                    self.pursue(relaxation, start, (deed, quest), (&scope, effort), budget)?
+                else {
+                    failed.push((deed, plan));
+                    continue;
+                };
+                if left < self.fewest {
+                    return Ok(Some(play));
+                } else if detour.as_ref().is_none_or(|it| left <= it.0) {
+                    detour = Some((left, play));
+                }
+            }
+            agenda = failed;
+        }
+        Ok(detour.map(|(_, play)| play))
+    }
+}
+
+/// Does what the guide does, from about where its first deed that is still to do comes. That is
+/// cheap, and has the author's thrift with a lamp. The relaxation has explored `start`.
+fn retrace(
+    relaxation: &Relaxation,
+    start: &[u64],
+    deeds: &[(LineId, Node)],
+    quest: &Quest,
+    budget: &mut Budget,
+) -> Option<Vec<MoveId>> {
+    let model = relaxation.model;
+    let ids: FxHashMap<Action, MoveId> =
+        model.move_ids().map(|id| (model[id].action, id)).collect();
+    let steps = quest
+        .guide
+        .iter()
+        .map(|(action, room)| (ids.get(action).copied(), room.index() as u32))
+        .collect_vec();
+    let is_to_do = |it: &(Action, RoomId)| deeds.iter().any(|deed| it.0.line() == Some(deed.0));
+    let first = quest.guide.iter().position(is_to_do).or(quest.guide.len().checked_sub(1))?;
+    let is_past = |it: &(Option<MoveId>, u32)| {
+        it.0.is_some_and(|id| !relaxation.reaches(relaxation.node_of(id)))
+    };
+    let resumed = steps[..first].iter().rposition(is_past).map_or(0, |at| at + 1);
+    [resumed, first, 0].into_iter().unique().find_map(|from| {
+        let known = steps[from..].iter().filter_map(|&(id, room)| Some((id?, room)));
+        let known =
+            known.filter(|&(id, _)| !(model[id].is_walk() && model[id].rule.assigns.is_empty()));
+        budget.at_most(FOR_RETRACING, |it| {
+            shorten::retrace(model, quest.aim, start, &known.collect_vec(), it)
+        })
+    })
+}
+
+/// What the guide does just before a deed, or before its end.
+fn preparations(model: &Model, deed: Option<LineId>, guide: &[(Action, RoomId)]) -> Vec<MoveId> {
+    let end = deed
+        .map_or(Some(guide.len()), |deed| guide.iter().position(|it| it.0.line() == Some(deed)));
+    let earlier = guide[..end.unwrap_or(0)].iter().rev();
+    let moves = earlier.filter_map(|step| model.move_ids().find(|&id| model[id].action == step.0));
+    moves.filter(|&id| !model[id].is_idle()).take(PREPARATIONS).collect()
+}

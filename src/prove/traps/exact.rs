@@ -1,0 +1,149 @@
+//! Every trap, read off a search that knows every state.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{Cause, Trap};
+use crate::game::Action;
+use crate::prove::inquiry::Inquiry;
+use crate::prove::lower::{MoveId, Var};
+use crate::prove::search::graph::Graph;
+use crate::prove::search::tree::StateId;
+use crate::prove::search::{Aim, Attempt, shorten};
+use crate::prove::symbolic::Space;
+use crate::prove::{Budget, Unsettled, Unsuited, Witness};
+
+/// What crosses over: a move, or whichever one lets a timer go too far.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Move(MoveId),
+    Timer(usize),
+}
+
+impl Kind {
+    fn new(id: MoveId, timer: Option<usize>) -> Self {
+        timer.map_or(Self::Move(id), Self::Timer)
+    }
+
+    /// None unless the attempt leads from a state that can win to one that cannot.
+    fn of(attempt: &Attempt, space: &Space) -> Option<Self> {
+        let crosses = attempt.outcome.goes_on()
+            && !space.can_win(attempt.after)
+            && space.can_win(attempt.before);
+        crosses.then(|| Self::new(attempt.id, space.timer_to_blame(attempt.after)))
+    }
+}
+
+impl Inquiry<'_, '_> {
+    pub(super) fn is_careful(&self) -> bool {
+        !self.findings.counts_drops
+    }
+
+    /// In a story that no careful player can win, every drop counts, which takes another model.
+    fn insist_on(&mut self, is_won_carefully: bool) -> Result<(), Unsettled> {
+        let counts_drops = self.prover.world.is_story() && self.is_careful() && !is_won_carefully;
+        self.findings.counts_drops |= counts_drops;
+        if counts_drops { Err(Unsuited) } else { Ok(()) }
+    }
+
+    fn trap(&self, play: &[MoveId], kind: Kind) -> Result<Trap, Unsettled> {
+        let timer = match kind {
+            Kind::Timer(timer) => self.model[self.model.timers[timer][0]].name,
+            Kind::Move(_) => None,
+        };
+        let witness = self.prover.replay(self.model, self.game, play)?;
+        Ok(Trap { witness, is_exact: true, cause: Cause { timer, ..Cause::default() } })
+    }
+
+    fn settle_traps(&mut self, mut traps: Vec<Trap>) {
+        traps.sort_by_key(|trap| trap.witness.commands.len());
+        self.findings.traps = traps.into_iter().unique_by(Trap::identity).collect();
+        self.findings.has_every_trap = true;
+    }
+
+    /// Each by its shortest play.
+    pub(in crate::prove) fn traps_in_graph(&mut self, graph: &Graph) -> Result<(), Unsettled> {
+        let (model, winning) = (self.model, graph.winning());
+        let needs_care = self.prover.world.is_story() && self.is_careful();
+        if winning.is_full() && !needs_care {
+            self.settle_traps(Vec::new());
+            return Ok(());
+        }
+        let played = graph.played(self.is_careful());
+        self.insist_on(graph.is_won_carefully(&played))?;
+        let timeless = |state: StateId, timer: &[Var]| {
+            let mut state = graph.tree[state].to_vec();
+            timer.iter().for_each(|&var| model.put(&mut state, var, 0));
+            state
+        };
+        let in_time = |timer: &Vec<Var>| -> FxHashSet<_> {
+            winning.ones().map(|state| timeless(StateId::new(state), timer)).collect()
+        };
+        let in_time = model.timers.iter().map(|timer| (timer, in_time(timer))).collect_vec();
+        let (mut seen, mut traps) = (FxHashSet::default(), Vec::new());
+        for from in played.states().filter(|from| winning[from.index()]) {
+            let moves = graph.allowed_from(from, self.is_careful());
+            for (id, to) in moves.filter(|(_, to)| !winning[to.index()]) {
+                let timer =
+                    in_time.iter().position(|(timer, set)| set.contains(&timeless(to, timer)));
+                let is_verb = timer.is_none() && model[id].action.line().is_none();
+                let room = is_verb.then(|| model.get(&graph.tree[from], Var::PLAYER));
+                if seen.insert((Kind::new(id, timer), room)) {
+                    traps.push(self.trap(&played.path(from, id), Kind::new(id, timer))?);
+                }
+            }
+        }
+        self.settle_traps(traps);
+        Ok(())
+    }
+
+    pub(in crate::prove) fn traps_in_space(&mut self, space: &mut Space) -> Result<(), Unsettled> {
+        let mut crossings = if space.find_winning()? { space.crossings()? } else { Vec::new() };
+        let mut traps = self.traps_that_cross(space)?;
+        let is_open = |traps: &[(Kind, Trap)], kind: Kind| !traps.iter().any(|trap| trap.0 == kind);
+        let has_open = crossings.iter().any(|it| is_open(&traps, Kind::new(it.id, it.timer)));
+        // What a careful player can reach is dear to work out, and matters only if some crossing is
+        // left, or if a drop that the model lacks might count. With a limit on the hands it lacks none.
+        let is_won_carefully = self.findings.win.as_ref().is_some_and(Witness::drops_nothing);
+        let may_lack_drops =
+            self.prover.world.is_story() && !is_won_carefully && !self.model[Var::CARRIED].is_live;
+        if self.is_careful() && (has_open || may_lack_drops) {
+            self.insist_on(space.play_carefully()?)?;
+            crossings = if has_open { space.crossings()? } else { Vec::new() };
+        }
+        for crossing in &crossings {
+            let kind = Kind::new(crossing.id, crossing.timer);
+            if is_open(&traps, kind) {
+                let mut play = space.play_across(crossing)?;
+                let mut budget = Budget::new(shorten::FOR_A_TRAP.min(space.budget().left() / 4));
+                let (whole, is_met) =
+                    (budget.left(), |it: &Attempt| Kind::of(it, space) == Some(kind));
+                let aim = Aim { is_met: &is_met, is_careful: self.is_careful() };
+                shorten::shorten(self.model, aim, &mut play, &mut budget);
+                // It is kept at once, so that a pause does not lose it.
+                self.findings.traps.push(self.trap(&play, kind)?);
+                traps.push((kind, self.trap(&play, kind)?));
+                space.budget().spend((whole - budget.left()) as usize)?;
+            }
+        }
+        self.settle_traps(traps.into_iter().map(|(_, trap)| trap).collect());
+        Ok(())
+    }
+
+    /// Those that are known already and end at the very point of no return.
+    fn traps_that_cross(&self, space: &mut Space) -> Result<Vec<(Kind, Trap)>, Unsettled> {
+        let (model, mut traps) = (self.model, Vec::new());
+        for trap in &self.findings.traps {
+            let actions: Vec<Action> = trap.witness.actions().collect();
+            let play = model.moves_for(&actions, space.budget())?;
+            let states = model.states_along(&model.start(), &play, space.budget())?;
+            if let ([.., before, after], Some(&id)) = (&states[..], play.last())
+                && (space.can_win(before) && !space.can_win(after))
+            {
+                let kind = Kind::new(id, space.timer_to_blame(after));
+                traps.push((kind, self.trap(&play, kind)?));
+            }
+        }
+        Ok(traps)
+    }
+}

@@ -1,0 +1,262 @@
+//! Plays at random from states that are known, as a tester would who has been told nothing.
+//!
+//! Each ramble has its own temper: it is fond of some moves and never makes others. So one spends
+//! until nothing is left, one puts off what the walkthrough does at once, and one stands and waits.
+//! Some first go out of their way to do what has seldom been done. Where a ramble brings two facts
+//! together for the first time, later ones may set out.
+
+use std::hash::BuildHasher;
+
+use indexmap::IndexMap;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rustc_hash::FxBuildHasher;
+
+use super::novelty::Pairs;
+use crate::game::Action;
+use crate::prove::lower::{Exit, Model, MoveId, Var};
+use crate::prove::relax::Relaxation;
+use crate::prove::search::errand;
+use crate::prove::search::tree::{StateId, Tree};
+use crate::prove::{Budget, Unsettled};
+
+/// How much a temper may like a move of each kind.
+const DEEDS: [u32; 8] = [0, 0, 0, 4, 16, 16, 64, 256];
+const HANDLING: [u32; 4] = [0, 4, 16, 128];
+const WAITING: [u32; 4] = [0, 1, 8, 64];
+const WALKING: [u32; 4] = [4, 16, 16, 64];
+const LENGTHS: [usize; 6] = [16, 16, 32, 32, 64, 192];
+/// How many times more it likes a move that no ramble has made in this room, at this stage of the
+/// game; and how many moves make a stage.
+const CURIOSITY: u32 = 32;
+const STAGE: usize = 24;
+/// Errands cost several times what a ramble does.
+const ERRANDS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4];
+
+pub(super) struct Rambler<'m> {
+    model: &'m Model,
+    is_careful: bool,
+    tree: Tree,
+    /// The states along known plays.
+    known: Vec<StateId>,
+    /// Those that rambles have found novel, by the move that led to them: a rare move counts as
+    /// much as a common one.
+    novel: IndexMap<MoveId, Vec<StateId>>,
+    pairs: Pairs,
+    /// For each move, how many rambles have made it or set out to.
+    tries: Vec<u32>,
+    /// The same by move, room and stage of the game, in a table that they share by their hash.
+    local_tries: Vec<u8>,
+    dice: Xoshiro256PlusPlus,
+}
+
+pub(super) struct Ramble {
+    from: StateId,
+    moves: Vec<MoveId>,
+    /// One more than there are moves.
+    states: Vec<Vec<u64>>,
+}
+
+impl Ramble {
+    pub(super) fn end(&self) -> &[u64] {
+        &self.states[self.moves.len()]
+    }
+}
+
+impl<'m> Rambler<'m> {
+    pub(super) fn new(model: &'m Model, is_careful: bool) -> Self {
+        Self {
+            model,
+            is_careful,
+            tree: Tree::new(&model.start()),
+            known: vec![Tree::ROOT],
+            novel: IndexMap::new(),
+            pairs: Pairs::new(model),
+            tries: vec![0; model.moves.len()],
+            local_tries: vec![0; 1 << 18],
+            dice: Xoshiro256PlusPlus::seed_from_u64(0),
+        }
+    }
+
+    fn is_allowed(&self, state: &[u64], id: MoveId) -> bool {
+        !(self.model[id].is_probe || (self.is_careful && self.model.is_careless(state, id)))
+    }
+
+    /// Lets rambles set out from anywhere along a play, as far as it goes on and is careful.
+    pub(super) fn learn(&mut self, play: &[MoveId], budget: &mut Budget) -> Result<(), Unsettled> {
+        let (model, mut state, mut at) = (self.model, self.model.start(), Tree::ROOT);
+        for &id in play {
+            if !self.is_allowed(&state, id) || !model.step(&mut state, id, budget)?.goes_on() {
+                break;
+            }
+            let (next, is_new) = self.tree.add(&state, (at, id), budget)?;
+            self.known.extend(is_new.then_some(next));
+            at = next;
+        }
+        Ok(())
+    }
+
+    fn roll(&mut self, sides: usize) -> usize {
+        (self.dice.next_u64() % sides.max(1) as u64) as usize
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.roll(choices.len())]
+    }
+
+    /// One of the moves, each as likely as its weight.
+    fn draw(&mut self, weighted: &[(MoveId, u32)]) -> Option<MoveId> {
+        let mut lot = self.roll(weighted.iter().map(|it| it.1 as usize).sum());
+        for &(id, weight) in weighted {
+            let Some(rest) = lot.checked_sub(weight as usize) else { return Some(id) };
+            lot = rest;
+        }
+        None
+    }
+
+    fn outset(&mut self) -> StateId {
+        if self.novel.is_empty() || self.roll(2) == 0 {
+            let at = self.roll(self.known.len());
+            return self.known[at];
+        }
+        let group = self.roll(self.novel.len());
+        let at = self.roll(self.novel[group].len());
+        self.novel[group][at]
+    }
+
+    /// It mostly avoids the `known_traps`, which would hide whatever comes after them.
+    pub(super) fn ramble(
+        &mut self,
+        relaxation: &mut Relaxation,
+        known_traps: &[MoveId],
+        budget: &mut Budget,
+    ) -> Result<Ramble, Unsettled> {
+        let (from, temper) = (self.outset(), self.temper(known_traps));
+        budget.spend(1 + self.model.moves.len() / 3 + self.model.forced.len() / 32)?;
+        let mut ramble = Ramble { from, moves: Vec::new(), states: vec![self.tree[from].to_vec()] };
+        for _ in 0..self.pick(&ERRANDS) {
+            self.run_errand(&mut ramble, relaxation, known_traps, budget)?;
+        }
+        self.wander(&mut ramble, &temper, budget)?;
+        Ok(ramble)
+    }
+
+    /// How much the next ramble likes each move.
+    fn temper(&mut self, known_traps: &[MoveId]) -> Vec<u32> {
+        let (model, walking, waiting) = (self.model, self.pick(&WALKING), self.pick(&WAITING));
+        let mut liking = |id: MoveId| match model[id].action {
+            _ if matches!(model[id].rule.exit, Exit::End { .. }) => 0,
+            Action::Wait => waiting,
+            Action::Take(_) | Action::Drop(_) => self.pick(&HANDLING),
+            Action::Fire(_) if model[id].is_walk() => walking,
+            Action::Fire(_) => self.pick(&DEEDS),
+        };
+        let mut temper: Vec<u32> = model.move_ids().map(&mut liking).collect();
+        for id in known_traps {
+            temper[id.index()] *= u32::from(self.roll(8) == 0);
+        }
+        temper
+    }
+
+    fn run_errand(
+        &mut self,
+        ramble: &mut Ramble,
+        relaxation: &mut Relaxation,
+        known_traps: &[MoveId],
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let model = self.model;
+        relaxation.explore(ramble.end(), budget)?;
+        let is_worth_it = |id: &MoveId| {
+            let (each, is_open) = (&model[*id], relaxation.reaches(relaxation.node_of(*id)));
+            is_open
+                && each.action.line().is_some()
+                && !each.rule.assigns.is_empty()
+                && !known_traps.contains(id)
+        };
+        let weight = |id: MoveId| {
+            (
+                id,
+                1 + (1 << 16)
+                    / (1 + self.tries[id.index()])
+                    / (8 + relaxation.cost(relaxation.node_of(id))).ilog2().pow(2),
+            )
+        };
+        let weighted: Vec<_> = model.move_ids().filter(is_worth_it).map(weight).collect();
+        let Some(deed) = self.draw(&weighted) else { return Ok(()) };
+        self.tries[deed.index()] += 1;
+        let play = errand(relaxation, ramble.end(), (deed, self.is_careful), budget)?;
+        ramble.states.extend(model.states_along(ramble.end(), &play, budget)?.split_off(1));
+        ramble.moves.extend(play);
+        Ok(())
+    }
+
+    fn wander(
+        &mut self,
+        ramble: &mut Ramble,
+        temper: &[u32],
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let (model, mut open, mut weighted) = (self.model, Vec::new(), Vec::new());
+        let (mut visits, mut repeats) =
+            (vec![0u32; model.forced.len()], vec![0u32; model.moves.len()]);
+        let stage = self.tree.path_to(ramble.from).len() / STAGE;
+        for _ in 0..self.pick(&LENGTHS) {
+            let (here, slots) = (model.get(ramble.end(), Var::PLAYER), self.local_tries.len());
+            let slot = |id: MoveId| {
+                (FxBuildHasher.hash_one((here, stage)) as usize).wrapping_add(id.index()) % slots
+            };
+            model.open_moves(ramble.end(), &mut open, budget)?;
+            budget.spend(2 + open.len() / 4)?;
+            // What has been done and seen palls, so that a ramble does not go round in circles.
+            let tedium = |id: MoveId| match (model[id].rule.exit, model[id].action) {
+                (Exit::Room(to), _) => (1 + visits[to.index()]).pow(2).min(64),
+                (_, Action::Wait) => 1,
+                _ => (1 + repeats[id.index()]).pow(2).min(256),
+            };
+            let allowed = open.iter().filter(|&&id| self.is_allowed(ramble.end(), id));
+            weighted.clear();
+            let curiosity = |id: MoveId| match (model[id].action, self.local_tries[slot(id)]) {
+                (Action::Take(_) | Action::Wait, _) => 1,
+                (_, tries) => 1 + (CURIOSITY >> tries.min(8)),
+            };
+            weighted.extend(
+                allowed.map(|&id| (id, 64 * temper[id.index()] * curiosity(id) / tedium(id))),
+            );
+            let Some(id) = self.draw(&weighted) else { break };
+            self.tries[id.index()] += u32::from(repeats[id.index()] == 0);
+            self.local_tries[slot(id)] = self.local_tries[slot(id)].saturating_add(1);
+            repeats[id.index()] += 1;
+            let mut after = ramble.end().to_vec();
+            if model.step(&mut after, id, budget)?.goes_on() {
+                visits[model.get(&after, Var::PLAYER) as usize] += u32::from(model[id].is_walk());
+                ramble.moves.push(id);
+                ramble.states.push(after);
+            }
+        }
+        Ok(())
+    }
+
+    /// Its whole play from the start.
+    pub(super) fn play(&self, ramble: &Ramble) -> Vec<MoveId> {
+        [&self.tree.path_to(ramble.from)[..], &ramble.moves].concat()
+    }
+
+    /// Keeps what was novel in a ramble that did no harm.
+    pub(super) fn keep(&mut self, ramble: &Ramble, budget: &mut Budget) -> Result<(), Unsettled> {
+        let (model, mut at, mut kept) = (self.model, ramble.from, 0);
+        for (step, [before, after]) in ramble.states.array_windows().enumerate() {
+            if !model.is_mere_walk(before, after)
+                && self.pairs.admit(model, before, after, budget)?
+            {
+                for (&id, state) in ramble.moves[kept..=step].iter().zip(&ramble.states[kept + 1..])
+                {
+                    at = self.tree.add(state, (at, id), budget)?.0;
+                }
+                self.novel.entry(ramble.moves[step]).or_default().push(at);
+                kept = step + 1;
+            }
+        }
+        Ok(())
+    }
+}

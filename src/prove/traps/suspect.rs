@@ -1,0 +1,268 @@
+//! From a play that ends doomed to the move that doomed it.
+//!
+//! A trap needs a proof of doom after its move, and a win from before it. A sharper relaxation may show
+//! that the game was lost earlier. If it does not, and yet the planner finds no win, all that is
+//! claimed is that the game is lost by here.
+
+use std::cell::RefCell;
+
+use itertools::Itertools;
+
+use super::Trap;
+use super::cause::Scene;
+use super::court::{Court, Judge, capped};
+use crate::game::Action;
+use crate::prove::inquiry::Inquiry;
+use crate::prove::lower::{Model, MoveId, Var};
+use crate::prove::search::{self, Aim, Attempt, Quest, shorten};
+use crate::prove::{Budget, Unsettled};
+use crate::world::Name;
+
+/// The most that may go into the search for a win, and into the search for a sharper judge.
+const FOR_A_WIN: u64 = 6_000_000;
+const FOR_A_JUDGE: u64 = 1_000_000;
+/// How many of a play's last deeds are asked whether they lost it.
+const MOST_DEEDS: usize = 8;
+
+pub(super) struct Suspect {
+    pub(super) play: Vec<MoveId>,
+    /// It proves that the play ends doomed.
+    pub(super) judge: Judge,
+}
+
+pub(super) enum Verdict {
+    Trap(MoveId),
+    NothingExact,
+}
+
+impl Suspect {
+    fn states(&self, model: &Model, budget: &mut Budget) -> Result<Vec<Vec<u64>>, Unsettled> {
+        model.states_along(&model.start(), &self.play, budget)
+    }
+
+    /// Cuts the play after the first move that its judge can show to be fatal.
+    pub(super) fn cut(&mut self, court: &mut Court, budget: &mut Budget) -> Result<(), Unsettled> {
+        let states = self.states(court.model, budget)?;
+        let (mut open, mut lost) = (0, self.play.len());
+        while lost - open > 1 {
+            let middle = open.midpoint(lost);
+            *(if court.dooms(&self.judge, &states[middle], budget)? {
+                &mut lost
+            } else {
+                &mut open
+            }) = middle;
+        }
+        self.play.truncate(lost);
+        Ok(())
+    }
+
+    /// Whether it ends in a trap that has been reported, and by a way that is not much shorter.
+    pub(super) fn is_known(
+        &self,
+        inquiry: &Inquiry,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let scene = Scene::new(inquiry, &self.play, true, budget)?;
+        let is_it = |trap: &&Trap| match trap.cause.culprit {
+            Some(culprit) => scene.fired.contains(&culprit),
+            None => self.play.last().is_some_and(|&id| inquiry.model[id].action == trap.action()),
+        };
+        let mut exact =
+            inquiry.findings.traps.iter().filter(|it| it.is_exact && it.cause.timer.is_none());
+        Ok(exact
+            .find(is_it)
+            .is_some_and(|trap| 3 * self.play.len() > 2 * trap.witness.commands.len()))
+    }
+
+    /// Adds what it shows to the findings.
+    pub(super) fn examine(
+        mut self,
+        inquiry: &mut Inquiry,
+        court: &mut Court,
+        budget: &mut Budget,
+    ) -> Result<Verdict, Unsettled> {
+        let model = court.model;
+        let is_exact = loop {
+            // A timer may have been excused since the play was judged.
+            let is_doomed =
+                court.dooms(&self.judge, &self.states(model, budget)?[self.play.len()], budget)?;
+            if self.play.is_empty() || !is_doomed || self.is_known(inquiry, budget)? {
+                return Ok(Verdict::NothingExact);
+            }
+            let is_out_of_time = self.wait_out_the_clock(inquiry, court, budget)?;
+            if !is_out_of_time {
+                self.shorten(court, inquiry.is_careful(), budget)?;
+            }
+            let (earlier, states) =
+                (&self.play[..self.play.len() - 1], self.states(model, budget)?);
+            let most = if is_out_of_time { 0 } else { FOR_A_JUDGE };
+            if let Some(judge) =
+                capped(most, budget, |it| sharper_judge(court, &states, it))?.flatten()
+            {
+                self = Self { play: earlier.to_vec(), judge };
+                self.cut(court, budget)?;
+                continue;
+            }
+            let quest = Quest::win(court.relaxation, inquiry.guide());
+            let most = if is_out_of_time { FOR_A_WIN / 8 } else { FOR_A_WIN };
+            let plan =
+                |it: &mut _| search::plan(court.relaxation, &states[earlier.len()], quest, it);
+            let win = capped(most, budget, plan)?.flatten();
+            let replay = |win: Vec<_>| {
+                inquiry.prover.replay_win(model, inquiry.game, &[earlier, &win].concat())
+            };
+            break win.map(replay).transpose()?.is_some();
+        };
+        let cause = Scene::new(inquiry, &self.play, is_exact, budget)?.explain(
+            court,
+            &self.judge,
+            budget,
+        )?;
+        let witness = inquiry.prover.replay(model, inquiry.game, &self.play)?;
+        let is_news = inquiry.report(Trap { witness, is_exact, cause });
+        Ok(self
+            .play
+            .pop()
+            .filter(|_| is_news && is_exact)
+            .map_or(Verdict::NothingExact, Verdict::Trap))
+    }
+
+    fn shorten(
+        &mut self,
+        court: &mut Court,
+        is_careful: bool,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let (model, judge) = (court.model, &self.judge);
+        let states = self.states(model, budget)?;
+        let Some([before, after]) = states.last_chunk() else { return Ok(()) };
+        let (mut after, mut waited) = (after, before.clone());
+        // If the turn does the harm whatever is typed, WAIT shows that best.
+        if let Some(wait) = waiting(model, &mut waited, budget)?
+            && court.dooms(judge, &waited, budget)?
+        {
+            self.play.splice(self.play.len() - 1.., [wait]);
+            after = &waited;
+        }
+        let changed = |from: &[u64], to: &[u64]| {
+            model.upshot(from, to).into_iter().map(|it| it.0).collect_vec()
+        };
+        let (last, harm) = (self.play.last().copied(), changed(before, after));
+        let judging = RefCell::new((court, Budget::new(shorten::FOR_A_TRAP / 2)));
+        let is_met = |attempt: &Attempt| {
+            let (court, budget) = &mut *judging.borrow_mut();
+            Some(attempt.id) == last
+                && attempt.outcome.goes_on()
+                && harm == changed(attempt.before, attempt.after)
+                && court.dooms(judge, attempt.after, budget) == Ok(true)
+                && court.dooms(judge, attempt.before, budget) == Ok(false)
+        };
+        let aim = Aim { is_met: &is_met, is_careful };
+        budget.at_most(shorten::FOR_A_TRAP, |it| shorten::prune(model, aim, &mut self.play, it));
+        budget.spend((shorten::FOR_A_TRAP / 2 - judging.into_inner().1.left()) as usize)
+    }
+
+    /// Returns whether a clock has run out. If so, the play is best one that starts it and then waits.
+    fn wait_out_the_clock(
+        &mut self,
+        inquiry: &Inquiry,
+        court: &mut Court,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let (model, scene) = (court.model, Scene::new(inquiry, &self.play, true, budget)?);
+        let Some(timer) = scene.timer_to_blame(court, &self.judge, budget)? else {
+            return Ok(false);
+        };
+        let (clock, states) = (timer[0], self.states(model, budget)?);
+        let ticks =
+            |[before, after]: &[Vec<u64>; 2]| model.get(before, clock) != model.get(after, clock);
+        let started = states.array_windows().position(ticks).map_or(0, |at| at + 1);
+        let (mut state, mut play) = (states[started].clone(), self.play[..started].to_vec());
+        while play.len() < self.play.len()
+            && let Some(wait) = waiting(model, &mut state, budget)?
+        {
+            play.push(wait);
+        }
+        if model[clock].is_clock && court.dooms(&self.judge, &state, budget)? {
+            self.play = play;
+            self.cut(court, budget)?;
+        }
+        Ok(model[clock].is_clock)
+    }
+}
+
+/// Lets a turn pass, if play goes on after that.
+fn waiting(
+    model: &Model,
+    state: &mut Vec<u64>,
+    budget: &mut Budget,
+) -> Result<Option<MoveId>, Unsettled> {
+    let Some(wait) = model.move_for(state, Action::Wait).filter(|&id| model.is_open(state, id))
+    else {
+        return Ok(None);
+    };
+    let mut after = state.clone();
+    let goes_on = model.step(&mut after, wait, budget)?.goes_on();
+    Ok(goes_on.then(|| *state = after).map(|()| wait))
+}
+
+/// A judge that proves the game lost before the last step along `states`. It tracks one counter, or
+/// what one of the last deeds changed.
+fn sharper_judge(
+    court: &mut Court,
+    states: &[Vec<u64>],
+    budget: &mut Budget,
+) -> Result<Option<Judge>, Unsettled> {
+    let model = court.model;
+    let Some([before, _]) = states.last_chunk() else { return Ok(None) };
+    let changed = |[from, to]: &[Vec<u64>; 2]| -> Vec<Var> {
+        let clocks = model.changed(from, to).filter(|&var| model[var].is_clock);
+        model.upshot(from, to).into_iter().map(|(var, _)| var).chain(clocks).unique().collect()
+    };
+    let steps = states.array_windows().rev().enumerate();
+    let deeds = steps.filter(|(back, [from, to])| *back == 0 || !model.is_mere_walk(from, to));
+    let changes = deeds.take(MOST_DEEDS).map(|(_, step)| changed(step)).collect_vec();
+    let is_counter =
+        |&var: &Var| matches!(model[var].name, Some(Name::Counter(_))) && !model[var].ticks;
+    let counters = model.live().filter(is_counter).map(|var| vec![var]);
+    let patterns = [Vec::new()].into_iter().chain(counters).chain(changes.iter().cloned());
+    for judge in patterns.unique().map(Judge::Flow) {
+        if court.dooms(&judge, before, budget)? {
+            return Ok(Some(judge));
+        }
+    }
+    Ok(None)
+}
+
+impl Inquiry<'_, '_> {
+    /// Returns whether it was news. A game that is only known to be lost by some point says nothing
+    /// beside a trap that has the same cause, or that lies on its way.
+    fn report(&mut self, trap: Trap) -> bool {
+        let names = |it: &Trap| it.cause.losses.iter().map(|loss| loss.name).collect_vec();
+        let explains = |one: &Trap, late: &Trap| {
+            let is_on_its_way = one.is_exact
+                && late.cause.timer.is_none()
+                && late.witness.actions().contains(&one.action());
+            let is_alike = one.identity() == late.identity()
+                || names(one).iter().any(|it| names(late).contains(it));
+            !late.is_exact && (is_alike || is_on_its_way)
+        };
+        let is_same = |other: &Trap| {
+            other.identity() == trap.identity()
+                || (trap.cause.culprit.is_some() && other.cause.culprit == trap.cause.culprit)
+        };
+        let is_as_good = |other: &Trap| {
+            explains(other, &trap)
+                || (other.is_exact
+                    && is_same(other)
+                    && other.witness.commands.len() <= trap.witness.commands.len())
+        };
+        let is_news = !self.findings.traps.iter().any(is_as_good);
+        if is_news {
+            self.findings.traps.retain(|other| !is_same(other) && !explains(&trap, other));
+            self.findings.traps.push(trap);
+            self.prover.observer.inspect(|observer| observer(self.findings));
+        }
+        is_news
+    }
+}

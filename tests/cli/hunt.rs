@@ -1,0 +1,95 @@
+//! Traps in games that have far too many states to know them all, and the walkthrough as a witness.
+
+use crate::harness::{Folder, PROJECT, assert_says};
+
+/// One of the games of the benchmark, with its walkthrough as a transcript.
+pub(crate) fn game(name: &str) -> Folder {
+    let read =
+        |file: &str| std::fs::read(format!("{PROJECT}/benches/games/{name}/{file}")).unwrap();
+    let folder =
+        Folder::new().with("rooms.txt", read("rooms.txt")).with("objects.txt", read("objects.txt"));
+    let transcript = folder.run_with("play . --seed 0", read("win.txt")).ok();
+    folder.with("tests/win.transcript", transcript)
+}
+
+/// Plants the mistake that `benches/games/mistakes.json` gives for `name`, and finds its cause.
+#[track_caller]
+fn assert_is_found(name: &str) {
+    let all = std::fs::read_to_string(format!("{PROJECT}/benches/games/mistakes.json")).unwrap();
+    let mistake = &serde_json::from_str::<serde_json::Value>(&all).unwrap()[name];
+    let folder = game(name.split('-').next().unwrap());
+    for edit in mistake["edits"].as_array().unwrap() {
+        let [file, old, new] = [0, 1, 2].map(|at| edit[at].as_str().unwrap());
+        folder.edit(file, old, new);
+    }
+    let report = folder.check("--budget 60000000");
+    let trap = report.first("trap");
+    let message = trap["message"].as_str().unwrap();
+    assert_says(message.split_once("because of").unwrap().1, mistake["cause"].as_str().unwrap());
+    assert!(message.starts_with("after "), "{message}");
+    assert!(trap["commands"].as_array().unwrap().len() <= 130, "{trap}");
+}
+
+#[test]
+fn a_crowbar_is_stranded_upstairs() {
+    assert_is_found("heist-1");
+}
+
+#[test]
+fn a_treasure_is_banked_before_its_work_is_done() {
+    assert_is_found("delve-2");
+}
+
+#[test]
+fn cartridges_are_fired_until_too_few_are_left() {
+    assert_is_found("delve-3");
+}
+
+#[test]
+fn a_gift_is_lost_on_full_hands() {
+    assert_is_found("bakery-5");
+}
+
+#[test]
+fn the_first_fatal_move_is_blamed_and_not_a_later_one() {
+    let folder = game("heist");
+    folder.edit("rooms.txt", "counter: SCORE", "counter: CASH 0..2 = 2\ncounter: SCORE");
+    folder.edit("rooms.txt", "WIN/DIADEM", "WIN/DIADEM/PAID/TIPPED/!JAILED");
+    let lines = "GAMBLE: /CASH=2 CASH-=1 +GAMBLED\nCHEAT: /GAMBLED/!JAILED +JAILED\n\
+        PAY: /CASH>0/!PAID CASH-=1 +PAID\nTIP: /CASH>0/!TIPPED CASH-=1 +TIPPED\nTALK TO SISTER";
+    folder.edit("rooms.txt", "TALK TO SISTER", lines);
+    let report = folder.check("--budget 60000000");
+    let traps: Vec<_> =
+        report.all().filter(|it| it["code"] == "trap").map(|it| &it["message"]).collect();
+    assert_eq!(traps, ["after GAMBLE here, the game can no longer be won, because of CASH"]);
+}
+
+#[test]
+fn natural_games_are_won_from_their_data_alone() {
+    for name in ["heist", "station", "delve", "bakery"] {
+        let folder = game(name);
+        std::fs::remove_dir_all(folder.path("tests")).unwrap();
+        let solved = folder.run("solve . --budget 0").stdout;
+        assert_says(folder.run_with("play . --seed 0", solved).ok(), "You have won");
+    }
+}
+
+#[test]
+fn a_winning_transcript_is_a_witness_whatever_it_undid_or_printed() {
+    let folder = game("delve");
+    assert_eq!(folder.check("--budget 1000").0["verdict"], "winnable");
+    let detour = "> save\n> north\n> restore\n> east\n> undo\n> ";
+    folder.write(
+        "tests/win.transcript",
+        folder.read("tests/win.transcript").replacen("> ", detour, 1),
+    );
+    assert_eq!(folder.check("--budget 1000").0["verdict"], "winnable");
+    folder.edit("rooms.txt", "WIN/SCORE=10", "WIN/SCORE=10/PASTY");
+    assert_eq!(folder.check("--budget 1000").0["verdict"], "undecided");
+}
+
+#[test]
+fn a_published_page_carries_a_win() {
+    let page = Folder::of("cloak").run("publish .").ok();
+    assert_says(page, r#""name":"win.transcript","role":null,"text":"> "#);
+}
