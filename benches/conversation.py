@@ -35,7 +35,10 @@ class Process:
 
 
 def hint_times(advc: Path, rooms: Path, goal: list[str], games: int) -> list[float]:
-    """Each game follows the walkthrough part of the way, strays at random, and asks once."""
+    """Each game follows the walkthrough part of the way, strays at random, and asks once.
+
+    A hint that gives up counts as taking for ever.
+    """
     solved = subprocess.run([advc, "solve", rooms, *goal], capture_output=True, text=True)
     walkthrough, dice, times = solved.stdout.splitlines(), random.Random(1), []
     drops = [command.replace("TAKE", "DROP") for command in walkthrough if "TAKE" in command]
@@ -51,8 +54,8 @@ def hint_times(advc: Path, rooms: Path, goal: list[str], games: int) -> list[flo
         began = time.perf_counter()
         game.send("HINT\n")
         answer = game.read_through(b"\n> ")
-        times.append(time.perf_counter() - began)
-        assert "HINT again" in answer or "no longer" in answer or "already" in answer, answer
+        is_useful = "HINT again" in answer or "no longer" in answer or "already" in answer
+        times.append(time.perf_counter() - began if is_useful else float("inf"))
         game.close()
     return times
 

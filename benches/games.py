@@ -1,0 +1,43 @@
+"""Four games as an author would write them, and twenty mistakes to plant in them."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any, NamedTuple
+
+GAMES = Path(__file__).resolve().parent / "games"
+NAMES = ("heist", "station", "delve", "bakery")
+MISTAKES: dict[str, Any] = json.loads((GAMES / "mistakes.json").read_text())
+
+
+class Check(NamedTuple):
+    traps: int
+    names_cause: bool
+    is_exact: bool
+    seconds: float
+    megabytes: int
+
+
+def write(advc: Path, name: str, parent: Path) -> Path:
+    """The game, with the mistake that its name gives and its walkthrough as a transcript."""
+    folder = parent / name
+    shutil.copytree(GAMES / name.split("-")[0], folder, dirs_exist_ok=True)
+    for file, old, new in MISTAKES.get(name, {}).get("edits", []):
+        (folder / file).write_text((folder / file).read_text().replace(old, new))
+    (folder / "tests").mkdir(exist_ok=True)
+    with (folder / "win.txt").open() as typed, (folder / "tests/win.transcript").open("w") as out:
+        subprocess.run([advc, "play", folder, "--seed", "0"], stdin=typed, stdout=out, check=True)
+    return folder / "rooms.txt"
+
+
+def check(advc: Path, name: str, parent: Path) -> Check:
+    command: list[str | Path] = [advc, "check", write(advc, name, parent), "--format", "json"]
+    timed = subprocess.run(["time", "-f", "%e %M", *command], capture_output=True, text=True)
+    seconds, kilobytes = timed.stderr.split()[-2:]
+    found = json.loads(timed.stdout)["worlds"][0]["diagnostics"]
+    traps = [it for it in found if it["code"] == "trap"]
+    cause = MISTAKES.get(name, {}).get("cause", "")
+    blaming = [it for it in traps if cause in it["message"].partition("because of")[2]]
+    is_exact = any("lost by here" not in it["help"] for it in blaming)
+    return Check(len(traps), bool(blaming), is_exact, float(seconds), int(kilobytes) // 1024)
