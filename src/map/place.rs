@@ -44,7 +44,8 @@ pub(super) fn place(chart: &Chart) -> Vec<Cell> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
     let attempts = (EFFORT / (1 + chart.links.len()).pow(2)).clamp(1, MOST_ATTEMPTS);
     let layouts = (0..attempts).map(|number| {
-        wishes.sort_by_key(|wish| {
+        // The key is partly random, so it must be drawn only once for each.
+        wishes.sort_by_cached_key(|wish| {
             (
                 !wish.is_firm,
                 !wish.step.contains(&0),

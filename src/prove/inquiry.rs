@@ -112,7 +112,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         grown?;
         self.decide(None)?;
         self.findings.survey.narrow(graph.marks.clone());
-        if self.findings.wants_traps() { self.traps_in_graph(graph) } else { Ok(()) }
+        if self.findings.wants_traps() { self.traps_in_graph(graph, budget) } else { Ok(()) }
     }
 
     pub(super) fn relax(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {

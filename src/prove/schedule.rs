@@ -126,7 +126,7 @@ impl<'a> Inquiry<'a, '_> {
                     budget.may_go_on().and_then(|()| self.turn(*search, &mut progress, budget))
                 });
                 *spent += before - budget.left();
-                ended == Err(Unsettled::Exhausted) && *spent < most
+                ended == Err(Unsettled::Exhausted) && (*spent).max(*granted) < most
             });
             share = share.saturating_mul(2);
         }

@@ -17,7 +17,12 @@ fn a_trap_names_what_was_used_up_and_what_that_was_for() {
 #[test]
 fn a_trap_names_the_flag_or_the_counter_and_not_the_score() {
     let lines = "1: SWEAR: +RUDE SCORE+=1; BET: /COINS>0 COINS-=1; BUY: WIN/!RUDE/COINS>=2";
-    let report = story("counter: COINS 0..3 = 3; counter: SCORE 0..9", &[lines], "").check("");
+    let report = story(
+        "counter: COINS 0..3 = 3; counter: SCORE 0..9 # advc: allow(score-overflow)",
+        &[lines],
+        "",
+    )
+    .check("");
     let helps: Vec<&str> = report.all().map(|it| it["help"].as_str().unwrap()).collect();
     let commands: Vec<_> = report.all().map(|it| &it["commands"]).collect();
     assert_eq!(commands, [&json!(["SWEAR"]), &json!(["BET", "BET"])]);

@@ -131,7 +131,9 @@ impl Locks<'_> {
             let needs_it = |&line: &LineId| {
                 world[line].needs.iter().any(|need| need.holds && need.subject() == Some(name))
             };
-            Loss { name, needed_for: lines.find(needs_it) }
+            let is_the_trap =
+                |&line: &LineId| witness.actions().last().and_then(|it| it.line()) == Some(line);
+            Loss { name, needed_for: lines.find(|it| needs_it(it) && !is_the_trap(it)) }
         };
         let losses = needed.into_iter().map(loss).collect();
         let cause = Cause { losses, is_one_way: one_way, ..Cause::default() };

@@ -245,6 +245,11 @@ impl<'a> Scene<'a> {
             blamed.clear();
         } else if blamed.is_empty() {
             blamed = self.spoilt();
+        } else if self.hopeful == self.before && !blamed.iter().any(|&var| self.is_changed(var)) {
+            // A tally may hide the link between what the move spent and what is lost by it.
+            let is_thing = |&var: &Var| !matches!(model[var].name, Some(Name::Flag(_)));
+            let spent = self.spoilt().into_iter().filter(is_thing);
+            blamed = spent.chain(blamed).take(MOST_LOSSES).collect();
         }
         court.relaxation.explore(&self.after, budget)?;
         let mut losses =

@@ -62,7 +62,11 @@ impl Inquiry<'_, '_> {
     }
 
     /// Each by its shortest play.
-    pub(in crate::prove) fn traps_in_graph(&mut self, graph: &Graph) -> Result<(), Unsettled> {
+    pub(in crate::prove) fn traps_in_graph(
+        &mut self,
+        graph: &Graph,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
         let (model, winning) = (self.model, graph.winning());
         let needs_care = self.prover.world.is_story() && self.is_careful();
         if winning.is_full() && !needs_care {
@@ -89,7 +93,15 @@ impl Inquiry<'_, '_> {
                 let is_verb = timer.is_none() && model[id].action.line().is_none();
                 let room = is_verb.then(|| model.get(&graph.tree[from], Var::PLAYER));
                 if seen.insert((Kind::new(id, timer), room)) {
-                    traps.push(self.trap(&played.path(from, id), Kind::new(id, timer))?);
+                    let play = played.path(from, id);
+                    traps.push(self.trap(&play, Kind::new(id, timer))?);
+                    if let Err(exhausted) = budget.spend(Budget::STORED_STEP * play.len()) {
+                        if traps.len() > self.findings.traps.len() {
+                            self.findings.traps =
+                                traps.into_iter().unique_by(Trap::identity).collect();
+                        }
+                        return Err(exhausted);
+                    }
                 }
             }
         }

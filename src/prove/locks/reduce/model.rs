@@ -68,7 +68,7 @@ impl Reduced {
             }
         }
         for (id, edge) in task.edges() {
-            moves.push(edge_move(world, task, edge, &value));
+            moves.push(edge_move(world, task, edge, drops, &value));
             steps.push(Step::Go(id));
         }
         Self { model: Model::of_moves(variables, moves, nodes).indexed(), steps }
@@ -94,13 +94,24 @@ fn bare(
     Move::new(action, room, rule)
 }
 
-fn edge_move(world: &World, task: &Task, edge: &Edge, value: &impl Fn(usize, Spot) -> u32) -> Move {
+fn edge_move(
+    world: &World,
+    task: &Task,
+    edge: &Edge,
+    drops: bool,
+    value: &impl Fn(usize, Spot) -> u32,
+) -> Move {
     let (mut tests, mut assigns) = (Vec::new(), Vec::new());
     if let Some((variable, before, after)) = edge.transfer_spots() {
         tests.push(Test::is(var(variable), value(variable, before)));
         assigns.push(Assign::Set(var(variable), value(variable, after)));
     }
     for &(variable, holds) in &edge.guard {
+        // What hinders only a last move has no drops here, but can be put down just before it.
+        let it = &task.variables[variable];
+        if !holds && it.is_object && !it.hinders && !drops {
+            continue;
+        }
         let is_held = Test::is(var(variable), value(variable, Spot::Held));
         tests.push(if holds { is_held } else { is_held.negated() });
     }
