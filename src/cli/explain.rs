@@ -2,13 +2,14 @@ use itertools::Itertools;
 
 use super::output::{self, Outcome, Status};
 use crate::check::registry::{self, LINTS};
+use crate::world::families;
 use crate::world::replies::Reply;
 
 /// Explain a diagnostic code, with examples
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  advc explain trap")]
 pub(super) struct Args {
-    /// A code such as unknown-room, or `replies` for the sentences that a story can replace [default: list them]
+    /// A code such as unknown-room; or `replies` or `verbs`, which a story can replace or add to [default: list them]
     code: Option<String>,
     /// Print every page, in Markdown
     #[arg(long, conflicts_with = "code")]
@@ -25,6 +26,7 @@ pages, and `advc explain --all` prints this file.
 pub(super) fn run(args: &Args) -> Outcome {
     output::print(&match &args.code {
         Some(code) if code == "replies" => replies(),
+        Some(code) if code == "verbs" => verbs(),
         Some(code) => registry::lint(code)?.to_string(),
         None if args.all => format!("{PREFACE}\n{}", LINTS.iter().join("\n")),
         None => LINTS.iter().map(|lint| format!("{:<21}{}\n", lint.code, lint.severity)).collect(),
@@ -40,6 +42,25 @@ its line, with other words, into the `[story]` block. A `{blank}` may be moved o
 `{COUNTER}` added. With synonyms for the verbs (`NIMM=TAKE`, `JA=YES`), these let a story be played
 in another language. The two prompts of RPSLS, and the `{why}` of a failed save, stay in English.
 ";
+
+const VERBS_PREFACE: &str = "\
+# Verbs
+
+The families of verbs that a story's parser knows, as `advc explain verbs` prints them. A player's verb
+reaches a line whose verb is of the same family. A story adds to one, in any language, with an entry
+such as `verb OPEN: \"unzip, ouvrir\"`.
+
+| Family | Verbs | Also, when two things are named |
+|---|---|---|
+";
+
+fn verbs() -> String {
+    let row = |row: &str| {
+        let end = if row.contains('|') { "|" } else { "| |" };
+        format!("| {} {end}\n", row.replacen(':', " |", 1))
+    };
+    format!("{VERBS_PREFACE}{}", families::TABLE.lines().map(row).join(""))
+}
 
 fn replies() -> String {
     let entry = |reply: &Reply| {

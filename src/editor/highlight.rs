@@ -98,7 +98,9 @@ fn of_entry(entry: &Entry) -> Vec<Styled> {
         Value::Title(said) | Value::Author(said) | Value::Intro(said) => {
             styled.push((said, Style::Text));
         }
-        Value::Reply { key, text } => styled.extend([(key, Style::Command), (text, Style::Text)]),
+        Value::Reply { key, text } | Value::Verb { family: key, verbs: text } => {
+            styled.extend([(key, Style::Command), (text, Style::Text)])
+        }
         Value::Carry(number) => styled.push((number.span, Style::Number)),
         Value::Counter { low, high, start, .. } => {
             styled.extend([low, high].into_iter().chain(start).map(|it| (it.span, Style::Number)));

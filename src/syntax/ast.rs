@@ -52,6 +52,7 @@ pub(crate) enum Value {
     Flag(Span),
     Light(Box<[Need]>),
     Reply { key: Span, text: Span },
+    Verb { family: Span, verbs: Span },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,7 @@ pub(crate) static BAD_STORY: Lint = Lint {
     severity: Severity::Error,
     about: "An entry of the `[story]` block cannot be read, is given twice, or makes no sense. \
         Each is a key, a colon and a value. The keys are `title`, `author`, `intro`, `start`, \
-        `carry`, `counter`, `flag`, `light` and `reply KEY`. A blank line ends the block.",
+        `carry`, `counter`, `flag`, `light`, `reply KEY` and `verb FAMILY`. A blank line ends the block.",
     bad: Example::rooms("[story]\ncounter: FUEL 30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     good: Example::rooms("[story]\ncounter: FUEL 0..30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     is_syntax: true,
@@ -73,6 +73,7 @@ fn explain(reader: &Reader, row: &str, failure: &Failure) -> Diagnostic {
         "flag" => "write one `flag: NAME` for each flag that starts set",
         "light" => "write the needs that give light: `light: /LAMP@NEAR/LIT`",
         "reply" => "write `reply KEY: \"text\"`",
+        "verb" => "write `verb OPEN: \"unzip, zip open\"`",
         "start" => "write `start: ROOM`",
         "title" | "author" | "intro" => "write the key, a colon and the text: `title: The Well`",
         _ => {

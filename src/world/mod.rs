@@ -2,6 +2,7 @@
 
 pub(crate) mod command;
 pub(crate) mod destinations;
+pub(crate) mod families;
 pub(crate) mod keys;
 pub(crate) mod lines;
 pub(crate) mod lints;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::families::Family;
 use super::lines::Resolver;
 use super::replies::{Replies, Reply};
 use super::suggest::Suggester;
@@ -25,10 +26,14 @@ pub(crate) struct Story {
     pub(crate) lights: Vec<Box<[Need]>>,
     pub(crate) score: Option<CounterId>,
     pub(crate) replies: Replies,
+    pub(crate) families: Vec<Family>,
 }
 
 pub(super) fn declare(resolver: &mut Resolver) {
     let ast = Arc::clone(&resolver.world.ast);
+    if ast.story.is_some() {
+        resolver.world.story.families = Family::standard();
+    }
     // Counters first, since a light may test one that is declared below it.
     for entry in ast.entries() {
         if let Value::Counter { name, low, high, start } = entry.value {
@@ -39,7 +44,7 @@ pub(super) fn declare(resolver: &mut Resolver) {
     let mut seen: FxHashMap<String, Span> = FxHashMap::default();
     for entry in ast.entries() {
         let once = match entry.value {
-            Value::Counter { .. } | Value::Flag(_) | Value::Light(_) => None,
+            Value::Counter { .. } | Value::Flag(_) | Value::Light(_) | Value::Verb { .. } => None,
             Value::Reply { key, .. } => Some(entry.key.to(key)),
             _ => Some(entry.key),
         };
@@ -95,6 +100,7 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
             }
             needs => resolver.world.story.lights.extend(needs),
         },
+        Value::Verb { family, verbs } => add_verbs(resolver, family, verbs),
         Value::Reply { key, text } => match Reply::keyed(sources.slice(key)) {
             Some(reply) => {
                 resolver.world.story.replies.replace(reply, text::prose(sources.slice(text)))
@@ -110,6 +116,21 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
             }
         },
     }
+}
+
+fn add_verbs(resolver: &mut Resolver, family: Span, verbs: Span) {
+    let (sources, families) = (resolver.sources, &mut resolver.world.story.families);
+    let name = fold(sources.slice(family));
+    if let Some(family) = families.iter_mut().find(|it| it.name == name) {
+        return family.add(&text::prose(sources.slice(verbs)).replace('\n', " "));
+    }
+    let message = format!("there is no family of verbs {}", brief(&name));
+    let found = Diagnostic::new(&BAD_STORY, family, message);
+    let names = families.iter().map(|family| family.name).collect();
+    resolver.report(match Suggester::new(names).closest(&name) {
+        Some(likely) => found.did_you_mean(likely),
+        None => found.help("`advc explain verbs` lists the families"),
+    });
 }
 
 fn bad(resolver: &mut Resolver, span: Span, message: &str, help: &str) {

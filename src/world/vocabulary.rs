@@ -1,6 +1,7 @@
 //! The words that a world gives a meaning.
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::command::standard::standardize;
@@ -213,6 +214,17 @@ impl Vocabulary {
 
     pub(crate) fn is_command_word(&self, word: &str) -> bool {
         self.command_words.contains(word)
+    }
+
+    /// The one word of the world that is this word but for its accents.
+    pub(crate) fn with_accents(&self, word: &str) -> Option<&str> {
+        if let Some(known) = self.other_words.get(word).or(self.command_words.get(word)) {
+            return Some(known);
+        }
+        let bare = text::without_accents(word);
+        let plain = self.other_words.get(&*bare).map(|it| &**it);
+        let alike = self.other_words.iter().map(|it| &**it).filter(|it| !it.is_ascii());
+        alike.filter(|it| text::without_accents(it) == bare).exactly_one().ok().or(plain)
     }
 
     pub(crate) fn knows(&self, word: &str) -> bool {

@@ -17,6 +17,7 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 fn the_page_of_diagnostics_is_the_lints_own_text() {
     assert_eq!(read("docs/diagnostics.md"), Folder::new().run("explain --all").ok());
     assert_eq!(read("docs/replies.md"), Folder::new().run("explain replies").ok());
+    assert_eq!(read("docs/verbs.md"), Folder::new().run("explain verbs").ok());
 }
 
 #[test]

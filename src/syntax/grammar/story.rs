@@ -13,8 +13,8 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{Entry, Story, Value};
 use crate::text::{self, is_space};
 
-pub(in crate::syntax) const KEYS: [&str; 9] =
-    ["title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply"];
+pub(in crate::syntax) const KEYS: [&str; 10] =
+    ["title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply", "verb"];
 
 impl<'a> Grammar<'a> {
     /// heading = "\[story\]" NL
@@ -56,11 +56,11 @@ impl<'a> Grammar<'a> {
             .parse(input)
     }
 
-    /// reply = "reply" word ":" text, after its first word
-    fn reply(self, input: &'a str) -> Parsed<'a, Value> {
+    /// keyed = ("reply" | "verb") word ":" text, after its first word
+    fn keyed(self, input: &'a str) -> Parsed<'a, (Span, Span)> {
         let key = terminated(preceded(space, |i| self.name_word(i)), symbol(':'));
         (want(Wanted::Key, key), want(Wanted::Text, |i| self.text(i)))
-            .map(|(key, text)| Value::Reply { key: self.span(key), text })
+            .map(|(key, text)| (self.span(key), text))
             .parse(input)
     }
 
@@ -81,12 +81,14 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// entry = (key ":" value | reply) NL
+    /// entry = (key ":" value | keyed) NL
     pub(in crate::syntax) fn entry(self, input: &'a str) -> Parsed<'a, Entry> {
         let (input, _) = space(input)?;
         let (rest, key) = alpha1(input)?;
         let (rest, value) = if key.eq_ignore_ascii_case("reply") {
-            self.reply(rest)?
+            (|i| self.keyed(i)).map(|(key, text)| Value::Reply { key, text }).parse(rest)?
+        } else if key.eq_ignore_ascii_case("verb") {
+            (|i| self.keyed(i)).map(|(family, verbs)| Value::Verb { family, verbs }).parse(rest)?
         } else {
             self.value(key, symbol(':').parse(rest)?.0)?
         };
