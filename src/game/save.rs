@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::rpsls::Opponent;
 use super::{Change, State};
 use crate::text::brief;
-use crate::world::{Name, Place, RoomId, World};
+use crate::world::{Ending, Name, Place, RoomId, World};
 
 const FORMAT: u64 = 1;
 /// Resuming replays the throws, so a damaged count must not take for ever.
@@ -44,9 +44,25 @@ struct Save {
     routes: BTreeMap<String, BTreeMap<String, String>>,
     seed: u64,
     throws: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ending: Option<SavedEnding>,
 }
 
-pub(crate) fn write(world: &World, state: &State, opponent: &Opponent, memory: &Memory) -> String {
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SavedEnding {
+    Won,
+    Lost,
+    Exit,
+}
+
+pub(crate) fn write(
+    world: &World,
+    state: &State,
+    opponent: &Opponent,
+    memory: &Memory,
+    ending: Option<Ending>,
+) -> String {
     let id = |room: RoomId| world.room_id(room).to_string();
     let (seed, throws) = opponent.progress();
     let routes = memory.routes.iter().map(|(&from, ways)| {
@@ -73,6 +89,11 @@ pub(crate) fn write(world: &World, state: &State, opponent: &Opponent, memory: &
         routes: routes.collect(),
         seed,
         throws,
+        ending: ending.map(|ending| match ending {
+            Ending::Won => SavedEnding::Won,
+            Ending::Lost => SavedEnding::Lost,
+            Ending::Exit => SavedEnding::Exit,
+        }),
     };
     for object in world.object_ids() {
         let name = world.object_name(object).to_string();
@@ -158,6 +179,11 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
             None => missing.push(format!("room {}", brief(id))),
         }
     }
+    state.change(Change::Ending(save.ending.map(|ending| match ending {
+        SavedEnding::Won => Ending::Won,
+        SavedEnding::Lost => Ending::Lost,
+        SavedEnding::Exit => Ending::Exit,
+    })));
     let routes = save.routes.into_iter().filter_map(|(from, ways)| {
         let ways =
             ways.into_iter().filter_map(|(command, to)| Some((command, world.room_named(&to)?)));

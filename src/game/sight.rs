@@ -52,7 +52,7 @@ pub(crate) fn is_dark(world: &World, state: &State) -> bool {
     world.is_story() && darkness(world, state).is_some()
 }
 
-fn sees(world: &World, state: &State, object: ObjectId) -> bool {
+pub(crate) fn sees(world: &World, state: &State, object: ObjectId) -> bool {
     state.holds(object)
         || (state.place(object) == Place::In(state.room()) && !is_dark(world, state))
 }

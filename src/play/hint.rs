@@ -141,6 +141,7 @@ impl Game<'_> {
             Err(_) => return Err(self.worded(Reply::HintTooHard, &[])),
         };
         if given >= 2 {
+            self.hinted = Some(typed.clone());
             return Ok(self.worded(Reply::HintType, &[&typed]));
         }
         let place = match world.room_name(room) {

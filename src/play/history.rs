@@ -5,7 +5,7 @@ use crate::game::rpsls::Opponent;
 use crate::game::{Action, Change, State};
 use crate::text::{self, brief};
 use crate::world::RoomId;
-use crate::world::command::Command;
+use crate::world::command::{Command, Verb};
 use crate::world::replies::Reply;
 
 pub(super) struct Step {
@@ -81,7 +81,12 @@ impl Game<'_> {
             [true, ..] => self.undo(),
             [_, true, _] => self.as_one_step(typed, Self::restart),
             [.., true] => self.as_one_step(typed, |game| game.restore(&name)),
-            _ => self.mode = Mode::Over,
+            _ => match meant.filter(|_| self.world.is_story()).map(|it| (it.verb.clone(), it)) {
+                Some((Some(verb @ (Verb::Score | Verb::Help | Verb::Save(_))), command)) => {
+                    self.verb(&command, &verb);
+                }
+                _ => self.mode = Mode::Over,
+            },
         }
     }
 }

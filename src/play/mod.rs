@@ -8,12 +8,14 @@ mod parser;
 mod refusals;
 mod round;
 mod saves;
+mod taps;
 mod travel;
 mod verbs;
 
 use std::collections::BTreeMap;
 
 use history::Step;
+use indexmap::IndexSet;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
 pub(crate) use saves::SaveStore;
@@ -83,6 +85,9 @@ pub struct Game<'w> {
     came_from: Option<RoomId>,
     last_command: Option<String>,
     context: parser::Context,
+    /// The words of the world's commands that a page has shown, and the command that HINT just named.
+    words_read: IndexSet<String>,
+    hinted: Option<String>,
     spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
@@ -116,6 +121,8 @@ impl<'w> Game<'w> {
             came_from: None,
             last_command: None,
             context: parser::Context::default(),
+            words_read: IndexSet::new(),
+            hinted: None,
             spellings: Spellings::new(world),
             adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
             saves: Box::new(BTreeMap::new()),
@@ -163,6 +170,7 @@ impl<'w> Game<'w> {
     /// Answers the prompt.
     pub fn enter(&mut self, line: &str) {
         self.events.clear();
+        self.hinted = None;
         if line.len() > command::LIMIT {
             return self.reply(Reply::TooLong, &[]);
         }
@@ -174,6 +182,7 @@ impl<'w> Game<'w> {
                     || self.world.vocabulary.meaning(&answer) == Some("YES");
                 self.mode = if is_yes { Mode::Over } else { Mode::Commands };
             }
+            Mode::Rounds(_) if self.leaves_the_match(line) => self.mode = Mode::Commands,
             Mode::Rounds(_) => self.as_one_step("RPSLS", |game| game.answer_round(line)),
             Mode::Over => {}
         }

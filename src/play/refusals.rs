@@ -78,7 +78,8 @@ impl Game<'_> {
         if direction(verb).is_some() || MOVING.contains(&verb) {
             return self.reply(Reply::NoWay, &[]);
         }
-        if usual.is_none() && !self.is_known(verb) {
+        if usual.is_none() && !self.is_known(verb) && !self.is_of_a_family(verb) {
+            self.context.unknown = Some(verb.into());
             self.reply(Reply::UnknownWord, &[&brief(&verb.to_lowercase())]);
             let usual =
                 USUAL_VERBS.iter().flat_map(|(verbs, ..)| verbs.split(' ').map(String::from));
@@ -90,6 +91,9 @@ impl Game<'_> {
         }
         if self.refuse_nouns(rest) {
             return;
+        }
+        if self.is_near(&command.words) {
+            return self.reply(Reply::Near, &[]);
         }
         let is_noun = !self.things_called(&command.words).is_empty();
         self.reply(
@@ -142,7 +146,13 @@ impl Game<'_> {
     /// Says so if a word is unknown, or names what is out of sight. Returns whether it did.
     fn refuse_nouns(&mut self, words: &[String]) -> bool {
         let (world, in_sight) = (self.world, game::in_sight(self.world, &self.state));
+        let words = if words.len() > 1 && matches!(&*words[0], "ALL" | "BOTH") {
+            &words[1..]
+        } else {
+            words
+        };
         if let Some(unknown) = words.iter().find(|word| !self.is_known(word)) {
+            self.context.unknown = Some(unknown.clone());
             self.reply(Reply::UnknownWord, &[&brief(&unknown.to_lowercase())]);
             self.suggest(unknown, &self.names_of(in_sight));
             return true;
@@ -168,6 +178,11 @@ impl Game<'_> {
             self.reply(if is_dark { Reply::TooDark } else { Reply::NotHere }, &[]);
         }
         is_out_of_sight
+    }
+
+    fn is_of_a_family(&self, verb: &str) -> bool {
+        let mut verbs = self.world.story.families.iter().flat_map(|family| &family.verbs);
+        verbs.any(|words| words[0] == verb)
     }
 
     fn are_known(&self, words: &[String]) -> bool {

@@ -6,7 +6,7 @@ use super::{Dialogue, Game, Mode, Page, Passage};
 use crate::game::rpsls::{self, Opponent, THROWS, Throw};
 use crate::game::{self, Action};
 use crate::text::{self, brief};
-use crate::world::command::LIMIT;
+use crate::world::command::{Command, LIMIT, Verb};
 use crate::world::replies::{Replies, Reply};
 
 pub(super) const CHOICE_PROMPT: &str =
@@ -88,7 +88,17 @@ impl Game<'_> {
         }
     }
 
+    pub(super) fn leaves_the_match(&self, line: &str) -> bool {
+        let verb = Command::read(self.world, line).and_then(|command| command.verb);
+        self.world.is_story() && matches!(verb, Some(Verb::Quit | Verb::Undo))
+    }
+
     pub(super) fn answer_round(&mut self, line: &str) {
+        let word = text::fold(text::trim(line));
+        let is_yes = word == "Y" || self.world.vocabulary.meaning(&word) == Some("YES");
+        let is_asked =
+            self.world.is_story() && matches!(self.mode, Mode::Rounds(Rounds::AskingAgain));
+        let line = if is_asked && is_yes { "yes" } else { line };
         let Mode::Rounds(rounds) = &mut self.mode else { return };
         let replies = &self.world.story.replies;
         let won = rounds.answer(line, &mut self.opponent, self.forfeit, replies, &mut self.page);

@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::{Game, Mode};
 use crate::error::Error;
-use crate::game::save;
+use crate::game::{Event, save};
 use crate::text::{self, fold};
 use crate::world::replies::Reply;
 
@@ -60,9 +60,9 @@ impl Game<'_> {
         Ok(older.cloned().unwrap_or(name))
     }
 
-    /// The game as a save holds it.
+    /// The game as a save holds it. A page knows its place by this text, which has never had an ending.
     pub(crate) fn saved(&self) -> String {
-        save::write(self.world, &self.state, &self.opponent, &self.memory)
+        save::write(self.world, &self.state, &self.opponent, &self.memory, None)
     }
 
     pub(super) fn save(&mut self, typed: &str) {
@@ -86,7 +86,8 @@ impl Game<'_> {
             self.saves
                 .write(&format!("{name}{}", if is_sound { PREVIOUS } else { DAMAGED }), old)?;
         }
-        self.saves.write(&name, &self.saved())?;
+        let new = save::write(self.world, &self.state, &self.opponent, &self.memory, self.ending());
+        self.saves.write(&name, &new)?;
         self.saved_trails.insert(name.clone(), self.trail.clone());
         Ok((name, is_sound))
     }
@@ -138,7 +139,11 @@ impl Game<'_> {
         };
         let mut state = restored.state;
         // The author may have added a FORCED line here since.
-        let Ok(arrival) = crate::game::resume(self.world, &mut state) else {
+        let arrival = match state.ending() {
+            Some(ending) => Ok(vec![Event::Ended(ending)]),
+            None => crate::game::resume(self.world, &mut state).map(|turn| turn.events),
+        };
+        let Ok(arrival) = arrival else {
             self.reply(Reply::NotRestored, &["a FORCED line is broken in that room"]);
             return false;
         };
@@ -152,7 +157,7 @@ impl Game<'_> {
         for missing in restored.missing.chunks(6) {
             self.reply(Reply::WorldChanged, &[&self.listed(missing.to_vec(), Reply::And)]);
         }
-        self.tell(arrival.events);
+        self.tell(arrival);
         true
     }
 }

@@ -23,7 +23,7 @@ fn plain(name: &str) -> String {
     words.filter(|word| !word.is_empty() && !is_article(word)).join(" ")
 }
 
-impl Game<'_> {
+impl<'w> Game<'w> {
     /// The commands that lead out of this room now and are no secret, each with its line.
     pub(crate) fn visible_exits(&mut self) -> Vec<(String, LineId)> {
         let world = self.world;
@@ -146,24 +146,34 @@ impl Game<'_> {
             .any(|it| plain(it) == name)
     }
 
-    pub(super) fn go_to(&mut self, typed: &str) {
-        let (world, wanted) = (self.world, plain(typed));
-        if wanted.is_empty() {
-            self.context.ask_for_room();
-            return self.reply(Reply::GoWhere, &[]);
-        }
+    fn named_rooms_seen(&self) -> Vec<(RoomId, &'w str)> {
+        let world = self.world;
         let seen = self.seen_rooms().into_iter().filter(|&room| !world.is_passage(room));
-        let seen = seen.filter_map(|room| Some((room, world.room_name(room)?))).collect_vec();
+        seen.filter_map(|room| Some((room, world.room_name(room)?))).collect()
+    }
+
+    /// The rooms that the player has seen and may mean by these words, with their names.
+    pub(super) fn rooms_called(&self, typed: &str) -> Vec<(RoomId, &'w str)> {
+        let (seen, wanted) = (self.named_rooms_seen(), plain(typed));
         let having = |test: &dyn Fn(RoomId, &str) -> bool| {
             seen.iter().copied().filter(|&(room, name)| test(room, &plain(name))).collect_vec()
         };
-        let mut rooms = having(&|_, name| name == wanted);
-        if rooms.is_empty() {
-            rooms = having(&|room, name| {
-                format!(" {name}").contains(&format!(" {wanted}"))
-                    || (!text::is_number(&wanted) && plain(world.room_id(room)) == wanted)
-            });
+        let rooms = having(&|_, name| name == wanted);
+        if !rooms.is_empty() {
+            return rooms;
         }
+        having(&|room, name| {
+            format!(" {name}").contains(&format!(" {wanted}"))
+                || (!text::is_number(&wanted) && plain(self.world.room_id(room)) == wanted)
+        })
+    }
+
+    pub(super) fn go_to(&mut self, typed: &str) {
+        if plain(typed).is_empty() {
+            self.context.ask_for_room();
+            return self.reply(Reply::GoWhere, &[]);
+        }
+        let rooms = self.rooms_called(typed);
         let names = rooms.iter().map(|&(_, name)| brief(name)).unique().collect_vec();
         if names.len() > 1 {
             self.context.ask_for_room();
@@ -175,7 +185,8 @@ impl Game<'_> {
             Some((_, room)) => self.walk(&ways, room),
             None if rooms.is_empty() => {
                 self.reply(Reply::UnknownRoom, &[]);
-                self.suggest(typed, &seen.iter().map(|&(_, name)| name.into()).collect_vec());
+                let seen = self.named_rooms_seen().into_iter().map(|(_, name)| name.into());
+                self.suggest(typed, &seen.collect_vec());
             }
             None => self.reply(Reply::NoRoute, &[]),
         }

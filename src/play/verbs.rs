@@ -31,7 +31,7 @@ impl Game<'_> {
     }
 
     /// The verbs that are no action of the rules.
-    fn verb(&mut self, command: &Command, verb: &Verb) {
+    pub(super) fn verb(&mut self, command: &Command, verb: &Verb) {
         match verb {
             Verb::Take(noun) | Verb::Drop(noun) => self.refuse_to_handle(verb, noun),
             Verb::LookAt(noun) if self.seen_object(noun).is_none() => self.look(),

@@ -17,6 +17,7 @@ mod mishaps;
 mod mistakes;
 mod pages;
 mod parser;
+mod phrasings;
 mod planner;
 mod play;
 mod prove;

@@ -1,5 +1,9 @@
 //! `CUP AND JUG`, `THEM` and `ALL EXCEPT JUG`: one command for each object.
 
+use std::ops::Range;
+
+use super::nouns::Ambiguity;
+use super::sketch::{stem, stems};
 use crate::game;
 use crate::play::Game;
 use crate::text::brief;
@@ -9,6 +13,12 @@ use crate::world::{ObjectId, Place};
 
 fn is_all(word: &str) -> bool {
     matches!(word, "ALL" | "EVERYTHING")
+}
+
+/// `ALL` or `BOTH`, perhaps `OF THEM`.
+pub(super) fn is_every(words: &[String]) -> bool {
+    let is_filler = |word: &String| word == "OF" || word == "THEM";
+    matches!(words, [first, rest @ ..] if (is_all(first) || first == "BOTH") && rest.iter().all(is_filler))
 }
 
 pub(super) fn has_plural(words: &[String]) -> bool {
@@ -34,7 +44,11 @@ impl Game<'_> {
         };
         let names =
             |objects: Vec<ObjectId>| objects.into_iter().map(|it| self.name_words(it)).collect();
-        let (nouns, end): (Vec<Vec<String>>, usize) = if is_all(first) {
+        let (nouns, end): (Vec<Vec<String>>, usize) = if let Some(kind) = self.kind(words, kept) {
+            (names(kind.objects), kind.run.end)
+        } else if is_all(first) && self.lacks_its_noun(words, kept) {
+            return false;
+        } else if is_all(first) {
             let Some((objects, end)) = self.all(words, kept) else { return true };
             (objects.into_iter().map(|it| self.name_words(it)).collect(), end)
         } else if first == "THEM" && self.context.them.len() > 1 {
@@ -42,14 +56,60 @@ impl Game<'_> {
         } else {
             let (nouns, end) = nouns(words, kept);
             let is_one_thing = !self.things_called(&words[kept..end]).is_empty();
+            let is_one_deed = || self.readings_of(words).iter().any(|it| it.words.len() > 3);
             if nouns.len() < 2
                 || is_one_thing
+                || (!is_handling && is_one_deed())
                 || nouns.iter().all(|it| self.things_called(it).is_empty())
             {
                 return false;
             }
             (nouns.into_iter().map(Vec::from).collect(), end)
         };
+        self.for_each(words, kept..end, nouns);
+        true
+    }
+
+    /// `ALL GOLD`, `BOTH KEYS` or `COINS`: the things in sight that the verb can use.
+    fn kind(&self, words: &[String], at: usize) -> Option<Ambiguity> {
+        let is_counted = is_all(&words[at]) || words[at] == "BOTH";
+        let start = at + usize::from(is_counted);
+        let start =
+            start + usize::from(is_counted && words.get(start).is_some_and(|it| it == "OF"));
+        let end =
+            (start..words.len()).find(|&it| super::is_particle(&words[it])).unwrap_or(words.len());
+        let noun = &words[start..end];
+        let is_plural =
+            || noun.last().is_some_and(|it| stem(it) != *it) && self.things_called(noun).is_empty();
+        if !self.world.is_story() || noun.is_empty() || !(is_counted || is_plural()) {
+            return None;
+        }
+        let mut objects = game::in_sight(self.world, &self.state);
+        objects.retain(|&it| {
+            let own = stems(&format!("{} {}", self.world.object_name(it), self.describe(it)));
+            noun.iter().all(|word| own.contains(&stem(word)))
+        });
+        let mut kind = Ambiguity { run: at..end, objects };
+        self.prefer_what_the_verb_can_use(&words[0], &mut kind);
+        let is_list = words.get(end).is_some_and(|it| it == "AND");
+        Some(kind).filter(|it| !is_list && it.objects.len() > usize::from(!is_counted))
+    }
+
+    /// `ALL GOLD`, where there is none.
+    fn lacks_its_noun(&self, words: &[String], at: usize) -> bool {
+        let is_noun = |it: &String| !super::is_particle(it) && it != "EXCEPT" && it != "BUT";
+        self.world.is_story() && words.get(at + 1).is_some_and(is_noun)
+    }
+
+    /// One command for each of the things that some words fit.
+    pub(super) fn for_each_of(&mut self, words: &[String], things: &Ambiguity) {
+        let names = things.objects.iter().map(|&it| self.name_words(it)).collect();
+        self.for_each(words, things.run.clone(), names);
+    }
+
+    /// The command with each of the nouns in the place of `run`.
+    fn for_each(&mut self, words: &[String], run: Range<usize>, nouns: Vec<Vec<String>>) {
+        let (kept, end, first) = (run.start, run.end, &words[run.start]);
         let (room, mut them) = (self.state.room(), Vec::new());
         let source = if words[0] == "TAKE" { Place::In(room) } else { Place::Held };
         for noun in nouns {
@@ -70,7 +130,12 @@ impl Game<'_> {
             let single = [&words[..kept], &noun, &words[end..]].concat();
             let literal = Command::of_plain_words(self.world, &single);
             match self.reworded(&single, kept) {
-                Ok(command) => self.carry_out(command.as_ref().unwrap_or(&literal)),
+                Ok(command) => {
+                    let command = command.as_ref().unwrap_or(&literal);
+                    if !self.divine(&single, command) {
+                        self.carry_out(command);
+                    }
+                }
                 Err(ambiguity) => self.ask_which(single, ambiguity),
             }
             self.page.lead_with(String::new());
@@ -78,7 +143,6 @@ impl Game<'_> {
         }
         self.context.it = them.last().map(|&it| self.name_words(it)).unwrap_or_default();
         self.context.them = them;
-        true
     }
 
     /// What ALL stands for, and where the rest begins. None if that is nothing, which it says.

@@ -1,10 +1,18 @@
 //! The player's parser: maps what was typed onto commands that exist, so it cannot change a proof.
 //! A command that already says exactly what it means is left alone.
 
+mod fit;
+mod intent;
 mod lists;
 mod nouns;
+mod people;
 mod pieces;
 mod rewording;
+mod sketch;
+mod tidy;
+mod ways;
+
+use itertools::Itertools;
 
 use nouns::Ambiguity;
 pub(super) use nouns::{is_particle, words_in};
@@ -23,13 +31,19 @@ pub(super) struct Context {
     /// The words that IT stands for.
     it: Vec<String>,
     them: Vec<ObjectId>,
+    /// The last person named.
+    person: Option<Vec<String>>,
     question: Option<Question>,
+    /// The word of the last command that was not known.
+    pub(super) unknown: Option<String>,
 }
 
 enum Question {
     /// The words that the answer follows.
     What(Vec<String>),
     Which(Vec<String>, Ambiguity),
+    /// The commands that the player may have meant.
+    Between(Vec<Vec<String>>),
     Room,
 }
 
@@ -45,7 +59,11 @@ impl Context {
 
 impl Game<'_> {
     pub(super) fn command(&mut self, typed: &str) {
+        let (typed, unknown) = (&self.tidied(typed), self.context.unknown.take());
         let Some(command) = Command::read(self.world, typed) else { return };
+        if command.words[0] == "OOPS" && self.world.is_story() && !self.is_command(&command) {
+            return self.correct(unknown, typed);
+        }
         let question = self.context.question.take().filter(|_| !self.is_command(&command));
         if question.is_some_and(|question| self.answer_question(question, typed)) {
             return;
@@ -57,11 +75,94 @@ impl Game<'_> {
         }
         let typed = last.as_deref().unwrap_or(typed);
         let Some(command) = Command::read(self.world, typed) else { return };
-        if self.is_exact(&command, typed) {
-            self.remember_noun(&command);
-            return self.carry_out(&command);
+        let words = command.plain_words(self.world, typed);
+        if !self.is_exact(&command, typed) {
+            self.understand(words, &command);
+        } else if !self.divine(&words, &command) {
+            self.obey(&command);
         }
-        self.understand(command.plain_words(self.world, typed), &command);
+    }
+
+    fn obey(&mut self, command: &Command) {
+        self.remember_noun(command);
+        self.remember_person(&command.words);
+        self.carry_out(command);
+    }
+
+    /// OOPS: the last command again, with other words for the one that was not known.
+    fn correct(&mut self, unknown: Option<String>, typed: &str) {
+        let meant = text::words(typed).skip(1).join(" ");
+        let last = text::folded_words(self.last_command.as_deref().unwrap_or_default());
+        match unknown.filter(|word| last.contains(word) && !meant.is_empty()) {
+            Some(word) => {
+                let words = last.iter().map(|it| if *it == word { &meant } else { it });
+                self.command(&{ words }.join(" "));
+            }
+            None => self.reply(Reply::NothingToCorrect, &[]),
+        }
+    }
+
+    /// Whether a story would refuse the command, or give it to a line with a `*`.
+    fn falls_flat(&self, command: &Command) -> bool {
+        let is_no_verb_of_ours = match &command.verb {
+            None => true,
+            Some(Verb::Take(noun) | Verb::Drop(noun)) => noun.object.is_none(),
+            Some(Verb::GoTo(room)) => !room.is_empty() && self.rooms_called(room).is_empty(),
+            Some(_) => false,
+        };
+        let is_idle =
+            [true, false].iter().any(|&it| command.words.contains(&idle_word(self.world, it)));
+        // `PUT WICK *` that does something is no catch-all.
+        let is_meant = |start| {
+            let (start, line) = (
+                self.world.vocabulary.text(start),
+                game::line_for(self.world, &self.state, command),
+            );
+            start == command.words.join(" ")
+                || (start.contains(' ') && line.is_some_and(|it| self.world[it].takes_a_turn()))
+        };
+        self.world.is_story()
+            && !is_idle
+            && match self.line_for(command) {
+                Some(Trigger::Phrase(_)) => false,
+                Some(Trigger::Prefix(start)) => !is_meant(start) && is_no_verb_of_ours,
+                _ => is_no_verb_of_ours,
+            }
+    }
+
+    /// If the command falls flat, does what its words were meant for. Returns whether it found that.
+    fn divine(&mut self, words: &[String], command: &Command) -> bool {
+        if !self.falls_flat(command) {
+            return false;
+        }
+        match &self.readings_of(words)[..] {
+            [] => return false,
+            [reading] => {
+                if !reading.is_obvious {
+                    self.reply(Reply::Understood, &[&brief(&reading.words.join(" "))]);
+                }
+                self.obey(&Command::of_plain_words(self.world, &reading.words));
+            }
+            readings => self.ask_between(readings.iter().map(|it| it.words.clone()).collect()),
+        }
+        true
+    }
+
+    fn ask_between(&mut self, commands: Vec<Vec<String>>) {
+        let listed = self.listed(commands.iter().map(|it| brief(&it.join(" "))), Reply::Or);
+        self.reply(Reply::WhichCommand, &[&listed]);
+        self.context.question = Some(Question::Between(commands));
+    }
+
+    /// What would answer the question that the last command left open.
+    pub(super) fn answers(&self) -> Vec<String> {
+        match &self.context.question {
+            Some(Question::Which(_, it)) => {
+                it.objects.iter().map(|&it| self.name_words(it).join(" ")).collect()
+            }
+            Some(Question::Between(commands)) => commands.iter().map(|it| it.join(" ")).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The trigger by which a line would take this command.
@@ -117,12 +218,15 @@ impl Game<'_> {
         if self.for_each_listed(&words, kept) {
             return;
         }
-        match self.reworded(&words, kept) {
-            Ok(command) => {
-                let command = command.as_ref().unwrap_or(literal);
-                self.remember_noun(command);
-                self.carry_out(command);
-            }
+        let reworded = self.reworded(&words, kept);
+        let command = reworded.as_ref().ok().and_then(Option::as_ref).unwrap_or(literal).clone();
+        let is_open = reworded.is_ok() || self.readings_of(&words).len() == 1;
+        if is_open && self.divine(&words, &command) {
+            return;
+        }
+        match reworded {
+            Ok(_) => self.obey(&command),
+
             Err(ambiguity) => self.ask_which(words, ambiguity),
         }
     }
@@ -147,14 +251,29 @@ impl Game<'_> {
     fn replace_it(&self, words: &mut Vec<String>, from: usize) -> Result<(), String> {
         let is_one = self.context.them.len() < 2;
         let is_pronoun =
-            |word: &String| matches!(&**word, "IT" | "HIM" | "HER") || (word == "THEM" && is_one);
-        let Some(at) = (from..words.len()).find(|&at| is_pronoun(&words[at])) else {
-            return Ok(());
-        };
-        if self.context.it.is_empty() {
-            return if self.world.is_story() { Err(words[at].clone()) } else { Ok(()) };
+            |word: &str| matches!(word, "IT" | "HIM" | "HER") || (word == "THEM" && is_one);
+        // From the end, so that each is replaced once.
+        for at in (from..words.len().min(32)).rev() {
+            let is_somebody = people::ANYBODY.contains(&&*words[at])
+                && self.world.is_story()
+                && !self.world.vocabulary.knows(&words[at])
+                && self.things_called(&words[at..=at]).is_empty();
+            if let Some(person) = is_somebody.then(|| self.person_meant()).flatten() {
+                words.splice(at..=at, person);
+                continue;
+            } else if !is_pronoun(&words[at]) {
+                continue;
+            }
+            let is_person = self.world.is_story() && matches!(&*words[at], "HIM" | "HER");
+            match is_person.then(|| self.person_meant()).flatten() {
+                Some(person) => _ = words.splice(at..=at, person),
+                None if !self.context.it.is_empty() => {
+                    words.splice(at..=at, self.context.it.iter().cloned());
+                }
+                None if self.world.is_story() => return Err(words[at].clone()),
+                None => {}
+            }
         }
-        words.splice(at..=at, self.context.it.iter().cloned());
         Ok(())
     }
 
@@ -194,6 +313,25 @@ impl Game<'_> {
                 return true;
             }
             Question::What(_) => return false,
+            Question::Between(mut commands) => {
+                answer.retain(|word| word != "ONE");
+                commands
+                    .retain(|it| !answer.is_empty() && answer.iter().all(|word| it.contains(word)));
+                match &commands[..] {
+                    [] => return false,
+                    [words] => words.clone(),
+                    _ => {
+                        self.ask_between(commands);
+                        return true;
+                    }
+                }
+            }
+            Question::Which(words, ambiguity)
+                if self.world.is_story() && lists::is_every(&answer) =>
+            {
+                self.for_each_of(&words, &ambiguity);
+                return true;
+            }
             Question::Which(mut words, Ambiguity { run, objects }) => {
                 answer.retain(|word| word != "ONE");
                 match self.narrowed(&answer, objects)[..] {

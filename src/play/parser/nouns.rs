@@ -97,6 +97,11 @@ impl Game<'_> {
 
     /// The words of all that the player is shown here, in order.
     pub(in crate::play) fn scene(&self) -> Vec<String> {
+        words_in(&self.shown().join(" "))
+    }
+
+    /// The room's name and description, the remarks, and each thing in sight.
+    pub(in crate::play) fn shown(&self) -> Vec<String> {
         let (world, view) = (self.world, game::look(self.world, &self.state));
         let mut shown = vec![world.room_name(view.room).unwrap_or_default().to_string()];
         shown.extend(view.darkness.is_none().then(|| world.description(view.room)));
@@ -107,7 +112,7 @@ impl Game<'_> {
         for object in game::in_sight(world, &self.state) {
             shown.extend([world.object_name(object).into(), self.describe(object)]);
         }
-        words_in(&shown.join(" "))
+        shown
     }
 
     /// Whether these words might answer "Take what?".

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use crate::play::Game;
 use crate::text::{self, fold};
-use crate::world::World;
 use crate::world::command::{Command, Verb};
-use crate::world::vocabulary::is_article;
+use crate::world::vocabulary::{direction, is_article};
+use crate::world::{Trigger, World};
 
 const STOPS: [char; 2] = ['.', ','];
 
@@ -35,7 +35,15 @@ impl Game<'_> {
 
     /// The next command, with the rest of `TAKE CUP, JUG` joined to it.
     pub(in crate::play) fn next_command(&self, pieces: &mut VecDeque<Piece>) -> Option<String> {
-        let mut typed = pieces.pop_front()?.words.join(" ");
+        let mut words = pieces.pop_front()?.words;
+        if let Some(order) = pieces.pop_front_if(|it| it.follows_comma && self.is_addressed(&words))
+        {
+            words = [vec!["tell".into()], words, vec!["to".into()], order.words].concat();
+        } else if let Some(at) = self.second_command(&words) {
+            pieces.push_front(Piece { words: words.split_off(at + 1), follows_comma: false });
+            words.pop();
+        }
+        let mut typed = words.join(" ");
         let verb = Command::read(self.world, &typed).and_then(|command| command.verb);
         let takes_list =
             matches!(verb, Some(Verb::Take(noun) | Verb::Drop(noun)) if !noun.words.is_empty());
@@ -46,6 +54,49 @@ impl Game<'_> {
             typed.extend([joint, &piece.words.join(" ")]);
         }
         Some(typed)
+    }
+
+    /// As in `GROOM, DOWN`, which is speech, and moves nobody.
+    fn is_addressed(&self, words: &[String]) -> bool {
+        let (typed, world) = (words.join(" "), self.world);
+        let Some(command) = Command::read(world, &typed).filter(|_| world.is_story()) else {
+            return false;
+        };
+        let words = words.iter().map(|it| fold(it).into()).filter(|it: &String| !is_article(it));
+        !self.is_command(&command)
+            && self.context.question.is_none()
+            && self.sketch(&command.words).families.is_empty()
+            && self.could_be_noun(&words.collect::<Vec<_>>())
+    }
+
+    /// Where the AND stands in `TAKE APPLE AND GO UP`.
+    fn second_command(&self, words: &[String]) -> Option<usize> {
+        let world = self.world;
+        let is_whole = || {
+            let command = Command::read(world, &words.join(" "));
+            command.is_some_and(|it| match (self.line_for(&it), &it.verb) {
+                (Some(Trigger::Phrase(_)), _) => true,
+                (_, Some(Verb::Save(_) | Verb::Restore(_))) => true,
+                (_, Some(Verb::GoTo(room))) => !self.rooms_called(room).is_empty(),
+                _ => it.noun().is_some_and(|noun| noun.object.is_some()),
+            })
+        };
+        let opens_command = |rest: &[String]| {
+            let rest = &rest[..rest.len().min(8)];
+            let Some(command) = Command::read(world, &rest.join(" ")) else { return false };
+            let is_verb = command.verb.is_some()
+                || direction(&command.words[0]).is_some()
+                || matches!(self.line_for(&command), Some(Trigger::Phrase(_)))
+                || !self.sketch(&command.words).families.is_empty();
+            let thing = self.thing_at(&text::folded_words(&rest.join(" ")), 0);
+            is_verb
+                && thing.is_none_or(|it| {
+                    rest.get(it.run.end).is_some_and(|next| !super::is_particle(&fold(next)))
+                })
+        };
+        let mut joints =
+            (1..words.len().min(32)).filter(|&at| world.is_story() && fold(&words[at]) == "AND");
+        joints.find(|&at| opens_command(&words[at + 1..])).filter(|_| !is_whole())
     }
 
     fn continues_list(&self, piece: &Piece) -> bool {

@@ -98,7 +98,7 @@ impl Game<'_> {
         (readings, None)
     }
 
-    fn prefer_what_the_verb_can_use(&self, verb: &str, thing: &mut Ambiguity) {
+    pub(super) fn prefer_what_the_verb_can_use(&self, verb: &str, thing: &mut Ambiguity) {
         let source = match verb {
             "TAKE" => Place::In(self.state.room()),
             "DROP" => Place::Held,

@@ -1,0 +1,57 @@
+//! The people and things that phrases name. HIM and HER keep their person.
+
+use itertools::Itertools;
+
+use super::sketch::{Thing, stem};
+use crate::play::Game;
+
+/// What a player may call a person whom the story calls something else.
+pub(super) const ANYBODY: [&str; 6] = ["MAN", "WOMAN", "LADY", "GIRL", "BOY", "PERSON"];
+
+impl Game<'_> {
+    /// Whether a phrase is speech or a code, whose nouns are words and not things.
+    pub(in crate::play) fn is_about_words(&self, phrase: &[String]) -> bool {
+        self.sketch(phrase).is(&["SAY", "ASK", "TELL", "TYPE", "SEND"])
+    }
+
+    /// The words of each thing that a phrase names, as it writes them.
+    pub(in crate::play) fn nouns_of(&self, phrase: &[String]) -> Vec<Vec<String>> {
+        let written = |thing: Thing| {
+            phrase[1..].iter().filter(|it| thing.words.contains(&stem(it))).cloned().collect_vec()
+        };
+        self.sketch(phrase).things.into_iter().map(written).filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Those whom a line in reach talks to, or gives or shows something to.
+    pub(in crate::play) fn people(&self) -> Vec<Vec<String>> {
+        let person = |words: Vec<String>| {
+            let sketch = self.sketch(&words);
+            let is_addressed = |preposition: Option<&str>| match preposition {
+                Some("TO" | "WITH") => sketch.is(&["TALK", "GIVE", "SHOW"]),
+                None => sketch.is(&["TALK", "ASK", "TELL"]) && !sketch.is(&["SAY"]),
+                _ => false,
+            };
+            let thing = sketch.things.iter().find(|it| is_addressed(it.preposition.as_deref()))?;
+            Some(words[1..].iter().filter(|it| thing.words.contains(&stem(it))).cloned().collect())
+        };
+        self.phrases_in_reach().into_iter().filter_map(|it| person(it.0)).unique().collect()
+    }
+
+    /// Whom HIM or HER stands for: the last person named, or else the only one here.
+    pub(super) fn person_meant(&self) -> Option<Vec<String>> {
+        let people = self.people();
+        let named =
+            self.context.person.clone().filter(|it| people.is_empty() || people.contains(it));
+        named.or_else(|| people.into_iter().exactly_one().ok())
+    }
+
+    pub(super) fn remember_person(&mut self, words: &[String]) {
+        if !self.world.is_story() || words.len() < 2 {
+            return;
+        }
+        let is_named = |person: &Vec<String>| person.last().is_some_and(|it| words.contains(it));
+        if let Some(person) = self.people().into_iter().find(is_named) {
+            self.context.person = Some(person);
+        }
+    }
+}
