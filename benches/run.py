@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import conversation
 import games
+import phrasings
 import planner
 import puzzles
 import spin
@@ -212,6 +213,14 @@ def natural_games(folder: Path) -> None:
     row("`check`: the most for any of these", result, "10 s, 500 MB", is_met)
 
 
+def parsing(_folder: Path) -> None:
+    for file in sorted(games.GAMES.glob("*/phrasings.tsv")):
+        missed, total = phrasings.misses(ADVC, file.parent)
+        share = 1 - len(missed) / total
+        result = f"{total - len(missed)} of {total}, {share:.0%}"
+        row(f"Phrasings understood in {file.parent.name}", result, "85%", share >= 0.85)
+
+
 def published(game: Path, most_seconds: float) -> None:
     ours, theirs = run(ADVC, "solve", game, times=3), spin.search(game / "rooms.txt", True)
     length = len(ours.output.splitlines())
@@ -222,7 +231,7 @@ def published(game: Path, most_seconds: float) -> None:
 
 
 def main() -> None:
-    all_parts = (loading, checking, solving, tools, puzzle_worlds, stories, natural_games)
+    all_parts = (loading, checking, solving, tools, puzzle_worlds, stories, natural_games, parsing)
     parts = {part.__name__: part for part in all_parts}
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("--only", choices=[*parts, "crowther", "games"], help="run one part")
