@@ -154,13 +154,17 @@ fn typeset(game: &mut Game) -> Vec<Value> {
         let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
         json!({ "tone": passage.tone, "text": lines.join("\n"), "isDrawing": is_drawing })
     };
-    game.passages().iter().map(typeset).collect()
+    let passages = game.passages();
+    passages.iter().for_each(|passage| game.note_words(&passage.lines().join(" ")));
+    passages.iter().map(typeset).collect()
 }
 
 /// All that the page shows around the text.
 fn scene(world: &World, game: &mut Game) -> Value {
     let is_roaming = game.prompt() == Some(play::COMMAND_PROMPT) && game.ending().is_none();
     let exits = if is_roaming { game.visible_exits() } else { Vec::new() };
+    let exits = exits.into_iter().map(|exit| exit.0).collect_vec();
+    let taps = if is_roaming { game.taps(&exits) } else { Default::default() };
     let in_sight = game::in_sight(world, game.state()).into_iter();
     let things = in_sight.filter(|&it| is_roaming && !world[it].is_scenery).map(|object| {
         let name = printable(&fold(world.object_name(object)));
@@ -174,7 +178,8 @@ fn scene(world: &World, game: &mut Game) -> Value {
         "score": game.score(),
         "question": game.prompt().filter(|&prompt| prompt != play::COMMAND_PROMPT),
         "hasEnded": game.ending().is_some(),
-        "exits": exits.iter().map(|exit| printable(&exit.0)).collect_vec(),
+        "exits": exits.iter().map(|exit| printable(exit)).collect_vec(),
+        "taps": taps,
         "things": things.collect_vec(),
         "words": game.offered(),
         "save": game.saved(),

@@ -37,6 +37,16 @@ export interface Thing {
   isHeld: boolean;
 }
 
+/** What can be tapped, beside the exits and the things that are listed. */
+export interface Taps {
+  scenery: string[];
+  verbs: string[];
+  phrases: string[];
+  blockedExits: string[];
+  answers: string[];
+  canWait: boolean;
+}
+
 export interface Scene {
   title: string;
   opening: string;
@@ -48,6 +58,7 @@ export interface Scene {
   hasEnded: boolean;
   exits: string[];
   things: Thing[];
+  taps: Taps;
   words: string[];
   save: string;
 }
@@ -138,4 +149,5 @@ export interface Services {
 }
 
 /** What a worker posts back. After a crash it has forgotten everything. */
-export type Reply = { ok: unknown } | { error: string } | { crash: string } | { progress: Finding[] };
+export type Reply =
+  { ok: unknown } | { error: string } | { crash: string } | { progress: Finding[] };

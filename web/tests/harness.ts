@@ -93,6 +93,16 @@ export async function press(page: Page, name: string): Promise<void> {
   await page.getByRole("button", { name, exact: true }).first().click();
 }
 
+/** Taps each chip in turn, slowly enough to be no double tap. Returns the answer to the last. */
+export async function tap(page: Page, ...names: string[]): Promise<string> {
+  return answered(page, async () => {
+    for (const name of names) {
+      await page.waitForTimeout(320);
+      await page.locator("#chips").getByRole("button", { name, exact: true }).first().tap();
+    }
+  });
+}
+
 export async function downloaded(page: Page, control: string): Promise<[string, Buffer]> {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, control)]);
   return [download.suggestedFilename(), readFileSync(await download.path())];

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { advc, answered, downloaded, folder, go, press, publish, say } from "./harness";
-import { FORBIDDEN_STORAGE, FULL_STORAGE, SCRATCH, shows, visit, WORLDS } from "./harness";
+import { FORBIDDEN_STORAGE, FULL_STORAGE, SCRATCH, shows, tap, visit, WORLDS } from "./harness";
 
 const CLOAK = join(WORLDS, "cloak");
 const cloak = publish(CLOAK);
@@ -120,14 +120,11 @@ test("the map grows, and shows no room that was not seen", async (t) => {
 
 test("a phone is played by thumb, keeps its keyboard, and shows the newest text", async (t) => {
   const page = await visit(t, cloak, PHONE);
-  const tap = (name: string): Promise<void> =>
-    page.getByRole("button", { name, exact: true }).tap();
   await page.getByRole("textbox").tap();
-  await answered(page, () => tap("west"));
-  await tap("cloak");
-  assert.match(await answered(page, () => tap("drop cloak")), /slides to the floor/);
+  await tap(page, "west");
+  assert.match(await tap(page, "cloak", "drop cloak"), /slides to the floor/);
   await page.keyboard.type("hang");
-  assert.match(await answered(page, () => tap("cloak")), /hang cloak/);
+  assert.match(await tap(page, "cloak"), /hang cloak/);
   assert.equal(await page.evaluate("document.activeElement.id"), "command");
   await page.setViewportSize({ width: 360, height: 330 });
   await page.waitForFunction(() => {
@@ -172,4 +169,33 @@ test("a slow answer leaves the page alive, and can be stopped", async (t) => {
   await say(page, "west");
   await page.keyboard.type("hint\nlook\n");
   assert.match(await answered(page, () => press(page, "Stop")), /Cloakroom/);
+});
+
+test("Cloak is won by taps, of which a double one sends one command", async (t) => {
+  const page = await visit(t, cloak, PHONE);
+  await page.getByRole("button", { name: "west", exact: true }).dblclick();
+  await tap(page, "cloak", "use cloak on…", "hook");
+  assert.equal(await page.locator("#log .turn").count(), 3);
+  for (const way of ["east", "south"]) await tap(page, way);
+  assert.match(await tap(page, "message", "read message"), /2 out of 2/);
+});
+
+test("The Gannet Light is won by taps, with the full score", async (t) => {
+  const page = await visit(t, publish(join(WORLDS, "lighthouse")), PHONE);
+  const steps = readFileSync(join(import.meta.dirname, "lighthouse.taps"), "utf8");
+  let answer = "";
+  for (const step of steps.trim().split("\n")) answer = await tap(page, ...step.split(" > "));
+  assert.match(answer, /13 out of 13/);
+});
+
+test("a tap finishes half a word, a question is told, and a room on the map is gone to", async (t) => {
+  const page = await visit(t, cloak, PHONE);
+  await page.getByRole("textbox").fill("examine cl");
+  assert.match(await tap(page, "cloak"), /examine cloak\n/);
+  await say(page, "west", "rpsls");
+  await shows(page.locator("#log .question"), "enter your choice");
+  await say(page, "quit");
+  for (const control of ["Map", "Full screen"]) await press(page, control);
+  const foyer = page.locator("#atlas .room").filter({ hasText: "Foyer" });
+  assert.match(await answered(page, () => foyer.tap()), /go to Foyer[^]*\(EAST\)/);
 });

@@ -4,7 +4,9 @@ import { element, find, picture } from "../dom";
 
 const ZOOM_STEP = 1.3;
 /** Below this the names cannot be read, so a large map is scrolled instead. */
-const SMALLEST_FIT = 0.75;
+const SMALLEST_FIT = 1;
+/** The size of the story's text, in pixels, at which the map is drawn as it comes. */
+const USUAL_TYPE = 18;
 
 export class Atlas {
   private readonly frame = find("#atlas");
@@ -16,7 +18,9 @@ export class Atlas {
   constructor() {
     find("#zoom-in").onclick = () => this.zoomBy(ZOOM_STEP);
     find("#zoom-out").onclick = () => this.zoomBy(1 / ZOOM_STEP);
-    new ResizeObserver(() => this.lay()).observe(this.frame);
+    const watcher = new ResizeObserver(() => this.lay());
+    // The field grows with the size of the type.
+    for (const part of [this.frame, find("#entry")]) watcher.observe(part);
   }
 
   get rooms(): SVGGElement[] {
@@ -49,7 +53,8 @@ export class Atlas {
   private scale({ viewBox: { baseVal: size } }: SVGSVGElement): number {
     const { offsetWidth, offsetHeight } = this.frame;
     const fit = Math.min((offsetWidth - 4) / size.width, (offsetHeight - 4) / size.height);
-    return this.zoom ?? Math.max(SMALLEST_FIT, Math.min(fit, 1.15));
+    const type = Math.max(1, parseFloat(getComputedStyle(find("#log")).fontSize) / USUAL_TYPE);
+    return this.zoom ?? type * Math.max(SMALLEST_FIT, Math.min(fit, 1.15));
   }
 
   private zoomBy(factor: number): void {

@@ -1,49 +1,104 @@
 // The buttons with which a game is played by thumb.
 
 import { button, element, find } from "../dom";
-import type { Scene, Thing } from "../protocol";
+import type { Scene } from "../protocol";
 import type { Field } from "./field";
 
 const MOST_COMPLETIONS = 12;
+/** A tap within so many milliseconds and pixels of the last is the second half of a double tap. */
+const DOUBLE_TAP = { time: 300, distance: 16 };
+const LINKS = ["to", "on", "in", "at", "with", "up", "down", "off", "into", "about", "from"];
+
+type Kind = "held" | "lying" | "scenery";
+interface Noun {
+  name: string;
+  kind: Kind;
+}
+
+function nounsOf({ things, taps }: Scene): Noun[] {
+  const noun = (name: string, kind: Kind): Noun => ({ name: name.toLowerCase(), kind });
+  const listed = things.map(({ name, isHeld }) => noun(name, isHeld ? "held" : "lying"));
+  return [...listed, ...taps.scenery.map((name) => noun(name, "scenery"))];
+}
+
+/** The command that a tap on `noun` makes of what has been typed. Half a word gives way to it. */
+function finished(line: string, noun: string, known: string[]): string {
+  const words = line.trim().split(/\s+/);
+  const begun = words.findIndex(
+    (_, at) => at > 0 && noun.startsWith(words.slice(at).join(" ").toLowerCase()),
+  );
+  const last = words.at(-1)?.toLowerCase() ?? "";
+  const isWhole = /\s$/.test(line) || LINKS.includes(last) || known.includes(last);
+  if (begun > 0 && !LINKS.includes(last)) words.length = begun;
+  else if (!isWhole && words.length > 1) words.pop();
+  return [...words, noun].join(" ");
+}
 
 export class Chips {
   private readonly tray = find("#chips");
   private scene: Scene | undefined;
+  private lastTap: MouseEvent | undefined;
 
   constructor(private readonly field: Field) {
     // If the field lost its focus, a phone would put its keyboard away.
     for (const area of [this.tray, find("#send")]) {
       area.onmousedown = (event) => event.preventDefault();
     }
+    this.tray.addEventListener("click", (event) => this.ignoreSecondTap(event), { capture: true });
   }
 
   show(scene: Scene | undefined = this.scene): void {
     this.scene = scene;
     if (!scene) return;
-    const commands = (lines: string[], kind = ""): HTMLElement[] =>
-      lines.map((line) => this.command(line.toLowerCase(), kind));
-    if (scene.question) return this.fill(commands(scene.words));
-    if (scene.hasEnded) return this.fill(commands(["undo", "restart"]));
-    const things = scene.things.map((thing) => this.thing(thing));
-    if (this.field.line.trim()) return this.fill(this.completions(), things);
-    const always = commands(["look", "inventory", "undo", "hint"], "usual");
-    this.fill(commands(scene.exits, "exit"), [...things, ...always]);
+    if (scene.question) return this.fill(this.commands(scene.words));
+    if (scene.hasEnded) return this.fill(this.commands(["undo", "restart"]));
+    const { exits, taps } = scene;
+    const things = this.nounRows(nounsOf(scene), (noun) => this.choose(scene, noun));
+    if (this.field.line.trim()) return this.fill(this.completions(), ...things);
+    const always = ["look", "inventory", ...(taps.canWait ? ["wait"] : []), "undo", "hint"];
+    const words = (): void => this.fill(this.commands(taps.phrases), [this.wayBack()]);
+    this.fill(
+      this.commands(taps.answers, "answer"),
+      [...this.commands(exits, "exit"), ...this.commands(taps.blockedExits, "exit blocked")],
+      ...things,
+      [
+        ...this.commands(always, "usual"),
+        ...(taps.phrases.length > 0 ? [button("words…", "chip usual", words)] : []),
+      ],
+    );
+  }
+
+  /** The chips change under the finger, so a double tap would send some other command. */
+  private ignoreSecondTap(tap: MouseEvent): void {
+    const last = this.lastTap;
+    // A key presses a button with no count of clicks.
+    if (tap.detail === 0) return;
+    const isSecond =
+      last &&
+      tap.timeStamp - last.timeStamp < DOUBLE_TAP.time &&
+      Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < DOUBLE_TAP.distance;
+    if (isSecond) tap.stopPropagation();
+    else this.lastTap = tap;
   }
 
   private fill(...rows: HTMLElement[][]): void {
     const hadFocus = this.tray.contains(document.activeElement);
     this.tray.replaceChildren(
-      ...rows.map((chips) => {
-        const row = element("div", "row");
-        for (const chip of chips) row.append(chip);
-        return row;
-      }),
+      ...rows
+        .filter((chips) => chips.length > 0)
+        .map((chips) => {
+          const row = element("div", "row");
+          for (const chip of chips) row.append(chip);
+          return row;
+        }),
     );
     if (hadFocus) this.tray.querySelector("button")?.focus();
   }
 
-  private command(line: string, kind: string): HTMLElement {
-    return button(line, `chip ${kind}`, () => this.field.submit(line));
+  private commands(lines: string[], kind = ""): HTMLElement[] {
+    return lines
+      .map((line) => line.toLowerCase())
+      .map((line) => button(line, `chip ${kind}`, () => this.field.submit(line)));
   }
 
   private completions(): HTMLElement[] {
@@ -51,15 +106,43 @@ export class Chips {
     return offers.map((line) => button(line, "chip", () => (this.field.line = `${line} `)));
   }
 
-  /** It finishes the command that is being typed, or offers what is usually done with things. */
-  private thing({ name, isHeld }: Thing): HTMLElement {
-    const noun = name.toLowerCase();
-    return button(noun, isHeld ? "chip thing held" : "chip thing", () => {
-      const begun = this.field.line.trim();
-      if (begun) return this.field.submit(`${begun} ${noun}`);
-      const verbs = [isHeld ? "drop" : "take", "examine"];
-      const commands = verbs.map((verb) => this.command(`${verb} ${noun}`, "exit"));
-      this.fill(commands, [button("something else", "chip usual", () => this.show())]);
-    });
+  private wayBack(): HTMLElement {
+    return button("something else", "chip usual", () => this.show());
+  }
+
+  /** What is here, and then what is held. */
+  private nounRows(nouns: Noun[], tap: (noun: Noun) => void): HTMLElement[][] {
+    const row = (label: string, isHeld: boolean): HTMLElement[] => {
+      const chips = nouns
+        .filter(({ kind }) => (kind === "held") === isHeld)
+        .map((noun) => button(noun.name, `chip thing ${noun.kind}`, () => tap(noun)));
+      return chips.length > 0 ? [element("span", "label", label), ...chips] : [];
+    };
+    return [row("Here", false), row("Held", true)];
+  }
+
+  /** Finishes the command that is being typed, or offers the same verbs as for any other thing. */
+  private choose(scene: Scene, { name, kind }: Noun): void {
+    const nouns = nounsOf(scene);
+    if (this.field.line.trim()) {
+      const known = nouns.flatMap((noun) => noun.name.split(" "));
+      return this.field.submit(finished(this.field.line, name, known));
+    }
+    const verbs = [kind === "held" ? "drop" : "take", "examine", ...scene.taps.verbs];
+    const others = nouns.filter((other) => other.name !== name);
+    const useOn = (): void =>
+      this.fill(
+        [element("span", "label", `Use ${name} on…`)],
+        ...this.nounRows(others, (other) => this.field.submit(`use ${name} on ${other.name}`)),
+        [this.wayBack()],
+      );
+    const canBeUsed = scene.taps.verbs.length > 0 && others.length > 0;
+    this.fill(
+      this.commands(
+        verbs.map((verb) => `${verb} ${name}`),
+        "exit",
+      ),
+      [...(canBeUsed ? [button(`use ${name} on…`, "chip exit", useOn)] : []), this.wayBack()],
+    );
   }
 }

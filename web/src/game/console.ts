@@ -67,6 +67,7 @@ export class Console {
     this.host.played();
     this.show();
     this.log.append(turn);
+    this.log.ask(this.sitting.scene?.question);
     if (hasLeft) this.log.aside("", "You can close this page, or play on.");
   }
 
@@ -76,6 +77,7 @@ export class Console {
     this.field.recall(turns.flatMap(({ step }) => (step && "type" in step ? step.type.line : [])));
     this.show();
     this.log.replace(turns);
+    this.log.ask(this.sitting.scene?.question);
   }
 
   show(): void {

@@ -76,6 +76,8 @@ export class Field {
   }
 
   private press(event: KeyboardEvent): void {
+    // Safari ends a composition with an Enter that only its key code gives away.
+    if (event.keyCode === 229) return;
     if (event.isComposing || event.shiftKey || event.ctrlKey || event.altKey) return;
     if (event.key === "Enter") this.submit();
     else if (event.key === "ArrowUp") this.browse(this.back + 1);

@@ -59,6 +59,13 @@ export class Log {
     this.reveal();
   }
 
+  /** The open question stands last, until the next turn repeats it with its answer. */
+  ask(question: string | null | undefined): void {
+    this.log.querySelector(".question")?.remove();
+    if (question) this.log.append(element("p", "question", question));
+    this.reveal();
+  }
+
   /** The page speaking, and not the game. */
   aside(className: string, ...content: (Node | string)[]): void {
     this.log.append(element("p", `aside ${className}`, ...content));

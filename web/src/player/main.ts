@@ -60,6 +60,19 @@ function offerMap(game: () => Console): () => void {
       else atlas.explain("You have seen more than one map can hold.");
     });
   };
+  const fill = (isFull: boolean): void => {
+    panel.classList.toggle("full", isFull);
+    filler.setAttribute("aria-pressed", String(isFull));
+  };
+  const filler = button("Full screen", "", () => fill(!panel.classList.contains("full")));
+  find("#zoom").prepend(filler);
+  panel.addEventListener("keydown", ({ key }) => key === "Escape" && fill(false));
+  find("#atlas").onclick = ({ target }) => {
+    const name = (target as Element).closest(".room")?.querySelector("title")?.textContent;
+    if (!name) return;
+    fill(false);
+    game().field.submit(`go to ${name}`);
+  };
   toggle.onclick = () => {
     panel.hidden = !panel.hidden;
     toggle.setAttribute("aria-pressed", String(!panel.hidden));
