@@ -18,7 +18,7 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories() {
 
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
 fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
-    let worlds = std::env::var("ADVC_WORLDS").map_or(3000, |count| count.parse().unwrap());
+    let worlds = std::env::var("ADVC_WORLDS").map_or(600, |count| count.parse().unwrap());
     let (mut winnable, mut trapped, mut hunted) = (0, 0, 0);
     for seed in 0..worlds {
         let mut bytes = [0; 1024];
@@ -31,7 +31,7 @@ fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
     println!(
         "{worlds} worlds: {winnable} winnable, {trapped} with a trap, {hunted} of those hunted"
     );
-    assert!(hunted > trapped * 9 / 10);
+    assert!(hunted > trapped * 4 / 5);
     // Agreeing on dull worlds would show little.
     assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);
 }

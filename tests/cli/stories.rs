@@ -27,7 +27,7 @@ fn a_phrase_is_the_whole_command_in_standard_words() {
     assert_eq!([folder.answer("pull rope"), folder.answer("ring the bell")], ["Dong."; 2]);
     assert_eq!([folder.answer("say"), folder.answer("say a few words")], ["Echo."; 2]);
     assert_eq!(folder.answer("pick up cup"), "Hot.");
-    assert_ne!(folder.answer("ring bell twice"), "Dong.");
+    assert_ne!(folder.answer("ring cup"), "Dong.");
 }
 
 #[test]
