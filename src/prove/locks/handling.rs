@@ -86,19 +86,6 @@ pub(crate) fn fit(
     Ok(timed.into_iter().map(|(_, step)| step).collect())
 }
 
-/// The same moves to the same end, without needless handling.
-pub(crate) fn tidy(
-    task: &Task,
-    start: &Position,
-    steps: &[Step],
-    may_drop: bool,
-) -> Result<Vec<Step>, usize> {
-    let edges =
-        steps.iter().filter_map(|step| if let Step::Go(edge) = *step { Some(edge) } else { None });
-    let end = outcome(task, start, &steps[..steps.len() - 1]).spots;
-    fit(task, start, &edges.collect::<Vec<_>>(), Some(&end), may_drop)
-}
-
 fn best(ways: &FxHashMap<Spot, Way>) -> Option<Way> {
     ways.values().copied().min_by_key(|way| (way.length, std::cmp::Reverse(way.last)))
 }

@@ -4,6 +4,7 @@
 mod agenda;
 mod bound;
 
+mod exact;
 mod facts;
 mod handling;
 mod reduce;
@@ -17,14 +18,14 @@ use std::cell::{Cell, OnceCell};
 use bound::greedy::{self, Player, Style};
 use bound::relaxation::Relaxation;
 
+use exact::Exact;
+use exact::transition::Drops;
 use handling::Step;
-use reduce::model::Reduced;
 use reduce::moves::{Move, Moves, Outcome};
 use reduce::task::{EdgeId, Position, Targets, Task};
 use reduce::zones::Zones;
 
 use super::findings::MOST_LOOP_WITNESSES;
-use super::symbolic::Space;
 use super::{Budget, Detail, Findings, Goal, Mark, Prover, Unsettled, Unsuited, Witness, rejected};
 use crate::game::rpsls::Opponent;
 use crate::game::{self, State};
@@ -53,6 +54,18 @@ enum Effort {
     Bounds,
     /// Then decision diagrams, for what lies between them.
     Exact,
+}
+
+impl Effort {
+    /// The exact search of a task, if that much effort is asked for.
+    fn exact<'a>(
+        self,
+        task: &'a Task<'a>,
+        start: &'a Position,
+        budget: &'a mut Budget,
+    ) -> Result<Exact<'a>, Unsettled> {
+        if self == Self::Exact { Exact::new(task, start, budget) } else { Err(Unsuited) }
+    }
 }
 
 impl<'w> Locks<'w> {
@@ -235,32 +248,15 @@ impl<'w> Locks<'w> {
                 return self.play_out(task, &start, game, &edges).map(Some);
             }
         }
-        let edges = self.exactly(&task, (&start, false), effort, budget, |reduced, space| {
-            let play = space.winning_play()?;
-            Ok(play
-                .map(|play| play.into_iter().filter_map(|id| reduced.edge(id)).collect::<Vec<_>>()))
-        })?;
-        edges.map(|edges| self.play_out(&task, &start, game, &edges)).transpose()
-    }
-
-    /// Shows `work` every state of a task, if that much effort is asked for.
-    fn exactly<T>(
-        &self,
-        task: &Task,
-        (start, drops): (&Position, bool),
-        effort: Effort,
-        budget: &mut Budget,
-        work: impl FnOnce(&Reduced, &mut Space) -> Result<T, Unsettled>,
-    ) -> Result<T, Unsettled> {
-        (effort == Effort::Exact).then_some(()).ok_or(Unsuited)?;
-        budget.spend(
-            Budget::STORED_STEP * task.edges().count() + task.nodes() * task.variables.len(),
-        )?;
-        let reduced = Reduced::new(self.world, task, start, drops);
-        Space::new(&reduced.model, budget)?.spending(budget, |space| {
-            space.reach()?;
-            work(&reduced, space)
-        })
+        let mut exact = effort.exact(&task, &start, budget)?;
+        let reach = exact.reach(Drops::Useful, true)?;
+        for (id, edge) in task.edges().filter(|(_, edge)| edge.wanted) {
+            let ready = exact.enabling(reach.at(edge.from), id, Drops::Useful)?;
+            if let Some((_, edges)) = exact.trace(&reach, ready, id)? {
+                return self.play_out(&task, &start, game, &edges).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     fn play_out(

@@ -8,6 +8,8 @@ use itertools::Itertools;
 
 use super::bound::greedy::{self, Player};
 use super::bound::relaxation::Relaxation;
+use super::exact::diagram::Set;
+use super::exact::transition::Drops;
 use super::{Effort, Locks};
 
 use super::facts::{self, FactId};
@@ -113,9 +115,12 @@ impl Locks<'_> {
         if found.count() < possible.count() {
             let task = task_for(&|mark| possible.has(mark) && !found.has(mark));
             let start = task.position(world, state).ok_or(Unsuited)?;
-            ended = self.exactly(&task, (&start, false), effort, budget, |reduced, space| {
-                for edge in space.moves_made()?.into_iter().filter_map(|id| reduced.edge(id)) {
-                    tick(&mut found, &mut visited, &task[edge]);
+            ended = effort.exact(&task, &start, budget).and_then(|mut exact| {
+                let reach = exact.reach(Drops::Useful, false)?;
+                for (id, edge) in task.edges() {
+                    if exact.enabling(reach.at(edge.from), id, Drops::Useful)? != Set::EMPTY {
+                        tick(&mut found, &mut visited, edge);
+                    }
                 }
                 possible = found.clone();
                 Ok(())

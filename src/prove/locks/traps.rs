@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::bound::safe;
+use super::exact::transition::Drops;
 use super::walker;
 use super::{Effort, Locks};
 use crate::prove::locks::bound::greedy::{self, Player, Style};
@@ -65,19 +66,29 @@ impl Locks<'_> {
         suspects.retain(|&edge| !reported.contains(&identity(edge)));
         let mut settled = Ok(());
         if !suspects.is_empty() {
-            settled = self.exactly(task, (start, drops), effort, budget, |reduced, space| {
-                if !space.find_winning()? {
-                    return Ok(());
+            settled = effort.exact(task, start, budget).and_then(|mut exact| {
+                let played = exact.reach(if drops { Drops::Any } else { Drops::Never }, false)?;
+                if self.has_bounds && !drops {
+                    // Dropping things only where a move demands it is nearly always way out enough.
+                    let escapes = exact.reach(Drops::Demanded, false)?;
+                    let winning = exact.winning(&escapes)?;
+                    let mut is_safe =
+                        |edge| exact.lands_safely(played.at(task[edge].from), edge, &winning);
+                    suspects.retain(|&edge| is_safe(edge) != Ok(true));
+                    if suspects.is_empty() {
+                        return Ok(());
+                    }
                 }
-                if !drops {
-                    space.play_carefully()?;
-                }
-                for crossing in space.crossings()? {
-                    if reduced.edge(crossing.id).is_some_and(|edge| reported.insert(identity(edge)))
+                let escapes = if drops { None } else { Some(exact.reach(Drops::Useful, false)?) };
+                let winning = exact.winning(escapes.as_ref().unwrap_or(&played))?;
+                for edge in suspects {
+                    let crossing = exact.crossing(played.at(task[edge].from), edge, &winning)?;
+                    if !reported.contains(&identity(edge))
+                        && let Some((end, edges)) = exact.trace(&played, crossing, edge)?
                     {
-                        let steps = reduced.steps(&space.play_across(&crossing)?);
+                        reported.insert(identity(edge));
                         crossings.push(
-                            handling::tidy(task, start, &steps, drops)
+                            handling::fit(task, start, &edges, Some(&end), drops)
                                 .map_err(|_| rejected(&self.is_faulty))?,
                         );
                     }

@@ -222,20 +222,6 @@ impl<'a> Space<'a> {
         Ok(made.into_iter().collect())
     }
 
-    /// The moves that some play makes.
-    pub(super) fn moves_made(&mut self) -> Result<Vec<MoveId>, Unsettled> {
-        let mut made = Vec::new();
-        for number in 0..self.all.events.len() {
-            let source = self.all.events[number].source.filter(|id| made.last() != Some(id));
-            if let Some((id, link)) = source.zip(self.link(number, Player::Any, false))
-                && self.saturator.image(link, self.reached, Set::ALL)? != Set::EMPTY
-            {
-                made.push(id);
-            }
-        }
-        Ok(made)
-    }
-
     /// A play whose last move starts FORCED moves that never end.
     pub(super) fn endless_play(&mut self) -> Result<Option<Vec<MoveId>>, Unsettled> {
         if self.model.may_loop.is_empty() {
