@@ -199,3 +199,23 @@ test("a tap finishes half a word, a question is told, and a room on the map is g
   const foyer = page.locator("#atlas .room").filter({ hasText: "Foyer" });
   assert.match(await answered(page, () => foyer.tap()), /go to Foyer[^]*\(EAST\)/);
 });
+
+test("a shut way, the answers to a question and a third hint have chips", async (t) => {
+  const rooms = `[story]
+
+1
+Hall
+A door is north. There is a red lever and a blue lever.
+-----
+NORTH: WIN/OPEN
+NORTH: "Locked."
+PULL RED LEVER: +OPEN "Clunk."
+PULL BLUE LEVER: HERE +WET "Splash."
+`;
+  const page = await visit(t, publish(folder({ "rooms.txt": rooms })), PHONE);
+  assert.match(await tap(page, "north"), /Locked/);
+  await say(page, "pull lever");
+  assert.match(await tap(page, "pull blue lever"), /Splash/);
+  for (let asked = 0; asked < 3; asked++) await tap(page, "hint");
+  assert.match(await tap(page, "pull red lever"), /Clunk/);
+});
