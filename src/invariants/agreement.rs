@@ -26,6 +26,7 @@ const LINE_UPS: [(&[Search], bool); 8] = [
 const HUNT: &[Search] = &[Search::Plan, Search::Hunt];
 
 /// What became of one world.
+#[cfg_attr(not(test), allow(dead_code, reason = "the fuzz target keeps no count"))]
 pub(super) struct Comparison {
     pub(super) is_winnable: bool,
     pub(super) has_trap: bool,
