@@ -54,12 +54,22 @@ such as `verb OPEN: \"unzip, ouvrir\"`.
 |---|---|---|
 ";
 
+const PREPOSITIONS_PREFACE: &str = "
+Prepositions tell a tool from a target. A story adds to them in the same way: `verb WITH: \"avec\"`.
+
+| Family | Words |
+|---|---|
+";
+
 fn verbs() -> String {
     let row = |row: &str| {
         let end = if row.contains('|') { "|" } else { "| |" };
         format!("| {} {end}\n", row.replacen(':', " |", 1))
     };
-    format!("{VERBS_PREFACE}{}", families::TABLE.lines().map(row).join(""))
+    let preposition = |row: &str| format!("| {} |\n", row.replacen(':', " |", 1));
+    let verbs = families::VERBS.lines().map(row).join("");
+    let prepositions = families::PREPOSITIONS.lines().map(preposition).join("");
+    format!("{VERBS_PREFACE}{verbs}{PREPOSITIONS_PREFACE}{prepositions}")
 }
 
 fn replies() -> String {

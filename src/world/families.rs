@@ -1,11 +1,13 @@
-//! Verbs that players use for one another. The table is `families.txt`, and a story may add to it.
+//! Verbs and prepositions that players use for one another. A story may add to both tables.
 
 use itertools::Itertools;
 
 use crate::text::{self, without_accents};
 
 /// Each row is `NAME: verbs | verbs`. Those after the bar count only when two things are named.
-pub(crate) const TABLE: &str = include_str!("families.txt");
+pub(crate) const VERBS: &str = include_str!("families.txt");
+/// Each row is `NAME: words`, and the name is one of them.
+pub(crate) const PREPOSITIONS: &str = include_str!("prepositions.txt");
 
 /// The words of one verb, folded and without accents.
 type Words = Vec<String>;
@@ -18,13 +20,13 @@ pub(crate) struct Family {
 }
 
 impl Family {
-    pub(crate) fn standard() -> Vec<Self> {
+    pub(crate) fn all_in(table: &'static str) -> Vec<Self> {
         let family = |row: &'static str| {
             let (name, verbs) = row.split_once(':')?;
             let (verbs, loose) = verbs.split_once('|').unwrap_or((verbs, ""));
             Some(Self { name, verbs: listed(verbs), with_two_things: listed(loose) })
         };
-        TABLE.lines().filter_map(family).collect()
+        table.lines().filter_map(family).collect()
     }
 
     pub(super) fn add(&mut self, list: &str) {

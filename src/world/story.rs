@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::families::Family;
+use super::families::{self, Family};
 use super::lines::Resolver;
 use super::replies::{Replies, Reply};
 use super::suggest::Suggester;
@@ -27,12 +27,14 @@ pub(crate) struct Story {
     pub(crate) score: Option<CounterId>,
     pub(crate) replies: Replies,
     pub(crate) families: Vec<Family>,
+    pub(crate) prepositions: Vec<Family>,
 }
 
 pub(super) fn declare(resolver: &mut Resolver) {
     let ast = Arc::clone(&resolver.world.ast);
     if ast.story.is_some() {
-        resolver.world.story.families = Family::standard();
+        resolver.world.story.families = Family::all_in(families::VERBS);
+        resolver.world.story.prepositions = Family::all_in(families::PREPOSITIONS);
     }
     // Counters first, since a light may test one that is declared below it.
     for entry in ast.entries() {
@@ -119,7 +121,8 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
 }
 
 fn add_verbs(resolver: &mut Resolver, family: Span, verbs: Span) {
-    let (sources, families) = (resolver.sources, &mut resolver.world.story.families);
+    let (sources, story) = (resolver.sources, &mut resolver.world.story);
+    let mut families = story.families.iter_mut().chain(&mut story.prepositions).collect::<Vec<_>>();
     let name = fold(sources.slice(family));
     if let Some(family) = families.iter_mut().find(|it| it.name == name) {
         return family.add(&text::prose(sources.slice(verbs)).replace('\n', " "));

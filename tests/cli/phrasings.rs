@@ -5,6 +5,8 @@ use crate::harness::{Folder, assert_says, story};
 fn yard() -> Folder {
     let rooms = r#"[story]
 verb OPEN: "unzip"
+verb GIVE: "donner"
+verb TO: "à, au"
 
 Yard
 Stable yard
@@ -57,6 +59,8 @@ fn a_verb_of_the_family_and_harmless_words_reach_the_line() {
     let gifts =
         "hand boot to groom;offer the groom the boot;use boot on groom;x boot|give it to him";
     assert_each(&yard, gifts, "He takes it.");
+    assert_each(&yard, "donner boot au groom", "He takes it.");
+    assert_says(yard.answer("donner groom au boot|i"), "a boot");
     assert_each(&yard, "turn on lamp;switch the lamp on;use lamp;please light lamp!", "Lit.");
     assert_each(&yard, "fill can from tap;refill can;fill up the can", "Filled.");
     assert_each(&yard, "say \"friend\";whisper friend;say friend to groom", "A latch lifts.");
@@ -87,6 +91,38 @@ fn it_asks_when_two_lines_fit_and_shows_a_guess() {
     assert_says(yard.answer("pull lever"), "PULL RED LEVER or PULL BLUE LEVER?");
     assert_eq!(yard.answer("pull lever|blue").trim(), "Blue.");
     assert_says(yard.answer("use boot"), "[GIVE BOOT TO GROOM]");
+}
+
+#[test]
+fn it_gives_away_no_code_and_chooses_no_lever() {
+    let rooms = r#"[story]
+
+Vault
+The vault
+A dial, a keypad, a terminal, and a wheel marked red and green. One lever is iron, and one is brass.
+-----
+DIAL 742: +A "Solved."
+DIAL *: "Nothing."
+TYPE 1066 ON KEYPAD: +B "Solved."
+TYPE SWORDFISH INTO TERMINAL WITH STYLUS: /STYLUS +C "Solved."
+TURN WHEEL TO GREEN: +D "Solved."
+TURN WHEEL *: "Nothing."
+PULL IRON LEVER: "Nothing."
+PULL BRASS LEVER: +E "Solved."
+OUT: WIN/A/B/C/D/E
+"#;
+    let vault =
+        Folder::new().with("rooms.txt", rooms).with("objects.txt", "STYLUS\na stylus\nPLAYER\n");
+    let guesses = "use dial;turn dial;use keypad;type on keypad;use terminal;use stylus;\
+        use stylus on terminal;use wheel;spin wheel;pull lever;use lever;tug the lever";
+    for command in guesses.split(';') {
+        let answer = vault.answer(command);
+        for secret in ["Solved", "742", "1066", "SWORDFISH", "GREEN"] {
+            assert!(!answer.contains(secret), "{command}: {answer}");
+        }
+    }
+    assert_each(&vault, "set dial to 742;enter 1066 on keypad;spin wheel to green", "Solved.");
+    assert_each(&vault, "tug brass lever;pull lever|brass", "Solved.");
 }
 
 #[test]

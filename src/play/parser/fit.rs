@@ -19,6 +19,8 @@ const WORKING: [&str; 5] = ["PUSH", "PULL", "TURN", "START", "STOP"];
 const CONTROLS: [&str; 3] = ["SWITCH", "BUTTON", "LEVER"];
 /// The order of their two things does not matter.
 const SYMMETRIC: [&str; 3] = ["JOIN", "MIX", "SWAP"];
+/// Their nouns are words or codes, and not things.
+pub(super) const WORDY: [&str; 5] = ["SAY", "ASK", "TELL", "TYPE", "SEND"];
 /// Nobody means these by USE.
 const NO_USE: [&str; 8] = ["TAKE", "DROP", "SAY", "ASK", "TELL", "BYE", "SEARCH", "BUY"];
 
@@ -36,6 +38,8 @@ pub(super) struct Offer {
     pub(super) words: Vec<String>,
     pub(super) sketch: Sketch,
     pub(super) line: Option<LineId>,
+    /// It is written with a final `*`.
+    pub(super) is_prefix: bool,
     /// What the line tests or changes, and whose it is.
     pub(super) objects: Vec<ObjectId>,
     /// The stems of its text, and of its other phrases.
@@ -63,6 +67,8 @@ pub(super) struct Fit<'a> {
     pub(super) is_in_order: bool,
     /// As in `TURN DIAL TO 7`, for `DIAL 7`.
     names_the_verb: bool,
+    /// The phrase has a word that was not typed, and that the player is meant to find out.
+    holds_a_secret: bool,
 }
 
 fn is_same(typed: &Thing, written: &Thing) -> bool {
@@ -160,6 +166,20 @@ impl<'a> Fit<'a> {
             thing.preposition.as_deref() == Some("WITH")
                 && thing.objects.iter().any(|&it| game.state.holds(it))
         };
+        // `TURN DIAL *` beside `TURN DIAL TO RED` is there for the wrong guesses.
+        let expects_guesses = offers.iter().any(|it| {
+            let names_a_thing = it.words.len() > 1 || typed.things.iter().any(is_verb);
+            it.is_prefix
+                && it.line != offer.line
+                && names_a_thing
+                && offer.words.starts_with(&it.words)
+        });
+        let is_secret = |thing: &&Thing| {
+            let is_seen = thing.objects.iter().any(|&it| game::sees(game.world, &game.state, it));
+            let is_in_scene =
+                thing.words.iter().all(|it| scene.contains(it) && !text::is_number(it));
+            written.is(&WORDY) || !(is_seen || (is_in_scene && !expects_guesses))
+        };
         let pairs = typed.things.iter().enumerate().filter_map(|(at, it)| Some((at, partner(it)?)));
         let agrees = |(one, other): (usize, usize)| {
             typed.role(one).zip(written.role(other)).is_none_or(|(one, other)| one == other)
@@ -170,10 +190,21 @@ impl<'a> Fit<'a> {
             named: pairs.clone().unique_by(|it| it.1).count(),
             concerned: typed.things.iter().filter(|it| is_concerned(it)).count(),
             is_whole: missing.is_empty(),
+            holds_a_secret: missing.iter().any(is_secret),
             lacks_only_a_tool: missing.iter().all(is_tool),
             is_in_order: written.is(&SYMMETRIC) || typed.is(&SYMMETRIC) || { pairs }.all(agrees),
             names_the_verb: typed.things.iter().any(is_verb),
         })
+    }
+
+    /// Whether the two phrases differ only in which thing they name, and the player has not said.
+    pub(super) fn is_fellow_of(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.offer.sketch, &other.offer.sketch);
+        let shape = |it: &Self| {
+            let counts = (it.offer.sketch.things.len(), it.named, it.concerned);
+            (counts, it.is_whole, it.is_in_order, it.offer.is_prefix, it.offer.line.is_some())
+        };
+        ours.verb == theirs.verb && shape(self) == shape(other) && ours.words().ne(theirs.words())
     }
 
     /// None if the typed verb cannot stand for the line's.
@@ -184,7 +215,6 @@ impl<'a> Fit<'a> {
         let likeness = if is_same { Likeness::Same } else { Likeness::Family };
         if written.is(&["SAY"]) && !written.is(&["TALK"]) {
             // A password is exact.
-
             let is_exact = typed.spoken == written.spoken;
             return (is_family && is_exact).then_some(likeness);
         }
@@ -208,7 +238,8 @@ impl<'a> Fit<'a> {
                 }
             };
             let is_looking = written.verb[0] == "EXAMINE" || written.verb[0] == "LOOK";
-            return (is_a_use && is_meant && !is_looking).then_some(Likeness::Guessed);
+            let is_fair = !is_looking && !self.holds_a_secret;
+            return (is_a_use && is_meant && is_fair).then_some(Likeness::Guessed);
         }
         let is_related = typed.loose_families.iter().any(|it| written.families.contains(it));
         // The author's own text may call the deed by the player's verb.

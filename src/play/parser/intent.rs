@@ -49,16 +49,20 @@ impl Game<'_> {
                 let is_to_the_point = (is_useful, fit.named.min(2), fit.concerned > 0);
                 let likeness = fit.likeness(self)?;
                 let detail = (fit.is_in_order, does_something(offer), fit.named, fit.is_whole);
-                Some(((is_to_the_point, likeness, detail), offer, fit.is_whole))
-            });
-        let best = fitting.max_set_by_key(|it| it.0).into_iter();
-        let reading =
-            |((_, likeness, _), offer, is_whole): ((_, Likeness, _), &Offer, bool)| Reading {
-                words: offer.words.clone(),
-                line: offer.line,
-                is_obvious: likeness >= Likeness::Family && is_whole,
-            };
-        let readings = best.map(reading).unique_by(|it| it.line.ok_or_else(|| it.words.clone()));
+                Some(((is_to_the_point, likeness, detail), fit, likeness))
+            })
+            .collect_vec();
+        let best = fitting.iter().max_set_by_key(|it| it.0);
+        // To choose the lever that works would solve the puzzle, so its fellows are named with it.
+        let chosen = fitting.iter().filter(|it| {
+            best.iter().any(|best| best.0 == it.0 || (best.2 == it.2 && best.1.is_fellow_of(&it.1)))
+        });
+        let reading = |(_, fit, likeness): &(_, Fit, Likeness)| Reading {
+            words: fit.offer.words.clone(),
+            line: fit.offer.line,
+            is_obvious: *likeness >= Likeness::Family && fit.is_whole,
+        };
+        let readings = chosen.map(reading).unique_by(|it| it.line.ok_or_else(|| it.words.clone()));
         let readings = readings.collect_vec();
         let mut readings =
             if readings.is_empty() { self.ways_named(words, &typed) } else { readings };
@@ -70,7 +74,7 @@ impl Game<'_> {
 
     /// Whether a line here is about the very things that these words name, which are at least two.
     pub(in crate::play) fn is_near(&self, words: &[String]) -> bool {
-        if words.len() > MOST_WORDS {
+        if words.len() > MOST_WORDS || words.len() < 3 {
             return false;
         }
         let (typed, offers) = (self.sketch(words), self.offers());
@@ -117,6 +121,9 @@ impl Game<'_> {
                 sketch,
                 words: words.clone(),
                 line: Some(*line),
+                is_prefix: world[*line].triggers().any(|it| {
+                    matches!(it, Trigger::Prefix(id) if world.vocabulary.text(id) == words.join(" "))
+                }),
                 objects: kin.iter().flat_map(|&it| self.objects_of(it)).collect(),
                 told: stems(&told),
             });
@@ -127,8 +134,15 @@ impl Game<'_> {
             let verb = if self.state.holds(object) { "DROP" } else { "TAKE" };
             let words = [vec![verb.into()], self.name_words(object)].concat();
             let (sketch, told) = (self.sketch(&words), Vec::new());
-            let objects = vec![object];
-            offers.push(Offer { words, sketch, line: None, objects, told, has_its_place: true });
+            offers.push(Offer {
+                words,
+                sketch,
+                line: None,
+                is_prefix: false,
+                objects: vec![object],
+                told,
+                has_its_place: true,
+            });
         }
         offers
     }

@@ -12,6 +12,8 @@ mod sketch;
 mod tidy;
 mod ways;
 
+use std::collections::VecDeque;
+
 use itertools::Itertools;
 
 use nouns::Ambiguity;
@@ -31,8 +33,8 @@ pub(super) struct Context {
     /// The words that IT stands for.
     it: Vec<String>,
     them: Vec<ObjectId>,
-    /// The last person named.
-    person: Option<Vec<String>>,
+    /// The last commands that had a noun, for HIM and HER.
+    recent: VecDeque<Vec<String>>,
     question: Option<Question>,
     /// The word of the last command that was not known.
     pub(super) unknown: Option<String>,
@@ -85,7 +87,7 @@ impl Game<'_> {
 
     fn obey(&mut self, command: &Command) {
         self.remember_noun(command);
-        self.remember_person(&command.words);
+        self.remember_words(&command.words);
         self.carry_out(command);
     }
 
@@ -111,7 +113,7 @@ impl Game<'_> {
             Some(_) => false,
         };
         let is_idle =
-            [true, false].iter().any(|&it| command.words.contains(&idle_word(self.world, it)));
+            || [true, false].iter().any(|&it| command.words.contains(&idle_word(self.world, it)));
         // `PUT WICK *` that does something is no catch-all.
         let is_meant = |start| {
             let (start, line) = (
@@ -122,12 +124,13 @@ impl Game<'_> {
                 || (start.contains(' ') && line.is_some_and(|it| self.world[it].takes_a_turn()))
         };
         self.world.is_story()
-            && !is_idle
+            && is_no_verb_of_ours
             && match self.line_for(command) {
                 Some(Trigger::Phrase(_)) => false,
-                Some(Trigger::Prefix(start)) => !is_meant(start) && is_no_verb_of_ours,
-                _ => is_no_verb_of_ours,
+                Some(Trigger::Prefix(start)) => !is_meant(start),
+                _ => true,
             }
+            && !is_idle()
     }
 
     /// If the command falls flat, does what its words were meant for. Returns whether it found that.
@@ -226,7 +229,6 @@ impl Game<'_> {
         }
         match reworded {
             Ok(_) => self.obey(&command),
-
             Err(ambiguity) => self.ask_which(words, ambiguity),
         }
     }
@@ -252,10 +254,16 @@ impl Game<'_> {
         let is_one = self.context.them.len() < 2;
         let is_pronoun =
             |word: &str| matches!(word, "IT" | "HIM" | "HER") || (word == "THEM" && is_one);
+        if !self.world.is_story() {
+            let first = (from..words.len()).find(|&at| is_pronoun(&words[at]));
+            if let Some(at) = first.filter(|_| !self.context.it.is_empty()) {
+                words.splice(at..=at, self.context.it.iter().cloned());
+            }
+            return Ok(());
+        }
         // From the end, so that each is replaced once.
         for at in (from..words.len().min(32)).rev() {
             let is_somebody = people::ANYBODY.contains(&&*words[at])
-                && self.world.is_story()
                 && !self.world.vocabulary.knows(&words[at])
                 && self.things_called(&words[at..=at]).is_empty();
             if let Some(person) = is_somebody.then(|| self.person_meant()).flatten() {
@@ -264,14 +272,13 @@ impl Game<'_> {
             } else if !is_pronoun(&words[at]) {
                 continue;
             }
-            let is_person = self.world.is_story() && matches!(&*words[at], "HIM" | "HER");
+            let is_person = matches!(&*words[at], "HIM" | "HER");
             match is_person.then(|| self.person_meant()).flatten() {
                 Some(person) => _ = words.splice(at..=at, person),
                 None if !self.context.it.is_empty() => {
                     words.splice(at..=at, self.context.it.iter().cloned());
                 }
-                None if self.world.is_story() => return Err(words[at].clone()),
-                None => {}
+                None => return Err(words[at].clone()),
             }
         }
         Ok(())

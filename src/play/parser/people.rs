@@ -2,24 +2,29 @@
 
 use itertools::Itertools;
 
+use super::fit::WORDY;
 use super::sketch::{Thing, stem};
 use crate::play::Game;
 
+/// A person who was named longer ago than so many commands is forgotten.
+const MOST_REMEMBERED: usize = 32;
 /// What a player may call a person whom the story calls something else.
 pub(super) const ANYBODY: [&str; 6] = ["MAN", "WOMAN", "LADY", "GIRL", "BOY", "PERSON"];
+
+fn as_written(thing: &Thing, phrase: &[String]) -> Vec<String> {
+    phrase[1..].iter().filter(|it| thing.words.contains(&stem(it))).cloned().collect()
+}
 
 impl Game<'_> {
     /// Whether a phrase is speech or a code, whose nouns are words and not things.
     pub(in crate::play) fn is_about_words(&self, phrase: &[String]) -> bool {
-        self.sketch(phrase).is(&["SAY", "ASK", "TELL", "TYPE", "SEND"])
+        self.sketch(phrase).is(&WORDY)
     }
 
     /// The words of each thing that a phrase names, as it writes them.
     pub(in crate::play) fn nouns_of(&self, phrase: &[String]) -> Vec<Vec<String>> {
-        let written = |thing: Thing| {
-            phrase[1..].iter().filter(|it| thing.words.contains(&stem(it))).cloned().collect_vec()
-        };
-        self.sketch(phrase).things.into_iter().map(written).filter(|it| !it.is_empty()).collect()
+        let things = self.sketch(phrase).things.into_iter();
+        things.map(|it| as_written(&it, phrase)).filter(|it| !it.is_empty()).collect()
     }
 
     /// Those whom a line in reach talks to, or gives or shows something to.
@@ -32,7 +37,7 @@ impl Game<'_> {
                 _ => false,
             };
             let thing = sketch.things.iter().find(|it| is_addressed(it.preposition.as_deref()))?;
-            Some(words[1..].iter().filter(|it| thing.words.contains(&stem(it))).cloned().collect())
+            Some(as_written(thing, &words))
         };
         self.phrases_in_reach().into_iter().filter_map(|it| person(it.0)).unique().collect()
     }
@@ -40,18 +45,19 @@ impl Game<'_> {
     /// Whom HIM or HER stands for: the last person named, or else the only one here.
     pub(super) fn person_meant(&self) -> Option<Vec<String>> {
         let people = self.people();
-        let named =
-            self.context.person.clone().filter(|it| people.is_empty() || people.contains(it));
+        let named_in = |words: &Vec<String>| {
+            people.iter().find(|person| person.last().is_some_and(|it| words.contains(it))).cloned()
+        };
+        let named = self.context.recent.iter().rev().find_map(named_in);
         named.or_else(|| people.into_iter().exactly_one().ok())
     }
 
-    pub(super) fn remember_person(&mut self, words: &[String]) {
-        if !self.world.is_story() || words.len() < 2 {
-            return;
-        }
-        let is_named = |person: &Vec<String>| person.last().is_some_and(|it| words.contains(it));
-        if let Some(person) = self.people().into_iter().find(is_named) {
-            self.context.person = Some(person);
+    /// Whom they name is worked out only when a pronoun asks.
+    pub(super) fn remember_words(&mut self, words: &[String]) {
+        if self.world.is_story() && words.len() > 1 {
+            let recent = &mut self.context.recent;
+            recent.push_back(words.into());
+            recent.drain(..recent.len().saturating_sub(MOST_REMEMBERED));
         }
     }
 }

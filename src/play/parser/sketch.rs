@@ -88,7 +88,7 @@ pub(super) fn stems(text: &str) -> Vec<String> {
 impl Thing {
     /// Whether something is to go in it, on it or to it.
     pub(super) fn is_target(&self) -> bool {
-        let targets = ["IN", "INTO", "INSIDE", "ON", "ONTO", "TO", "UNDER", "DOWN"];
+        let targets = ["IN", "ON", "TO", "UNDER", "DOWN"];
         self.preposition.as_deref().is_some_and(|it| targets.contains(&it))
     }
 }
@@ -105,7 +105,7 @@ impl Sketch {
     /// None where the wording leaves it open.
     pub(super) fn role(&self, at: usize) -> Option<Role> {
         let marked = |thing: &Thing| match thing.preposition.as_deref()? {
-            "WITH" | "USING" | "FROM" => Some(Role::Source),
+            "WITH" | "FROM" => Some(Role::Source),
             _ => thing.is_target().then_some(Role::Target),
         };
         let is_direct = self.things[at].preposition.is_none();
@@ -142,6 +142,7 @@ impl Game<'_> {
                 _ => {}
             }
         }
+        let rest = rest.into_iter().map(|word| self.plain_preposition(word)).collect_vec();
         let named = |has: &dyn Fn(&Family) -> bool| {
             families.iter().filter(|family| has(family)).map(|family| family.name).collect_vec()
         };
@@ -155,6 +156,13 @@ impl Game<'_> {
             spoken: bare[length..].iter().take_while(|word| *word != "TO").cloned().collect(),
             verb,
         }
+    }
+
+    /// The name of its family, if it is a preposition.
+    fn plain_preposition(&self, word: String) -> String {
+        let (bare, mut families) =
+            (vec![without_accents(&word)], self.world.story.prepositions.iter());
+        families.find(|it| it.verbs.contains(&bare)).map_or(word, |it| it.name.into())
     }
 
     fn things(&self, words: &[String]) -> Vec<Thing> {
