@@ -19,10 +19,10 @@ pub(crate) enum Search {
     List,
     /// Rules out what even the relaxation cannot reach.
     Relax,
-    /// Looks for a win, by an estimate of how far each state is from one.
-    Plan,
     /// Looks for a win, one deed at a time.
     Pursue,
+    /// Looks for a win, by an estimate of how far each state is from one.
+    Plan,
     /// Looks for traps.
     Hunt,
     /// Looks for the rooms, objects, endings and loops that are still in doubt.
@@ -37,8 +37,8 @@ impl Search {
     pub(crate) const ALL: [Self; 8] = [
         Self::List,
         Self::Relax,
-        Self::Plan,
         Self::Pursue,
+        Self::Plan,
         Self::Zones,
         Self::Symbolic,
         Self::Tour,
@@ -58,20 +58,22 @@ impl Search {
     ///
     /// Diagrams that have not closed with their part seldom would with all, and they are what takes
     /// memory. The parts leave room for a win to be found first.
-    fn allotment(self, Progress { graph, doer, .. }: &Progress, findings: &Findings) -> (u64, u64) {
+    fn allotment(self, Progress { graph, doer, .. }: &Progress, inquiry: &Inquiry) -> (u64, u64) {
+        let (findings, has_guide) = (&inquiry.findings, inquiry.prover.walkthrough().is_some());
         match self {
             // Few moves from each state mean one tangled puzzle, which suits a list and not a diagram.
             Self::List if graph.may_be_listed() => (if graph.is_narrow() { 64 } else { 4 }, 25),
             Self::List => (2, 1),
             Self::Relax => (64, 100),
-            Self::Plan => (16, 100),
+            // It cannot follow a walkthrough, as the next can.
+            Self::Plan => (if has_guide { 4 } else { 16 }, 100),
             Self::Pursue => (16 / (1 + doer.attempts().min(7) as u64), 100),
             Self::Zones => (32, 10),
-            Self::Symbolic if findings.wants_verdict() => (4, 40),
+            Self::Symbolic if findings.wants_verdict() => (if has_guide { 1 } else { 4 }, 40),
             // Once a trap is known, the author is better served by hearing of it soon.
             Self::Symbolic => (32, if findings.traps.is_empty() { 40 } else { 20 }),
             Self::Tour => (2, 10),
-            Self::Hunt => (2, 45),
+            Self::Hunt => (2, 55),
         }
     }
 
@@ -118,7 +120,7 @@ impl<'a> Inquiry<'a, '_> {
                 if !is_due(self, *search) {
                     return true;
                 }
-                let (shares, percent) = search.allotment(&progress, self.findings);
+                let (shares, percent) = search.allotment(&progress, self);
                 let most = (whole / 100 + 1).saturating_mul(percent);
                 *granted = granted.saturating_add(share.saturating_mul(shares)).min(most);
                 let (before, turn) = (budget.left(), granted.saturating_sub(*spent));

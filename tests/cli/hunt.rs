@@ -93,3 +93,8 @@ fn a_published_page_carries_a_win() {
     let page = Folder::of("cloak").run("publish .").ok();
     assert_says(page, r#""name":"win.transcript","role":null,"text":"> "#);
 }
+
+#[test]
+fn the_tide_takes_what_was_put_down_in_its_way() {
+    assert_is_found("heist-5");
+}

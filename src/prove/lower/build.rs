@@ -57,12 +57,25 @@ pub(super) fn build(
     let (dark, hands_are_full) = (builder.darkness(), builder.full_hands());
     let each_turn = builder.each_turn(&dark);
     Ok(Model {
+        variables: builder.variables,
+        moves,
         forced,
         each_turn,
         dark,
+        held: world.rooms.len() as u32,
         hands_are_full,
         goal: question.goal.rooms.clone(),
-        ..Model::of_moves(builder.variables, moves, world.rooms.len())
+        // The later passes work these out.
+        may_loop: Vec::new(),
+        chains_are_short: true,
+        tallies: Vec::new(),
+        timers: Vec::new(),
+        fields: Vec::new(),
+        words: 0,
+        screens: Vec::new(),
+        by_room: Vec::new(),
+        turn_groups: Vec::new(),
+        settled_bits: Vec::new(),
     })
 }
 

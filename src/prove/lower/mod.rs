@@ -232,35 +232,12 @@ impl Model {
         model.tallies = tally::find(&model, budget)?;
 
         timers::find(&mut model);
-        Ok(model.indexed())
-    }
-
-    /// A game of so many rooms, in which nothing happens by itself. It must be [`Self::indexed`].
-    pub(crate) fn of_moves(variables: Vec<Variable>, moves: Vec<Move>, rooms: usize) -> Self {
-        Self {
-            variables,
-            fields: Vec::new(),
-            words: 0,
-            moves,
-            screens: Vec::new(),
-            by_room: Vec::new(),
-            forced: vec![Vec::new(); rooms],
-            each_turn: Vec::new(),
-            turn_groups: Vec::new(),
-            dark: Test::constant(false),
-            held: rooms as u32,
-            hands_are_full: Test::constant(false),
-            goal: BTreeSet::new(),
-            may_loop: Vec::new(),
-            chains_are_short: true,
-            tallies: Vec::new(),
-            timers: Vec::new(),
-            settled_bits: Vec::new(),
-        }
+        model.index_moves();
+        Ok(model)
     }
 
     /// Makes it ready to be played, once its rules are final.
-    pub(crate) fn indexed(mut self) -> Self {
+    fn index_moves(&mut self) {
         let rooms = self.forced.len();
         self.by_room = vec![Vec::new(); rooms + 1];
         for (id, each) in self.moves.iter().enumerate() {
@@ -269,7 +246,6 @@ impl Model {
         self.group_turn_rules();
         self.pack();
         self.screens = self.moves.iter().map(|each| self.screen(&each.rule.test)).collect();
-        self
     }
 
     fn group_turn_rules(&mut self) {

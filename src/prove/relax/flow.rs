@@ -75,6 +75,12 @@ impl<'m> Flow<'m> {
         Self { model, districts }
     }
 
+    /// A number that rooms share if they have free ways to and from each other.
+    pub(crate) fn district_of(&self, room: u32) -> usize {
+        let bit = Reader(self.model).bit(Var::PLAYER, room);
+        self.districts[bit.trailing_zeros() as usize].trailing_zeros() as usize
+    }
+
     /// False proves that no play from `state` wins, whatever values the `freed` variables have.
     pub(crate) fn may_win(
         &self,

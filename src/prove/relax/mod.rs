@@ -69,6 +69,8 @@ pub(crate) struct Relaxation<'m> {
     atoms: Vec<(Vec<(u32, u32)>, usize)>,
     tests: FxHashMap<(Test, Option<RoomId>), Node>,
     moves: Vec<Node>,
+    /// The lines that fire by themselves, and do a deed or move a thing that can be held.
+    pub(crate) mishaps: Vec<(LineId, Node)>,
     /// For the rooms that can kill, what entering them leads to first.
     thresholds: FxHashMap<u32, Node>,
     /// For each fact that does not travel freely, the node of its holding in each room.

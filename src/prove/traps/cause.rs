@@ -14,7 +14,7 @@ use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Exit, Model, MoveId, Rule, Test, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
-use crate::world::{Destination, Effect, LineId, Name, RoomId, Trigger, World};
+use crate::world::{Destination, Effect, LineId, Name, Owner, RoomId, Trigger, World};
 
 const MOST_LOSSES: usize = 3;
 /// The traps after these are reported without a cause.
@@ -416,7 +416,9 @@ impl<'a> Scene<'a> {
     }
 
     fn names(&self, line: LineId, var: Var) -> bool {
-        self.world[line].needs.iter().any(|need| need.subject() == self.model[var].name)
+        let (line, name) = (&self.world[line], self.model[var].name);
+        let is_its_own = matches!(line.owner, Owner::Object(it) if name == Some(Name::Object(it)));
+        is_its_own || line.needs.iter().any(|need| need.subject() == name)
     }
 
     /// With a line that needs it: best one of the win that stands in the way now. The relaxation has

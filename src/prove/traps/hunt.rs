@@ -41,9 +41,11 @@ impl<'m> Hunt<'m> {
     pub(in crate::prove) fn new(inquiry: &Inquiry<'m, '_>) -> Self {
         let model = inquiry.model;
         let patterns = [Vec::new()].into_iter().chain(counting_flags(model));
+        let flow = Flow::new(model);
+        let districts = (0..model.held).map(|room| flow.district_of(room)).collect();
         Self {
-            rambler: Rambler::new(model, inquiry.is_careful()),
-            flow: Flow::new(model),
+            rambler: Rambler::new(model, inquiry.is_careful(), districts),
+            flow,
             judges: patterns.map(Judge::Flow).collect(),
             learnt: 0,
             credit_for_flows: 0,

@@ -2,23 +2,25 @@
 //!
 //! Each ramble has its own temper: it is fond of some moves and never makes others. So one spends
 //! until nothing is left, one puts off what the walkthrough does at once, and one stands and waits.
-//! Some first go out of their way to do what has seldom been done. Where a ramble brings two facts
-//! together for the first time, later ones may set out.
+//! Some first go out of their way to do what has seldom been done, or to let it befall them. Where a
+//! ramble brings two facts together for the first time, later ones may set out.
 
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::novelty::Pairs;
 use crate::game::Action;
 use crate::prove::lower::{Exit, Model, MoveId, Var};
-use crate::prove::relax::Relaxation;
+use crate::prove::relax::{Node, Relaxation};
 use crate::prove::search::errand;
 use crate::prove::search::tree::{StateId, Tree};
 use crate::prove::{Budget, Unsettled};
+use crate::world::LineId;
 
 /// How much a temper may like a move of each kind.
 const DEEDS: [u32; 8] = [0, 0, 0, 4, 16, 16, 64, 256];
@@ -30,6 +32,8 @@ const LENGTHS: [usize; 6] = [16, 16, 32, 32, 64, 192];
 /// game; and how many moves make a stage.
 const CURIOSITY: u32 = 32;
 const STAGE: usize = 24;
+/// A ramble sets out from the least used of so many kinds of novel state, drawn by lot.
+const RIVALS: usize = 3;
 /// Errands cost several times what a ramble does.
 const ERRANDS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4];
 
@@ -39,15 +43,22 @@ pub(super) struct Rambler<'m> {
     tree: Tree,
     /// The states along known plays.
     known: Vec<StateId>,
-    /// Those that rambles have found novel, by the move that led to them: a rare move counts as
-    /// much as a common one.
-    novel: IndexMap<MoveId, Vec<StateId>>,
+    /// Those that rambles have found novel, by the move that led to them and its district: a rare
+    /// move counts as much as a common one.
+    novel: IndexMap<(MoveId, usize), Outsets>,
     pairs: Pairs,
-    /// For each move, how many rambles have made it or set out to.
-    tries: Vec<u32>,
+    /// For each line, how many rambles have fired it or set out to.
+    tries: FxHashMap<LineId, u32>,
     /// The same by move, room and stage of the game, in a table that they share by their hash.
     local_tries: Vec<u8>,
     dice: Xoshiro256PlusPlus,
+}
+
+#[derive(Default)]
+struct Outsets {
+    states: Vec<StateId>,
+    /// How many rambles have set out from one of them.
+    uses: u32,
 }
 
 pub(super) struct Ramble {
@@ -64,15 +75,15 @@ impl Ramble {
 }
 
 impl<'m> Rambler<'m> {
-    pub(super) fn new(model: &'m Model, is_careful: bool) -> Self {
+    pub(super) fn new(model: &'m Model, is_careful: bool, districts: Vec<usize>) -> Self {
         Self {
             model,
             is_careful,
             tree: Tree::new(&model.start()),
             known: vec![Tree::ROOT],
             novel: IndexMap::new(),
-            pairs: Pairs::new(model),
-            tries: vec![0; model.moves.len()],
+            pairs: Pairs::new(model, districts),
+            tries: FxHashMap::default(),
             local_tries: vec![0; 1 << 18],
             dice: Xoshiro256PlusPlus::seed_from_u64(0),
         }
@@ -104,8 +115,8 @@ impl<'m> Rambler<'m> {
         choices[self.roll(choices.len())]
     }
 
-    /// One of the moves, each as likely as its weight.
-    fn draw(&mut self, weighted: &[(MoveId, u32)]) -> Option<MoveId> {
+    /// One of the choices, each as likely as its weight.
+    fn draw<T: Copy>(&mut self, weighted: &[(T, u32)]) -> Option<T> {
         let mut lot = self.roll(weighted.iter().map(|it| it.1 as usize).sum());
         for &(id, weight) in weighted {
             let Some(rest) = lot.checked_sub(weight as usize) else { return Some(id) };
@@ -119,9 +130,11 @@ impl<'m> Rambler<'m> {
             let at = self.roll(self.known.len());
             return self.known[at];
         }
-        let group = self.roll(self.novel.len());
-        let at = self.roll(self.novel[group].len());
-        self.novel[group][at]
+        let drawn = [(); RIVALS].map(|()| self.roll(self.novel.len()));
+        let group = drawn.into_iter().min_by_key(|&it| self.novel[it].uses).unwrap_or(0);
+        self.novel[group].uses += 1;
+        let at = self.roll(self.novel[group].states.len());
+        self.novel[group].states[at]
     }
 
     /// It mostly avoids the `known_traps`, which would hide whatever comes after them.
@@ -167,25 +180,22 @@ impl<'m> Rambler<'m> {
     ) -> Result<(), Unsettled> {
         let model = self.model;
         relaxation.explore(ramble.end(), budget)?;
-        let is_worth_it = |id: &MoveId| {
-            let (each, is_open) = (&model[*id], relaxation.reaches(relaxation.node_of(*id)));
-            is_open
-                && each.action.line().is_some()
-                && !each.rule.assigns.is_empty()
-                && !known_traps.contains(id)
+        let is_worth_it =
+            |id: &MoveId| !model[*id].rule.assigns.is_empty() && !known_traps.contains(id);
+        let deeds = model.move_ids().filter(is_worth_it);
+        let deeds = deeds.filter_map(|id| Some((model[id].action.line()?, relaxation.node_of(id))));
+        let mishaps = relaxation.mishaps.iter().copied();
+        let mishaps = mishaps.filter(|it| relaxation.reaches(it.1)).into_grouping_map();
+        let mishaps = mishaps.min_by_key(|_, &node| relaxation.cost(node)).into_iter().sorted();
+        let weight = |(line, node): (LineId, Node)| {
+            let tries = self.tries.get(&line).unwrap_or(&0);
+            let distance = relaxation.cost(node).saturating_add(8).ilog2();
+            ((line, node), 1 + (1 << 16) / (1 + tries) / distance.pow(2))
         };
-        let weight = |id: MoveId| {
-            (
-                id,
-                1 + (1 << 16)
-                    / (1 + self.tries[id.index()])
-                    / (8 + relaxation.cost(relaxation.node_of(id))).ilog2().pow(2),
-            )
-        };
-        let weighted: Vec<_> = model.move_ids().filter(is_worth_it).map(weight).collect();
-        let Some(deed) = self.draw(&weighted) else { return Ok(()) };
-        self.tries[deed.index()] += 1;
-        let play = errand(relaxation, ramble.end(), (deed, self.is_careful), budget)?;
+        let open = deeds.filter(|it| relaxation.reaches(it.1)).chain(mishaps);
+        let Some(deed) = self.draw(&open.map(weight).collect_vec()) else { return Ok(()) };
+        *self.tries.entry(deed.0).or_default() += 1;
+        let play = errand(relaxation, ramble.end(), deed, self.is_careful, budget)?;
         ramble.states.extend(model.states_along(ramble.end(), &play, budget)?.split_off(1));
         ramble.moves.extend(play);
         Ok(())
@@ -224,7 +234,9 @@ impl<'m> Rambler<'m> {
                 allowed.map(|&id| (id, 64 * temper[id.index()] * curiosity(id) / tedium(id))),
             );
             let Some(id) = self.draw(&weighted) else { break };
-            self.tries[id.index()] += u32::from(repeats[id.index()] == 0);
+            if let Some(line) = model[id].action.line().filter(|_| repeats[id.index()] == 0) {
+                *self.tries.entry(line).or_default() += 1;
+            }
             self.local_tries[slot(id)] = self.local_tries[slot(id)].saturating_add(1);
             repeats[id.index()] += 1;
             let mut after = ramble.end().to_vec();
@@ -253,7 +265,8 @@ impl<'m> Rambler<'m> {
                 {
                     at = self.tree.add(state, (at, id), budget)?.0;
                 }
-                self.novel.entry(ramble.moves[step]).or_default().push(at);
+                let district = self.pairs.districts[model.get(after, Var::PLAYER) as usize];
+                self.novel.entry((ramble.moves[step], district)).or_default().states.push(at);
                 kept = step + 1;
             }
         }

@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Halt;
 use crate::game::Action;
 use crate::prove::lower::{Assign, Fact, Model, MoveId, Rule, Var};
-use crate::prove::relax::{Class, Relaxation, RelaxedPlan};
+use crate::prove::relax::{Class, Node, Relaxation, RelaxedPlan};
 use crate::prove::search::tree::{StateId, Tree};
 use crate::prove::search::{Aim, Attempt};
 use crate::prove::{Budget, Unsettled};
@@ -114,19 +114,14 @@ impl Blunder {
 pub(in crate::prove) fn errand(
     relaxation: &Relaxation,
     start: &[u64],
-    (deed, is_careful): (MoveId, bool),
+    (deed, node): (LineId, Node),
+    is_careful: bool,
     budget: &mut Budget,
 ) -> Result<Vec<MoveId>, Unsettled> {
     let (model, aim) = (relaxation.model, Aim { is_met: &|_| false, is_careful });
     budget.spend(2 * model.moves.len())?;
-    let scope = Scope::new(
-        model,
-        &relaxation.plan_for_all(vec![relaxation.node_of(deed)]),
-        &[],
-        Width::Narrow,
-    );
-    let found =
-        Pursuit::new(model, aim, model[deed].rule.line, (&scope, &[]), start).run(SOON, budget);
+    let scope = Scope::new(model, &relaxation.plan_for_all(vec![node]), &[], Width::Narrow);
+    let found = Pursuit::new(model, aim, Some(deed), (&scope, &[]), start).run(SOON, budget);
     found.map(Option::unwrap_or_default).or(Err(Unsettled::Exhausted))
 }
 
