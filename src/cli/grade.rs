@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use indicatif::ProgressBar;
@@ -21,7 +22,7 @@ The programs run with your rights. Use a container or an account that has nothin
 
 Examples:
   advc grade course/Small --run 'python3 adventure.py' submissions/*
-  advc grade course/Small --run 'java Adventure' --first Small --format csv submissions/*")]
+  advc grade course/Small --build 'javac *.java' --run 'java Adventure' --first Small --format csv submissions/*")]
 pub(super) struct Args {
     /// The world that the programs play: a folder, a rooms file or a prefix
     world: PathBuf,
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// The shell command that starts a game, in a submission's folder
     #[arg(long, value_name = "COMMAND")]
     run: String,
+    /// A shell command to run once in each folder first, such as a compiler
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
     #[command(flatten)]
     running: program::Args,
     /// How many submissions run side by side [default: one for each core, and at least 4]
@@ -52,6 +56,8 @@ enum Format {
 #[derive(Serialize)]
 struct Submission {
     path: String,
+    /// Why no test could be run.
+    error: Option<String>,
     tests: Vec<Mark>,
 }
 
@@ -61,6 +67,10 @@ struct Mark {
     passed: bool,
     /// Empty if it passed.
     message: String,
+    /// The failed tests whose features its commands use on the way.
+    blocked_by: Vec<&'static str>,
+    #[serde(skip)]
+    time: Duration,
 }
 
 impl Submission {
@@ -83,7 +93,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         .into());
     }
     let tests = rubric::derive(&world)?;
-    let submissions = grade_all(args, &tests);
+    let submissions = grade_all(args, &tests, &rubric::opening(&world));
     output::print(&match args.format {
         Format::Human => human(&submissions),
         Format::Csv => sheet(&submissions, &tests).csv(),
@@ -94,14 +104,18 @@ pub(super) fn run(args: &Args) -> Outcome {
 }
 
 /// The runs of one submission take turns, since they share its folder.
-fn grade_all(args: &Args, tests: &[Test]) -> Vec<Submission> {
+fn grade_all(args: &Args, tests: &[Test], opening: &str) -> Vec<Submission> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let jobs = args.jobs.map_or(cores.max(4), usize::from);
     let (queue, waiting) = crossbeam_channel::unbounded();
     args.folders.iter().unique().enumerate().for_each(|job| _ = queue.send(job));
     let progress = ProgressBar::new((waiting.len() * tests.len()) as u64);
-    let work =
-        || waiting.try_iter().map(|(at, it)| (at, grade(args, tests, it, &progress))).collect_vec();
+    let work = || {
+        waiting
+            .try_iter()
+            .map(|(at, it)| (at, grade(args, (tests, opening), it, &progress)))
+            .collect_vec()
+    };
     let graded = std::thread::scope(|scope| {
         let workers = (0..jobs.min(args.folders.len())).map(|_| scope.spawn(work)).collect_vec();
         workers.into_iter().flat_map(|it| it.join().expect("grading does not panic")).collect_vec()
@@ -110,18 +124,46 @@ fn grade_all(args: &Args, tests: &[Test]) -> Vec<Submission> {
     graded.into_iter().sorted_by_key(|it| it.0).map(|it| it.1).collect()
 }
 
-fn grade(args: &Args, tests: &[Test], folder: &Path, progress: &ProgressBar) -> Submission {
+fn grade(
+    args: &Args,
+    (tests, opening): (&[Test], &str),
+    folder: &Path,
+    progress: &ProgressBar,
+) -> Submission {
     let (path, mut examiner) = (shown(folder), args.running.examiner(&args.run, folder));
+    let error = if folder.is_dir() {
+        let built = args.build.iter().try_for_each(|command| args.running.build(command, folder));
+        built.and_then(|()| examiner.start(opening)).err()
+    } else {
+        Some(format!("`{path}` is no folder"))
+    };
     let mark = |test: &Test| {
-        let result = if folder.is_dir() {
-            examiner.take(test)
-        } else {
-            Err(format!("`{path}` is no folder"))
+        let started = Instant::now();
+        let (message, blocked_by) = match error.clone() {
+            Some(error) => (error, Vec::new()),
+            None => {
+                examiner.take(test).err().map(|it| (it.message, it.relies_on)).unwrap_or_default()
+            }
         };
         progress.inc(1);
-        Mark { name: test.name, passed: result.is_ok(), message: result.err().unwrap_or_default() }
+        Mark {
+            name: test.name,
+            passed: message.is_empty(),
+            message,
+            blocked_by,
+            time: started.elapsed(),
+        }
     };
-    Submission { tests: tests.iter().map(mark).collect(), path }
+    let mut marks = tests.iter().map(mark).collect_vec();
+    let failed = marks.iter().filter(|mark| !mark.passed).map(|mark| mark.name).collect_vec();
+    for Mark { message, blocked_by, .. } in &mut marks {
+        blocked_by.retain(|name| failed.contains(name));
+        if !blocked_by.is_empty() {
+            *message +=
+                &format!("\nblocked by {}, which these commands rely on", blocked_by.join(" and "));
+        }
+    }
+    Submission { path, error, tests: marks }
 }
 
 fn human(submissions: &[Submission]) -> String {
@@ -130,12 +172,16 @@ fn human(submissions: &[Submission]) -> String {
         let failed = submission.tests.iter().filter(|mark| !mark.passed).collect_vec();
         for marks in failed.chunk_by(|a, b| a.message == b.message) {
             let names = marks.iter().map(|mark| mark.name).join(", ");
-            lines.push(format!("FAILED   {}: {names}", submission.path));
+            let names = if submission.error.is_some() { "every test" } else { &names };
+            let heading = if marks[0].blocked_by.is_empty() { "FAILED " } else { "BLOCKED" };
+            lines.push(format!("{heading}  {}: {names}", submission.path));
             lines.extend(marks[0].message.lines().map(|line| format!("  {line}")));
             lines.push(String::new());
         }
         let share = format!("{} of {}", submission.passed(), submission.tests.len());
-        table.push([submission.path.clone(), share, failed.iter().map(|it| it.name).join(", ")]);
+        let names = failed.iter().map(|it| it.name).join(", ");
+        let names = if submission.error.is_some() { "every test".into() } else { names };
+        table.push([submission.path.clone(), share, names]);
     }
     let whole = submissions.iter().filter(|it| it.passed() == it.tests.len()).count();
     let names = submissions[0].tests.iter().map(|mark| mark.name).join(", ");
@@ -159,14 +205,22 @@ fn junit(submissions: &[Submission]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     for submission in submissions {
         let (path, all) = (markup(&submission.path), submission.tests.len());
-        let failures = all - submission.passed();
-        xml += &format!("  <testsuite name=\"{path}\" tests=\"{all}\" failures=\"{failures}\">\n");
-        for Mark { name, passed, message } in &submission.tests {
-            let gist = markup(message.lines().nth(1).unwrap_or(message));
-            let failure = format!("<failure message=\"{gist}\">{}</failure>", markup(message));
+        let (kind, failures, errors) = match submission.error {
+            Some(_) => ("error", 0, all),
+            None => ("failure", all - submission.passed(), 0),
+        };
+        let time = submission.tests.iter().map(|mark| mark.time.as_secs_f64()).sum::<f64>();
+        xml += &format!(
+            "  <testsuite name=\"{path}\" tests=\"{all}\" failures=\"{failures}\" \
+             errors=\"{errors}\" time=\"{time:.3}\">\n"
+        );
+        for Mark { name, passed, message, time, .. } in &submission.tests {
+            let gist = message.lines().find(|line| !line.starts_with("typed: "));
+            let (gist, time) = (markup(gist.unwrap_or_default()), time.as_secs_f64());
+            let failure = format!("<{kind} message=\"{gist}\">{}</{kind}>", markup(message));
             let failure = if *passed { "" } else { &failure };
             xml += &format!(
-                "    <testcase classname=\"{path}\" name=\"{name}\">{failure}</testcase>\n"
+                "    <testcase classname=\"{path}\" name=\"{name}\" time=\"{time:.3}\">{failure}</testcase>\n"
             );
         }
         xml += "  </testsuite>\n";

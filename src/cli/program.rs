@@ -2,18 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::Receiver;
+
 use super::shell;
 use crate::rubric::{End, Examiner, Run};
 
 /// Students' programs often print for ever at the end of input.
-const MOST_OUTPUT: u64 = 16 << 20;
+const MOST_OUTPUT: usize = 16 << 20;
+/// A compiler may take this long, however short the timeout.
+const BUILD_TIME: Duration = Duration::from_secs(120);
+/// How long a process that could not be stopped may keep us waiting for the end of its output.
+const LAST_WORDS: Duration = Duration::from_secs(1);
 /// Marks the environment of each run, so that what leaves its process group can still be found.
 const TAG: &str = "ADVC_RUN";
 
@@ -43,47 +49,77 @@ fn running() -> MutexGuard<'static, BTreeMap<u32, String>> {
 impl Args {
     pub(super) fn examiner<'a>(&'a self, command: &'a str, folder: &'a Path) -> Examiner<'a> {
         Examiner::new(move |typed: &[String]| {
-            self.run(command, folder, typed).unwrap_or_else(|error| Run {
-                output: String::new(),
-                end: End::Stopped(format!("could not be run: {error}")),
-            })
+            let lines = self.first.iter().chain(typed).map(|line| format!("{line}\n"));
+            run(command, folder, &lines.collect::<String>(), self.timeout)
         })
     }
 
-    fn run(&self, command: &str, folder: &Path, typed: &[String]) -> io::Result<Run> {
-        let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        let lines = self.first.iter().chain(typed).map(|line| format!("{line}\n"));
-        input.write_all(lines.collect::<String>().as_bytes())?;
-        input.rewind()?;
-        let mut child = start(command, folder, input, &output)?;
-        let end = self.wait(&mut child, &output);
-        if let Some(tag) = running().remove(&child.id()) {
-            kill_all(child.id(), &tag);
-        }
-        child.wait()?;
-        let mut printed = Vec::new();
-        output.rewind()?;
-        output.take(MOST_OUTPUT).read_to_end(&mut printed)?;
-        let text = String::from_utf8_lossy(&printed);
-        Ok(Run { output: anstream::adapter::strip_str(&text).to_string(), end: end? })
+    pub(super) fn build(&self, command: &str, folder: &Path) -> Result<(), String> {
+        run(command, folder, "", self.timeout.max(BUILD_TIME)).as_build()
     }
+}
 
-    fn wait(&self, child: &mut Child, output: &File) -> io::Result<End> {
-        let started = Instant::now();
-        loop {
-            if output.metadata()?.len() > MOST_OUTPUT {
-                return Ok(End::Stopped("printed over 16 MiB, and was stopped".into()));
-            }
-            match child.try_wait()? {
-                Some(status) => return Ok(end_of(status)),
-                None if started.elapsed() > self.timeout => {
-                    let seconds = self.timeout.as_secs_f64();
-                    return Ok(End::Stopped(format!(
-                        "did not end in {seconds} s, and was stopped"
-                    )));
-                }
-                None => std::thread::sleep(Duration::from_millis(2)),
-            }
+fn run(command: &str, folder: &Path, typed: &str, timeout: Duration) -> Run {
+    try_to_run(command, folder, typed, timeout).unwrap_or_else(|error| Run {
+        output: String::new(),
+        end: End::Stopped(format!("could not be run: {error}")),
+    })
+}
+
+fn try_to_run(command: &str, folder: &Path, typed: &str, timeout: Duration) -> io::Result<Run> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(typed.as_bytes())?;
+    input.rewind()?;
+    // A file would be emptied by a program that opens `/dev/stderr`.
+    let (reader, writer) = io::pipe()?;
+    let (mut child, chunks) = (start(command, folder, input, writer)?, chunks_of(reader));
+    let mut printed = Vec::new();
+    let end = wait(&mut child, (&chunks, &mut printed), timeout);
+    if let Some(tag) = running().remove(&child.id()) {
+        kill_all(child.id(), &tag);
+    }
+    child.wait()?;
+    let deadline = Instant::now() + LAST_WORDS;
+    while printed.len() <= MOST_OUTPUT
+        && let Ok(chunk) = chunks.recv_deadline(deadline)
+    {
+        printed.extend(chunk);
+    }
+    let text = String::from_utf8_lossy(&printed);
+    Ok(Run { output: anstream::adapter::strip_str(&text).to_string(), end: end? })
+}
+
+fn chunks_of(mut reader: PipeReader) -> Receiver<Vec<u8>> {
+    let (sender, chunks) = crossbeam_channel::bounded(16);
+    std::thread::spawn(move || {
+        let mut chunk = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = reader.read(&mut chunk)
+            && sender.send(chunk[..length].to_vec()).is_ok()
+        {}
+    });
+    chunks
+}
+
+fn wait(
+    child: &mut Child,
+    (chunks, printed): (&Receiver<Vec<u8>>, &mut Vec<u8>),
+    timeout: Duration,
+) -> io::Result<End> {
+    const POLL: Duration = Duration::from_millis(2);
+    let started = Instant::now();
+    loop {
+        match chunks.recv_timeout(POLL) {
+            Ok(chunk) => printed.extend(chunk),
+            Err(why) if why.is_disconnected() => std::thread::sleep(POLL),
+            Err(_) => {}
+        }
+        if printed.len() > MOST_OUTPUT {
+            return Ok(End::Stopped("printed over 16 MiB, and was stopped".into()));
+        } else if let Some(status) = child.try_wait()? {
+            return Ok(end_of(status));
+        } else if started.elapsed() > timeout {
+            let seconds = timeout.as_secs_f64();
+            return Ok(End::Stopped(format!("did not end in {seconds} s, and was stopped")));
         }
     }
 }
@@ -96,7 +132,7 @@ fn end_of(status: ExitStatus) -> End {
     }
 }
 
-fn start(line: &str, folder: &Path, input: File, output: &File) -> io::Result<Child> {
+fn start(line: &str, folder: &Path, input: File, output: PipeWriter) -> io::Result<Child> {
     static RUNS: AtomicU64 = AtomicU64::new(0);
     static ON_INTERRUPT: Once = Once::new();
     // In groups of their own, the programs do not hear the Ctrl-C that ends us.
@@ -112,7 +148,13 @@ fn start(line: &str, folder: &Path, input: File, output: &File) -> io::Result<Ch
     command.current_dir(folder).env(TAG, &tag);
     command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    {
+        use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+        command.process_group(0);
+        // So that a program which runs as another user can open its `/dev/stderr` too.
+        let pipe = File::from(std::os::fd::OwnedFd::from(output));
+        _ = pipe.set_permissions(PermissionsExt::from_mode(0o622));
+    }
     let mut running = running();
     let child = command.spawn()?;
     running.insert(child.id(), tag);

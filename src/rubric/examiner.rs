@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use unicode_width::UnicodeWidthChar;
 
+use super::printout::Printout;
 use super::{Check, Expectation, Probe, Test};
 use crate::text::{self, clip};
 
-/// Typed after the commands. Twice, since the program may be in the middle of a question.
-const LEAVING: [&str; 6] = ["QUIT", "YES", "Y", "QUIT", "YES", "Y"];
-const MOST_LINES_SHOWN: usize = 12;
+/// Each is typed after a QUIT of its own, since a program may take any other answer for no.
+const AGREEING: [&str; 4] = ["Y", "YES", "y", "yes"];
 const MOST_COMMANDS_SHOWN: usize = 40;
+/// Runs are remembered until they have printed this much together.
+const MOST_BYTES_KEPT: usize = 32 << 20;
 
 pub(crate) struct Run {
     /// Both streams.
@@ -28,10 +29,11 @@ pub(crate) enum End {
     Stopped(String),
 }
 
-struct Session {
-    lines: Vec<String>,
-    words: String,
-    end: End,
+pub(crate) struct Failure {
+    /// What was typed, what was expected and what came.
+    pub(crate) message: String,
+    /// The other tests whose features its commands use on the way.
+    pub(crate) relies_on: Vec<&'static str>,
 }
 
 /// Starts the student's program, and types these lines into it.
@@ -39,51 +41,58 @@ type Program<'a> = Box<dyn FnMut(&[String]) -> Run + 'a>;
 
 pub(crate) struct Examiner<'a> {
     run: Program<'a>,
-    sessions: FxHashMap<Vec<String>, Rc<Session>>,
-}
-
-/// Each word between two spaces of its own, whatever the case, the wrapping and the punctuation.
-pub(super) fn words(text: &str) -> String {
-    let mut words = String::from(" ");
-    for c in text.chars().flat_map(char::to_lowercase) {
-        // A wide letter is a word, since a line may break after any.
-        let is_wide = c.width() == Some(2);
-        if (is_wide || !c.is_alphanumeric()) && !words.ends_with(' ') {
-            words += "  ";
-        }
-        if c.is_alphanumeric() {
-            words.push(c);
-            words += if is_wide { "  " } else { "" };
-        }
-    }
-    words.trim_end().to_string() + " "
+    /// With nothing typed but QUIT.
+    bare: Option<Rc<Printout>>,
+    printouts: FxHashMap<Vec<String>, Rc<Printout>>,
 }
 
 impl<'a> Examiner<'a> {
     pub(crate) fn new(run: impl FnMut(&[String]) -> Run + 'a) -> Self {
-        Self { run: Box::new(run), sessions: FxHashMap::default() }
+        Self { run: Box::new(run), bare: None, printouts: FxHashMap::default() }
     }
 
-    fn session(&mut self, commands: &[String]) -> Rc<Session> {
-        Rc::clone(self.sessions.entry(commands.into()).or_insert_with(|| {
-            let typed = commands.iter().cloned().chain(LEAVING.map(String::from)).collect_vec();
-            let Run { mut output, end } = (self.run)(&typed);
-            if matches!(end, End::Stopped(_)) {
-                output.truncate(output.floor_char_boundary(1 << 16));
+    fn printout(&mut self, commands: &[String]) -> Rc<Printout> {
+        let known =
+            if commands.is_empty() { self.bare.as_ref() } else { self.printouts.get(commands) };
+        if let Some(known) = known {
+            return Rc::clone(known);
+        }
+        // Twice, since the program may be in the middle of a question.
+        let leaving = AGREEING.repeat(2).into_iter().flat_map(|yes| ["QUIT", yes]);
+        let typed = commands.iter().cloned().chain(leaving.map(String::from)).collect_vec();
+        let Run { mut output, end } = (self.run)(&typed);
+        if matches!(end, End::Stopped(_)) {
+            output.truncate(output.floor_char_boundary(1 << 16));
+        }
+        let printout = Rc::new(Printout::new(&output, end));
+        if self.printouts.values().map(|it| it.bytes()).sum::<usize>() > MOST_BYTES_KEPT {
+            self.printouts.clear();
+        }
+        match commands {
+            [] => self.bare = Some(Rc::clone(&printout)),
+            _ => _ = self.printouts.insert(commands.into(), Rc::clone(&printout)),
+        }
+        printout
+    }
+
+    /// Fails if the program comes to a bad end without having shown the `opening`.
+    pub(crate) fn start(&mut self, opening: &str) -> Result<(), String> {
+        let bare = self.printout(&[]);
+        match &bare.end {
+            End::Crashed(how) | End::Stopped(how) if bare.count(opening) == 0 => {
+                Err(format!("did not start: the program {how}\n{}", output_of(&bare, None)))
             }
-            let lines = text::lines(&output).map(|(_, line)| text::trim(line));
-            let lines = lines.filter(|line| !line.is_empty()).map(String::from).collect();
-            Rc::new(Session { lines, words: words(&output), end })
-        }))
+            _ => Ok(()),
+        }
     }
 
-    /// The error says what was typed, what was expected and what came.
-    pub(crate) fn take(&mut self, test: &Test) -> Result<(), String> {
+    pub(crate) fn take(&mut self, test: &Test) -> Result<(), Failure> {
         let (mut passed_any, mut broken_control) = (false, Ok(()));
         for check in &test.checks {
-            match check.control.as_ref().map_or(Ok(()), |control| self.probe(control)) {
-                Ok(()) => passed_any = self.check(check).map(|()| true)?,
-                Err(why) => broken_control = broken_control.and(Err(why)),
+            let failure = |message| Failure { message, relies_on: check.relies_on.clone() };
+            match check.controls.iter().try_for_each(|control| self.probe(control)) {
+                Ok(()) => passed_any = self.check(check).map(|()| true).map_err(failure)?,
+                Err(why) => broken_control = broken_control.and(Err(failure(why))),
             }
         }
         if passed_any { Ok(()) } else { broken_control }
@@ -98,17 +107,14 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn probe(&mut self, probe: &Probe) -> Result<(), String> {
-        let bare = self.session(&[]);
+        let bare = self.printout(&[]);
         if let End::Stopped(how) = &bare.end {
             return Err(report(&[], &format!("the program {how}"), None, &bare));
         }
-        let before = probe.from.map(|from| self.session(&probe.commands[..from]));
-        let (before, after) = (before.as_deref(), self.session(&probe.commands));
-        let gained = |text: &String| {
-            let text = words(text);
-            let count = |session: &Session| session.words.matches(&text).count();
-            count(&after).saturating_sub(before.map_or(0, count))
-        };
+        let before = probe.from.map(|from| self.printout(&probe.commands[..from]));
+        let (before, after) = (before.as_deref(), self.printout(&probe.commands));
+        let gained =
+            |text: &String| after.count(text).saturating_sub(before.map_or(0, |it| it.count(text)));
         // A program that cannot even quit loses the test of its ending, and not every other.
         let minds_status =
             bare.end == End::Clean || matches!(probe.expectation, Expectation::CleanEnd);
@@ -123,14 +129,18 @@ impl<'a> Examiner<'a> {
             (_, Expectation::Hides { what, text }) if gained(text) > 0 => {
                 format!("did not expect {what}:\n{}", indented(text.lines()))
             }
-            (_, Expectation::AnyAnswer)
-                if after.words.len() <= before.map_or(0, |it| it.words.len()) =>
-            {
-                "expected some words of refusal".into()
-            }
             _ => return Ok(()),
         };
         Err(report(&probe.commands, &problem, before, &after))
+    }
+}
+
+impl Run {
+    /// For a command that prepares a program. The error says how it failed.
+    pub(crate) fn as_build(&self) -> Result<(), String> {
+        let (End::Crashed(how) | End::Stopped(how)) = &self.end else { return Ok(()) };
+        let printout = Printout::new(&self.output, self.end.clone());
+        Err(format!("did not build: the command {how}\n{}", output_of(&printout, None)))
     }
 }
 
@@ -138,29 +148,25 @@ fn indented<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     lines.map(|line| format!("    {}", clip(line, 200))).join("\n")
 }
 
-fn report(commands: &[String], problem: &str, before: Option<&Session>, after: &Session) -> String {
+fn output_of(after: &Printout, before: Option<&Printout>) -> String {
+    match &after.excerpt(before)[..] {
+        [] if after.excerpt(None).is_empty() => "it printed nothing".into(),
+        [] => "that made no difference to its output".into(),
+        shown => format!("its output there:\n{}", indented(shown.iter().copied())),
+    }
+}
+
+fn report(
+    commands: &[String],
+    problem: &str,
+    before: Option<&Printout>,
+    after: &Printout,
+) -> String {
+    let listed = |commands: &[String]| commands.iter().map(|it| text::brief(it)).join(", ");
     let typed = match commands.len().saturating_sub(MOST_COMMANDS_SHOWN) {
         _ if commands.is_empty() => "nothing but QUIT".into(),
-        0 => commands.iter().map(|it| text::brief(it)).join(", "),
-        more => format!(
-            "({more} more), {}",
-            commands[more..].iter().map(|it| text::brief(it)).join(", ")
-        ),
+        0 => listed(commands),
+        more => format!("({more} more), {}", listed(&commands[more..])),
     };
-    // What both runs printed alike, at the start and at the end, is no answer to these commands.
-    let (old, new) = (before.map_or(&[][..], |it| &it.lines), &after.lines[..]);
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-    let own = &new[..new.len() - end];
-    let shown = match after.end {
-        End::Crashed(_) => &own[own.len().saturating_sub(MOST_LINES_SHOWN)..],
-        _ => &own[..own.len().min(MOST_LINES_SHOWN)],
-    };
-    let output = match shown {
-        [] if after.lines.is_empty() => "it printed nothing".into(),
-        [] => "that made no difference to its output".into(),
-        _ => format!("its output there:\n{}", indented(shown.iter().map(String::as_str))),
-    };
-    format!("typed: {typed}\n{problem}\n{output}")
+    format!("typed: {typed}\n{problem}\n{}", output_of(after, before))
 }

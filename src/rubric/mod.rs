@@ -6,12 +6,16 @@
 
 mod derive;
 mod examiner;
+mod handling;
+mod moving;
+mod printout;
 mod steps;
 mod walks;
 
-pub(crate) use derive::derive;
+pub(crate) use derive::{derive, opening};
 pub(crate) use examiner::{End, Examiner, Run};
 pub(crate) use steps::first_failure;
+use walks::Walk;
 
 /// One line of a rubric.
 pub(crate) struct Test {
@@ -24,8 +28,29 @@ pub(crate) struct Test {
 struct Check {
     /// Ways of seeing the same thing. One is enough.
     any_of: Vec<Probe>,
-    /// If this fails, the way of looking is broken, and the check is passed over.
-    control: Option<Probe>,
+    /// If one fails, the way there or the way of looking is broken, and the check is passed over.
+    controls: Vec<Probe>,
+    /// The other tests whose features it uses on the way.
+    relies_on: Vec<&'static str>,
+}
+
+/// Of the last command of `walk`.
+fn probe(walk: &Walk, expectation: Expectation) -> Probe {
+    Probe { commands: walk.commands.clone(), from: walk.commands.len().checked_sub(1), expectation }
+}
+
+fn always(probe: Probe) -> Check {
+    Check::any_of(vec![probe])
+}
+
+fn given(control: &Probe, probe: Probe) -> Check {
+    Check { controls: vec![control.clone()], ..always(probe) }
+}
+
+impl Check {
+    fn any_of(any_of: Vec<Probe>) -> Self {
+        Self { any_of, controls: Vec::new(), relies_on: Vec::new() }
+    }
 }
 
 /// What the commands from `from` on should add to the output.
@@ -49,7 +74,7 @@ enum Expectation {
         what: String,
         text: String,
     },
-    AnyAnswer,
+
     /// Short of a crash or a hang.
     Anything,
     CleanEnd,

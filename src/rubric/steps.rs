@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::examiner::words;
+use super::printout::words;
 use super::{Examiner, Expectation, Probe, texts};
 use crate::game::Event;
 use crate::transcript::Recording;

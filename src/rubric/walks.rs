@@ -33,6 +33,8 @@ pub(super) struct Move {
     pub(super) views: Vec<View>,
     /// Lines for the same word that were passed over, for want of their keys.
     pub(super) locked: Vec<LineId>,
+    /// The FORCED lines that were passed over on the way, likewise.
+    pub(super) locked_passages: Vec<LineId>,
     /// It takes nothing but the plainest kind of line.
     pub(super) is_plain: bool,
 }
@@ -42,7 +44,7 @@ impl Walk {
         self.state.room()
     }
 
-    fn then_with_events(&self, world: &World, typed: &str) -> (Self, Vec<Event>) {
+    pub(super) fn then_with_events(&self, world: &World, typed: &str) -> (Self, Vec<Event>) {
         let mut next = self.clone();
         next.commands.push(typed.into());
         let action =
@@ -60,9 +62,9 @@ impl Walk {
         Self { cost: self.cost + FEATURE, ..next }
     }
 
-    /// A direction that no line here is for.
-    pub(super) fn idle_direction(&self, world: &World) -> Option<&'static str> {
-        DIRECTIONS.iter().map(|it| it.0).find(|word| {
+    /// The directions that no line here is for.
+    pub(super) fn idle_directions(&self, world: &World) -> impl Iterator<Item = &'static str> {
+        DIRECTIONS.iter().map(|it| it.0).filter(|word| {
             let command = Command::read(world, word);
             let triggers = command.iter().flat_map(|it| it.tiers.concat()).collect_vec();
             world.lines_in(self.room()).all(|line| !triggers.contains(&world[line].trigger))
@@ -70,10 +72,38 @@ impl Walk {
     }
 }
 
+/// The lines above one that fired, for the same word.
+fn passed_over(world: &World, fired: LineId) -> impl Iterator<Item = LineId> {
+    let lines = world[fired].room().into_iter().flat_map(|room| world.own_lines(room));
+    let above = lines.take_while(move |&other| other != fired);
+    above.filter(move |&other| world[other].trigger == world[fired].trigger)
+}
+
+/// The names of the tests whose features these commands use.
+pub(super) fn features(world: &World, start: &Walk, commands: &[String]) -> Vec<&'static str> {
+    let (mut walk, mut features) = (start.clone(), Vec::new());
+    for typed in commands {
+        let (next, events) = walk.then_with_events(world, typed);
+        for event in &events {
+            features.extend(matches!(event, Event::Took(_)).then_some("take"));
+            let Some(line) = event.line() else { continue };
+            features.push(match world[line].trigger {
+                Trigger::Forced => "forced",
+                Trigger::Otherwise => "wildcard",
+                _ => "moving",
+            });
+            features.extend((!world[line].needs.is_empty()).then_some("unlocked-passage"));
+            features.extend(passed_over(world, line).next().map(|_| "locked-passage"));
+        }
+        walk = next;
+    }
+    features.into_iter().unique().collect()
+}
+
 pub(super) fn moves_from(world: &World, from: &Rc<Walk>) -> Vec<Move> {
     let word = |line: LineId| match world[line].trigger {
         Trigger::Phrase(phrase) => Some(world.vocabulary.text(phrase)),
-        Trigger::Otherwise => from.idle_direction(world),
+        Trigger::Otherwise => from.idle_directions(world).next(),
         _ => None,
     };
     let words = world.own_lines(from.room()).filter_map(word).unique().take(MOST_WORDS);
@@ -81,8 +111,8 @@ pub(super) fn moves_from(world: &World, from: &Rc<Walk>) -> Vec<Move> {
         let (mut to, events) = from.then_with_events(world, word);
         let fired = events.iter().filter_map(Event::line).collect_vec();
         let (&first, line) = (fired.first()?, &world[*fired.first()?]);
-        let above = world.own_lines(from.room()).take_while(|&other| other != first);
-        let locked = above.filter(|&other| world[other].trigger == line.trigger).collect_vec();
+        let locked = passed_over(world, first).collect_vec();
+        let locked_passages = fired[1..].iter().flat_map(|&it| passed_over(world, it)).collect();
         let views = events.into_iter().filter_map(|event| match event {
             Event::Entered(view) => Some(view),
             _ => None,
@@ -100,6 +130,7 @@ pub(super) fn moves_from(world: &World, from: &Rc<Walk>) -> Vec<Move> {
             fired,
             views: views.collect(),
             locked,
+            locked_passages,
             is_plain,
         })
     };

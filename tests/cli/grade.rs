@@ -20,16 +20,21 @@ fn course() -> Folder {
     let blocks = [
         "1: NORTH 2; EAST 3; DOWN 5",
         "2: SOUTH 1; IN 4/KEY; IN 7; WEST 8",
-        "3: WEST 1",
+        "3: WEST 1; UP 9",
         "4: OUT 2; UP 6",
         "5: FORCED 1",
         "6: FORCED 0",
         "7: FORCED 2",
         "8: EAST 2; * 3",
+        "9: FORCED 10/CUP; FORCED 3",
+        "10: DOWN 3",
     ];
     Folder::new()
         .with("CaveRooms.txt", rooms(&blocks).replace("\nRoom ", "\nPlace "))
-        .with("CaveObjects.txt", "KEY\na brass key\n3\n\nCUP\na tin cup\n2\n")
+        .with(
+            "CaveObjects.txt",
+            "KEY\na brass key\n3\n\nCUP\na tin cup\n2\n\nMAP\na torn map\nPLAYER\n",
+        )
         .with("CaveSynonyms.txt", "N=NORTH\nGRAB=TAKE\nMUG=CUP\n")
         .with("a/.keep", "")
 }
@@ -52,7 +57,8 @@ fn reference(switches: &str) -> String {
 #[test]
 fn a_correct_interpreter_passes_whatever_its_habits() {
     let ours = format!("'{}' play ../Cave", env!("CARGO_BIN_EXE_advc"));
-    for run in [reference(""), reference("shouts"), reference("describes-again"), ours] {
+    let habits = ["", "shouts", "describes-again", "wants-y", "silent", "; echo bye >/dev/stderr"];
+    for run in habits.map(reference).into_iter().chain([ours]) {
         assert_eq!(failures(&run, ""), (vec![], 14), "{run}");
     }
     let asking = format!("'{}' ../ asks-name", *REFERENCE);
@@ -68,10 +74,13 @@ fn one_bug_costs_the_tests_that_it_touches() {
         ("no-inventory", "inventory"),
         ("takes-from-afar", "take"),
         ("drop-destroys", "drop"),
-        ("no-take", "take drop inventory unlocked-passage"),
+        ("no-take", "take drop unlocked-passage ending"),
+        ("loses-the-map", "drop"),
+        ("verbs-only", "synonyms"),
+        ("forced-open", "forced"),
         ("no-synonyms", "synonyms"),
         ("locks-open", "locked-passage"),
-        ("keys-useless", "unlocked-passage"),
+        ("keys-useless", "unlocked-passage ending"),
         ("no-forced", "forced ending"),
         ("no-wildcard", "wildcard"),
         ("crash-on-refusal", "refused-move"),
@@ -97,6 +106,50 @@ fn a_failure_shows_the_commands_the_expectation_and_the_output() {
         expected the description of room `2` (Place 2):\n      This is room 2.\n  \
         its output there:\n      What now? Place 2\n";
     assert_says(report.reports(1), failure);
+}
+
+#[test]
+fn a_test_says_when_another_failure_blocks_it() {
+    let report = course().run(&format!("grade Cave --run \"{}\" a", reference("keys-useless")));
+    let report = report.reports(1);
+    assert_says(&report, "FAILED   a: unlocked-passage\n");
+    assert_says(&report, "BLOCKED  a: ending\n");
+    assert_says(&report, "blocked by unlocked-passage, which these commands rely on");
+}
+
+#[test]
+fn a_larger_world_that_begins_alike_is_not_the_world() {
+    for (old, new, lost) in [
+        ("DOWN 3", "DOWN 3\nWEST 1", "refused-move"),
+        ("This is room 8.", "This is another.", "moving"),
+    ] {
+        let cave = course();
+        for part in ["Rooms", "Objects", "Synonyms"] {
+            cave.write(&format!("a/Big{part}.txt"), cave.read(&format!("Cave{part}.txt")));
+        }
+        cave.edit("a/BigRooms.txt", old, new);
+        let run = format!("grade CaveRooms.txt --run \"'{}' Big\" a", *REFERENCE);
+        assert_says(cave.run(&run).reports(1), &format!("FAILED   a: {lost}\n"));
+    }
+}
+
+#[test]
+fn a_program_that_does_not_build_or_start_is_told_so_once_and_without_frames() {
+    let trace = "Traceback (most recent call last):\n  File \"a.py\", line 1\n    import x\n\
+        ModuleNotFoundError: x\n\tat Adventure.main(Adventure.java:3)\n";
+    let cave = course().with("a/trace", trace);
+    for (flags, said) in [
+        ("--run 'cat trace; exit 1'", "did not start"),
+        ("--build 'cat trace; exit 1' --run true", "did not build"),
+    ] {
+        let report = cave.run(&format!("grade Cave {flags} a")).reports(1);
+        assert_eq!(report.matches(said).count(), 1, "{report}");
+        assert_says(report, "its output there:\n      ModuleNotFoundError: x\n\n");
+        let xml = cave.run(&format!("grade Cave {flags} --format junit a")).reports(1);
+        assert_says(xml, "failures=\"0\" errors=\"14\" time=\"");
+    }
+    let build = format!("--build \"cp '{}' built\"", *REFERENCE);
+    assert_eq!(failures("./built ../Cave", &build), (vec![], 14));
 }
 
 #[test]

@@ -75,7 +75,9 @@ impl Game {
     fn destination(&self, word: &str) -> Option<String> {
         let opens = |key: &String| {
             let is_held = self.at("PLAYER").iter().any(|object| object.name == *key);
-            (is_held || self.has("locks-open")) && !self.has("keys-useless")
+            let is_ignored =
+                self.has("locks-open") || (word == "FORCED" && self.has("forced-open"));
+            (is_held || is_ignored) && !self.has("keys-useless")
         };
         let fits = |line: &&Vec<String>| line[0] == word && line.get(2).is_none_or(opens);
         self.rooms[&self.here].lines.iter().find(fits).map(|line| line[1].clone())
@@ -107,6 +109,11 @@ impl Game {
         let here = self.here.clone();
         match *words {
             ["QUIT"] if self.has("no-quit") => println!("Never."),
+            ["QUIT"] if self.has("wants-y") => {
+                if ask("Y or N? ").expect("an answer") == "Y" {
+                    process::exit(0);
+                }
+            }
             ["QUIT"] => {
                 if ask("Really? (Y/N) ").is_none_or(|answer| answer.starts_with('Y')) {
                     process::exit(0);
@@ -123,12 +130,14 @@ impl Game {
             ["TAKE", _] if self.has("no-take") => println!("Got it."),
             ["TAKE", name] => self.shift(name, &here, "PLAYER"),
             ["DROP", name] if self.has("drop-destroys") => self.shift(name, "PLAYER", ""),
+            ["DROP", "MAP"] if self.has("loses-the-map") => self.shift("MAP", "PLAYER", ""),
             ["DROP", name] => self.shift(name, "PLAYER", &here),
             [word, ..] => {
                 let wild = || self.destination("*").filter(|_| !self.has("no-wildcard"));
                 match self.destination(word).or_else(wild) {
                     Some(next) => return self.enter(next),
-                    None if self.has("crash-on-refusal") && word != "YES" => panic!("no {word}"),
+                    None if self.has("crash-on-refusal") => panic!("no {word}"),
+                    None if self.has("silent") => {}
                     None => println!("Ouch, a wall."),
                 }
             }
@@ -164,8 +173,10 @@ fn main() {
     }
     game.enter(first);
     while let Some(line) = ask("What now? ") {
-        let words = line.split_whitespace().map(|word| *synonyms.get(word).unwrap_or(&word));
+        let meaning = |at, word| synonyms.get(word).filter(|_| at == 0 || !game.has("verbs-only"));
+        let words = line.split_whitespace().enumerate();
+        let words = words.map(|(at, word)| *meaning(at, word).unwrap_or(&word));
         game.obey(&words.collect::<Vec<_>>());
     }
-    assert!(!game.has("no-quit"), "the input has ended");
+    assert!(!game.has("no-quit") && !game.has("wants-y"), "the input has ended");
 }
