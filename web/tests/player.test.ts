@@ -111,11 +111,11 @@ for (const [how, before] of [
 test("the map grows, and shows no room that was not seen", async (t) => {
   const page = await visit(t, cloak);
   await press(page, "Map");
-  await page.locator("#atlas .room").waitFor();
-  assert.doesNotMatch(await page.locator("#atlas").innerHTML(), /Cloakroom|bar/);
+  await page.locator("#map-view .room").waitFor();
+  assert.doesNotMatch(await page.locator("#map-view").innerHTML(), /Cloakroom|bar/);
   await say(page, "west");
-  await shows(page.locator("#atlas .room.here"), "Cloakroom");
-  assert.equal(await page.locator("#atlas .room").count(), 2);
+  await shows(page.locator("#map-view .room.here"), "Cloakroom");
+  assert.equal(await page.locator("#map-view .room").count(), 2);
 });
 
 test("a phone is played by thumb, keeps its keyboard, and shows the newest text", async (t) => {
@@ -154,7 +154,7 @@ test("a world's text stays text", async (t) => {
   const page = await visit(t, publish(folder({ "rooms.txt": rooms })));
   await say(page, markup);
   await press(page, "Map");
-  await shows(page.locator("#atlas .room"), "</script>");
+  await shows(page.locator("#map-view .room"), "</script>");
   assert.equal(await page.title(), markup);
   assert.equal(await page.locator("#log .description").textContent(), markup);
   assert.equal(await page.locator("img").count(), 0);
@@ -196,7 +196,7 @@ test("a tap finishes half a word, a question is told, and a room on the map is g
   await shows(page.locator("#log .question"), "enter your choice");
   await say(page, "quit");
   for (const control of ["Map", "Full screen"]) await press(page, control);
-  const foyer = page.locator("#atlas .room").filter({ hasText: "Foyer" });
+  const foyer = page.locator("#map-view .room").filter({ hasText: "Foyer" });
   assert.match(await answered(page, () => foyer.tap()), /go to Foyer[^]*\(EAST\)/);
 });
 

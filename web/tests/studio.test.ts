@@ -66,7 +66,7 @@ test("a click on a trap stands in it, and the game stays there while it is mende
   await verdict(page, "a player can get stuck");
   await page.locator("#findings li", { hasText: "DOWN" }).first().click();
   await shows(page.locator("#log .aside"), "You are in the trap");
-  await shows(page.locator("#atlas .room.here"), "Pit");
+  await shows(page.locator("#map-view .room.here"), "Pit");
   await append(page, "UP: Yard");
   await verdict(page, SAFE);
   await page.getByRole("button", { name: "up", exact: true }).waitFor();
@@ -97,12 +97,12 @@ test("completion, quick fixes, renaming, formatting, and the map's way to the te
   await verdict(page, SAFE);
   await press(page, "Format");
   await shows(page.locator(".cm-line"), /^WEST: {2,}Yard$/);
-  await page.locator("#atlas .room[data-id=Shed]").click();
+  await page.locator("#map-view .room[data-id=Shed]").click();
   assert.equal(await page.evaluate("getSelection().toString()"), "Shed");
   await page.keyboard.press("F2");
   await page.getByLabel("Rename to").fill("Hut");
   await page.keyboard.press("Enter");
-  await page.locator("#atlas .room[data-id=Hut]").waitFor();
+  await page.locator("#map-view .room[data-id=Hut]").waitFor();
   await press(page, "objects.txt");
   assert.match(await text(page), /^Hut$/m);
 });

@@ -3,10 +3,10 @@
 import { stayAboveKeyboard } from "../appearance";
 import { compile } from "../core";
 import { button, find, messageOf, notify } from "../dom";
-import { Atlas } from "../game/atlas";
-import { Console } from "../game/console";
+import { MapView } from "../game/map-view";
+import { GameView } from "../game/game-view";
 import type { Edition } from "../protocol";
-import { Keeper } from "./keeper";
+import { SaveStore } from "./save-store";
 import { offerMenu } from "./menu";
 import { offerReadingChoices } from "./reading";
 
@@ -19,27 +19,27 @@ function newEdition(): Edition {
   return { ...published, seed: published.seed ?? String(Math.floor(Math.random() * 2 ** 53)) };
 }
 
-async function resume(game: Console, keeper: Keeper): Promise<void> {
-  const mark = keeper.bookmark;
-  const resumed = mark && game.sitting.resume(published, mark, (it) => it.save === mark.save);
+async function resume(game: GameView, store: SaveStore): Promise<void> {
+  const mark = store.bookmark;
+  const resumed = mark && game.session.resume(published, mark, (it) => it.save === mark.save);
   const isLost = mark && !(await resumed?.catch(() => false));
   if (isLost) {
-    keeper.keep(BEFORE_CHANGE, String(mark.save));
-    await game.sitting.start(newEdition());
+    store.keep(BEFORE_CHANGE, String(mark.save));
+    await game.session.start(newEdition());
   }
   game.retell();
   if (isLost) game.log.aside("", `Your place was not found. It is saved as "${BEFORE_CHANGE}".`);
 }
 
-async function restart(game: Console, keeper: Keeper, played: () => void): Promise<void> {
-  const old = game.sitting.turns.length > 1 ? game.sitting.scene?.save : undefined;
-  if (old) keeper.keep(BEFORE_RESTART, old);
+async function restart(game: GameView, store: SaveStore, played: () => void): Promise<void> {
+  const old = game.session.turns.length > 1 ? game.session.scene?.save : undefined;
+  if (old) store.keep(BEFORE_RESTART, old);
   game.log.listen();
-  await game.sitting.start(newEdition());
+  await game.session.start(newEdition());
   played();
   game.show();
   game.log.clear();
-  game.sitting.turns.forEach((turn) => game.log.append(turn));
+  game.session.turns.forEach((turn) => game.log.append(turn));
   if (!old) return;
   const back = (): unknown =>
     game.inTurn(() => game.take({ load: { name: BEFORE_RESTART, text: old } }));
@@ -47,17 +47,17 @@ async function restart(game: Console, keeper: Keeper, played: () => void): Promi
 }
 
 /** Returns what redraws the map. */
-function offerMap(game: () => Console): () => void {
-  const [atlas, panel, toggle] = [new Atlas(), find("#map"), find("#toggle-map")];
+function offerMap(game: () => GameView): () => void {
+  const [view, panel, toggle] = [new MapView(), find("#map"), find("#toggle-map")];
   let isWanted = false;
   const redraw = (): void => {
     if (panel.hidden || isWanted) return;
     isWanted = true;
     game().inTurn(async () => {
       isWanted = false;
-      const svg = await game().sitting.map();
-      if (svg) atlas.show(svg);
-      else atlas.explain("You have seen more than one map can hold.");
+      const svg = await game().session.map();
+      if (svg) view.show(svg);
+      else view.explain("You have seen more than one map can hold.");
     });
   };
   const fill = (isFull: boolean): void => {
@@ -67,7 +67,7 @@ function offerMap(game: () => Console): () => void {
   const filler = button("Full screen", "", () => fill(!panel.classList.contains("full")));
   find("#zoom").prepend(filler);
   panel.addEventListener("keydown", ({ key }) => key === "Escape" && fill(false));
-  find("#atlas").onclick = ({ target }) => {
+  find("#map-view").onclick = ({ target }) => {
     const name = (target as Element).closest(".room")?.querySelector("title")?.textContent;
     if (!name) return;
     fill(false);
@@ -84,19 +84,19 @@ function offerMap(game: () => Console): () => void {
 async function main(): Promise<void> {
   offerReadingChoices();
   stayAboveKeyboard();
-  let keeper: Keeper | undefined;
+  let store: SaveStore | undefined;
   const played = (): void => {
-    const { bookmark } = game.sitting;
-    if (bookmark) keeper?.mark(bookmark);
+    const { bookmark } = game.session;
+    if (bookmark) store?.mark(bookmark);
   };
-  const game: Console = new Console(await compile(), {
-    saves: () => keeper?.saves() ?? {},
-    keep: (name, save) => keeper?.keep(name, save),
+  const game: GameView = new GameView(await compile(), {
+    saves: () => store?.saves() ?? {},
+    keep: (name, save) => store?.keep(name, save),
     played,
     shown: offerMap(() => game),
   });
   await game.inTurn(async () => {
-    const kept = (keeper = new Keeper(await game.sitting.start(newEdition())));
+    const kept = (store = new SaveStore(await game.session.start(newEdition())));
     await resume(game, kept);
     offerMenu(game, kept);
     find("#restart").onclick = () => game.inTurn(() => restart(game, kept, played));

@@ -1,12 +1,12 @@
 // Saved games in the menu: restoring, deleting, downloading and loading them.
 
 import { button, download, element, fileName, find, onChosen } from "../dom";
-import type { Console } from "../game/console";
-import type { Keeper } from "./keeper";
+import type { GameView } from "../game/game-view";
+import type { SaveStore } from "./save-store";
 
 const LARGEST_SAVE = 16 << 20;
 
-export function offerMenu(game: Console, keeper: Keeper): void {
+export function offerMenu(game: GameView, store: SaveStore): void {
   const menu = find<HTMLDialogElement>("#menu");
   const load = (name: string, read: () => Promise<string>): void => {
     menu.close();
@@ -14,7 +14,7 @@ export function offerMenu(game: Console, keeper: Keeper): void {
   };
   const row = ([name, save]: [string, string]): HTMLElement => {
     const discard = (): void => {
-      if (confirm(`Delete the saved game "${name}"?`)) keeper.discard(name);
+      if (confirm(`Delete the saved game "${name}"?`)) store.discard(name);
       list();
     };
     const actions = [
@@ -26,7 +26,7 @@ export function offerMenu(game: Console, keeper: Keeper): void {
     return element("li", "", element("span", "", name), ...actions);
   };
   const list = (): void =>
-    find("#saves").replaceChildren(...Object.entries(keeper.saves()).map(row));
+    find("#saves").replaceChildren(...Object.entries(store.saves()).map(row));
 
   find("#open-menu").onclick = () => {
     list();
@@ -34,7 +34,7 @@ export function offerMenu(game: Console, keeper: Keeper): void {
   };
   find("#close-menu").onclick = () => menu.close();
   find("#download").onclick = () => {
-    const { scene } = game.sitting;
+    const { scene } = game.session;
     if (scene) download(`save-${fileName(scene.title)}.json`, scene.save);
   };
   find("#load").onclick = () => find("#upload").click();

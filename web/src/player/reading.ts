@@ -2,21 +2,21 @@
 
 import { setTheme } from "../appearance";
 import { find } from "../dom";
-import { Shelf } from "../shelf";
+import { PrefixedStorage } from "../storage";
 
 const SIZE_STEP = 1.125;
 
 export function offerReadingChoices(): void {
-  const shelf = new Shelf("advc/reading/");
+  const storage = new PrefixedStorage("advc/reading/");
   const themes = document.querySelectorAll<HTMLElement>("[data-theme]");
   const apply = (): void => {
-    const [theme, size] = [shelf.get("theme") ?? "auto", shelf.get("size")];
+    const [theme, size] = [storage.get("theme") ?? "auto", storage.get("size")];
     setTheme(theme);
     themes.forEach((it) => it.setAttribute("aria-pressed", String(it.dataset.theme === theme)));
     if (size) document.documentElement.style.setProperty("--type", `${Number(size)}px`);
   };
   const choose = (key: string, value: string): void => {
-    shelf.set(key, value);
+    storage.set(key, value);
     apply();
   };
   const resize = (factor: number): void => {

@@ -1,75 +1,132 @@
-// The author's worlds in the browser's storage. No draft ever overwrites other work.
+// Which draft is open, and keeping it: at each pause in typing, and before the page goes.
 
-import { notify } from "../dom";
+import { find } from "../dom";
 import type { Edition } from "../protocol";
-import { attempt, Shelf } from "../shelf";
+import { DraftStore, newDraft, type Draft } from "./draft-store";
+import { Workspace } from "./workspace";
 
-export interface Draft {
-  id: string;
-  title: string;
-  edition: Edition;
-  /** No change has been made since it was opened or downloaded. */
-  isOnDisk: boolean;
-  /** New at each write, so that a tab can tell whether another one wrote since. */
-  revision: string;
-  touched: number;
-}
-
-/** In the storage of one tab, so that each reloads into its own world. */
-const CURRENT = "advc/studio/current";
-
-const unique = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
-
-export function newDraft(edition: Edition): Draft {
-  const [id, title] = [unique(), edition.name];
-  return { id, title, edition, isOnDisk: true, revision: "", touched: Date.now() };
-}
+/** The most milliseconds for which a change is only in the editor. */
+const KEEPING = 300;
 
 export class Drafts {
-  private readonly shelf = new Shelf("advc/studio/draft/", () =>
-    notify("This browser's storage is full or forbidden. Download your work before you leave."),
-  );
+  readonly workspace: Workspace;
+  private readonly store = new DraftStore();
+  private readonly list = find<HTMLSelectElement>("#drafts");
+  private draft: Draft;
+  /** Set while there is a change that has not been stored. */
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
-  get isPrecarious(): boolean {
-    return this.shelf.isPrecarious;
+  constructor(
+    module: WebAssembly.Module,
+    private readonly sample: Edition,
+  ) {
+    this.workspace = new Workspace(
+      module,
+      () => this.changed(),
+      (title) => this.retitle(title),
+    );
+    this.draft = this.store.lastUsed() ?? newDraft(sample);
+    this.open(this.draft);
+    this.list.onchange = () => this.open(this.store.read(this.list.value) ?? this.draft);
+    this.store.watch((id) => this.changedElsewhere(id));
+    for (const leaving of ["pagehide", "blur"]) addEventListener(leaving, () => this.keep());
+    document.addEventListener("visibilitychange", () => this.keep());
+    addEventListener("beforeunload", (event) => {
+      this.keep();
+      const isAtRisk = this.store.isPrecarious && this.store.all().some((it) => !it.isOnDisk);
+      if (isAtRisk) event.preventDefault();
+    });
   }
 
-  /** The latest first. */
-  all(): Draft[] {
-    const drafts = this.shelf.keys().flatMap((id) => this.read(id) ?? []);
-    return drafts.sort((a, b) => b.touched - a.touched);
+  get title(): string {
+    return this.draft.title;
   }
 
-  read(id: string): Draft | undefined {
-    const draft = this.shelf.read<Draft>(id);
-    return Array.isArray(draft?.edition?.files) ? draft : undefined;
+  /** A sample is stored only once it has been changed. */
+  begin(sample: Edition): void {
+    this.open(newDraft(sample));
   }
 
-  lastUsed(): Draft | undefined {
-    return this.read(attempt(() => sessionStorage.getItem(CURRENT)) ?? "") ?? this.all()[0];
+  add(editions: Edition[]): void {
+    const drafts = editions.map(newDraft);
+    drafts.forEach((draft) => this.store.write(draft));
+    if (drafts[0]) this.open(drafts[0]);
   }
 
-  use(draft: Draft): void {
-    attempt(() => sessionStorage.setItem(CURRENT, draft.id));
+  downloaded(): void {
+    this.keep();
+    this.draft.isOnDisk = true;
+    if (this.draft.revision) this.store.write(this.draft);
+    this.relist();
   }
 
-  /** If another tab wrote first, this becomes a draft of its own. */
-  write(draft: Draft): void {
-    const stored = this.read(draft.id);
-    if (stored && stored.revision !== draft.revision) {
-      draft.id = unique();
-      this.use(draft);
-      notify("Another tab changed this world too. Both versions are kept in the list of worlds.");
+  discard(): void {
+    const loss = this.draft.isOnDisk ? "" : " Its latest changes have not been downloaded.";
+    if (!confirm(`Delete "${this.title}" from this browser?${loss}`)) return;
+    this.keep();
+    this.store.remove(this.draft);
+    this.open(this.store.all()[0] ?? newDraft(this.sample));
+  }
+
+  keep(): void {
+    if (this.timer === undefined) return;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const { id, revision } = this.draft;
+    this.draft.edition = this.workspace.edition;
+    this.store.write(this.draft);
+    if (id !== this.draft.id || !revision) this.relist();
+  }
+
+  private open(draft: Draft): void {
+    this.keep();
+    this.draft = draft;
+    this.store.use(draft);
+    this.workspace.open(draft.edition, false);
+    this.relist();
+  }
+
+  private changed(): void {
+    this.timer ??= setTimeout(() => this.keep(), KEEPING);
+    if (!this.draft.isOnDisk) return;
+    this.draft.isOnDisk = false;
+    this.relist();
+  }
+
+  private changedElsewhere(id: string): void {
+    const theirs = this.store.read(id);
+    // A change here that is not stored yet makes a draft of its own when it is.
+    const mayFollow = id === this.draft.id && this.timer === undefined;
+    if (theirs && mayFollow && theirs.revision !== this.draft.revision) {
+      this.draft = theirs;
+      const isSame = JSON.stringify(theirs.edition) === JSON.stringify(this.workspace.edition);
+      if (!isSame) this.workspace.open(theirs.edition, true);
     }
-    [draft.revision, draft.touched] = [unique(), Date.now()];
-    this.shelf.set(draft.id, JSON.stringify(draft));
+    this.relist();
   }
 
-  remove(draft: Draft): void {
-    this.shelf.remove(draft.id);
+  private retitle(title: string): void {
+    if (title === this.draft.title) return;
+    this.draft.title = title;
+    // Only the tab that made the last change stores what follows from it.
+    if (this.draft.revision && document.hasFocus()) this.store.write(this.draft);
+    this.relist();
   }
 
-  watch(changed: (id: string) => void): void {
-    this.shelf.watch(changed);
+  private relist(): void {
+    const all = [this.draft, ...this.store.all().filter((it) => it.id !== this.draft.id)];
+    const option = (draft: Draft): HTMLOptionElement => {
+      const hasNamesake = all.some((it) => it !== draft && it.title === draft.title);
+      const when = new Date(draft.touched).toLocaleString([], {
+        dateStyle: "short",
+        timeStyle: "medium",
+      });
+      return new Option(hasNamesake ? `${draft.title} (${when})` : draft.title, draft.id);
+    };
+    this.list.replaceChildren(...all.map(option));
+    find("#kept").textContent = this.draft.isOnDisk
+      ? ""
+      : "Not downloaded: only this browser has it";
+    document.title = `${this.title} – advc studio`;
   }
 }

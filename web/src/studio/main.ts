@@ -4,7 +4,7 @@ import { setTheme, stayAboveKeyboard } from "../appearance";
 import { compile, Core } from "../core";
 import { download, fileName, find, messageOf, notify, onChosen } from "../dom";
 import type { Edition } from "../protocol";
-import { Desk } from "./desk";
+import { Drafts } from "./drafts";
 import { downloadFiles, dropped, picked, uploadsOf, type Chosen } from "./files";
 
 async function reporting(act: () => unknown): Promise<void> {
@@ -15,22 +15,22 @@ async function reporting(act: () => unknown): Promise<void> {
   }
 }
 
-function offerSamples(desk: Desk, samples: Edition[]): void {
+function offerSamples(drafts: Drafts, samples: Edition[]): void {
   const list = find<HTMLSelectElement>("#samples");
   list.append(new Option("New…"), ...samples.map((sample) => new Option(sample.name)));
   list.onchange = () => {
     const sample = samples[list.selectedIndex - 1];
     list.selectedIndex = 0;
-    if (sample) desk.begin(sample);
+    if (sample) drafts.begin(sample);
   };
 }
 
-function offerOpening(desk: Desk): void {
+function offerOpening(drafts: Drafts): void {
   const open = (choose: () => Promise<Chosen[]>): Promise<void> =>
     reporting(async () => {
       const uploads = await uploadsOf(await choose());
-      const { editions, damaged } = await desk.workshop.language.core.ask("open", uploads);
-      desk.add(editions);
+      const { editions, damaged } = await drafts.workspace.language.core.ask("open", uploads);
+      drafts.add(editions);
       if (editions.length > 1) notify(`${editions.length} worlds were added to your list.`);
       if (damaged.length === 0) return;
       notify(
@@ -54,14 +54,14 @@ function offerOpening(desk: Desk): void {
     addEventListener(type, intercept, true);
 }
 
-async function publish({ workshop, title }: Desk): Promise<void> {
+async function publish({ workspace, title }: Drafts): Promise<void> {
   const player: string = JSON.parse(find("#player").textContent);
   const control = find<HTMLButtonElement>("#publish");
   control.disabled = true;
   try {
     download(
       `${fileName(title)}.html`,
-      await workshop.askOnce((core) => core.ask("publish", { player })),
+      await workspace.askOnce((core) => core.ask("publish", { player })),
     );
   } finally {
     control.disabled = false;
@@ -75,19 +75,19 @@ async function main(): Promise<void> {
   const librarian = new Core(module, "studio");
   const samples = await librarian.ask("samples", null);
   librarian.stop();
-  const desk = new Desk(module, samples[0] as Edition);
-  offerSamples(desk, samples);
-  offerOpening(desk);
+  const drafts = new Drafts(module, samples[0] as Edition);
+  offerSamples(drafts, samples);
+  offerOpening(drafts);
   const save = (): void => {
-    downloadFiles(desk.workshop.edition, desk.title);
-    desk.downloaded();
+    downloadFiles(drafts.workspace.edition, drafts.title);
+    drafts.downloaded();
   };
   const actions: Record<string, () => unknown> = {
-    "#discard": () => desk.discard(),
+    "#discard": () => drafts.discard(),
     "#download": save,
-    "#publish": () => publish(desk),
-    "#format": () => desk.workshop.language.format(),
-    "#rename": () => desk.workshop.language.rename(),
+    "#publish": () => publish(drafts),
+    "#format": () => drafts.workspace.language.format(),
+    "#rename": () => drafts.workspace.language.rename(),
   };
   for (const [control, act] of Object.entries(actions))
     find(control).onclick = () => reporting(act);

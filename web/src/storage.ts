@@ -1,6 +1,6 @@
 // The browser's storage under one prefix. What it refuses is kept in memory for this visit.
 
-export class Shelf {
+export class PrefixedStorage {
   private readonly refused = new Map<string, string>();
 
   constructor(

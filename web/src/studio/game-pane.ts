@@ -1,16 +1,16 @@
 // The game beside the editor: it follows each edit, and acts out what the prover found.
 
 import { button, find, messageOf } from "../dom";
-import { Console } from "../game/console";
-import { typed, type Bookmark } from "../game/sitting";
+import { GameView } from "../game/game-view";
+import { typed, type Bookmark } from "../game/session";
 import type { Edition, Finding, Scene } from "../protocol";
 
 /** The last commands of a route are typed one by one, this many milliseconds apart. */
 const COMMANDS_ACTED = 8;
 const BEAT = 220;
 
-export class Stage {
-  private readonly game: Console;
+export class GamePane {
+  private readonly game: GameView;
   private edition: Edition | undefined;
   /** Only play moves it, so a world that is broken for a keystroke does not lose it. */
   private bookmark: Bookmark | undefined;
@@ -19,10 +19,10 @@ export class Stage {
 
   constructor(module: WebAssembly.Module, shown: (scene: Scene) => void) {
     const saves = new Map<string, string>();
-    this.game = new Console(module, {
+    this.game = new GameView(module, {
       saves: () => Object.fromEntries(saves),
       keep: (name, save) => saves.set(name, save),
-      played: () => (this.bookmark = this.game.sitting.bookmark),
+      played: () => (this.bookmark = this.game.session.bookmark),
       shown,
     });
     find("#restart").onclick = () => this.perform([], () => this.game.field.focus());
@@ -37,10 +37,10 @@ export class Stage {
     const latest = (this.edition = { ...edition, seed: "0" });
     this.game.inTurn(async () => {
       if (latest !== this.edition) return;
-      const [{ sitting }, mark, stale] = [this.game, this.bookmark, find("#stale")];
+      const [{ session }, mark, stale] = [this.game, this.bookmark, find("#stale")];
       try {
         const isThere = (scene: Scene): boolean => scene.roomId === mark?.roomId;
-        if (!mark || !(await sitting.resume(latest, mark, isThere))) await sitting.start(latest);
+        if (!mark || !(await session.resume(latest, mark, isThere))) await session.start(latest);
         this.game.retell();
         stale.hidden = true;
       } catch (error) {
@@ -71,8 +71,8 @@ export class Stage {
     const skipped = isStill ? commands.length : Math.max(0, commands.length - COMMANDS_ACTED);
     this.game.inTurn(async () => {
       if (act !== this.act || !this.edition) return;
-      await this.game.sitting.start(this.edition, commands.slice(0, skipped).map(typed));
-      this.bookmark = this.game.sitting.bookmark;
+      await this.game.session.start(this.edition, commands.slice(0, skipped).map(typed));
+      this.bookmark = this.game.session.bookmark;
       this.game.retell();
     });
     for (const command of commands.slice(skipped)) {

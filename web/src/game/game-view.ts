@@ -1,4 +1,4 @@
-// A game on a page: the field, the buttons and the transcript around one sitting.
+// A game on a page: the field, the buttons and the transcript around one session.
 
 import { Stopped } from "../core";
 import { button, find, messageOf } from "../dom";
@@ -6,7 +6,7 @@ import type { Saves, Scene, Step } from "../protocol";
 import { Chips } from "./chips";
 import { Field } from "./field";
 import { Log } from "./log";
-import { Sitting } from "./sitting";
+import { Session } from "./session";
 
 /** Milliseconds before a command is said to be slow. */
 const PATIENCE = 300;
@@ -19,8 +19,8 @@ export interface Host {
   shown(scene: Scene): void;
 }
 
-export class Console {
-  readonly sitting: Sitting;
+export class GameView {
+  readonly session: Session;
   readonly log = new Log();
   readonly field: Field;
   private readonly chips: Chips;
@@ -30,7 +30,7 @@ export class Console {
     module: WebAssembly.Module,
     private readonly host: Host,
   ) {
-    this.sitting = new Sitting(module);
+    this.session = new Session(module);
     this.field = new Field(
       (line) => this.inTurn(() => this.type(line)),
       () => this.chips.show(),
@@ -41,7 +41,7 @@ export class Console {
   /** Runs `job` after all that was asked for before it, so that typing ahead loses nothing. */
   inTurn(job: () => Promise<unknown>): Promise<void> {
     const patiently = async (): Promise<void> => {
-      const stop = button("Stop", "quiet", () => this.sitting.interrupt());
+      const stop = button("Stop", "quiet", () => this.session.interrupt());
       const timer = setTimeout(() => find("#busy").replaceChildren("Thinking… ", stop), PATIENCE);
       try {
         await job();
@@ -61,27 +61,27 @@ export class Console {
 
   async take(step: Step): Promise<void> {
     this.log.listen();
-    const { turn, written, hasLeft } = await this.sitting.take(step);
+    const { turn, written, hasLeft } = await this.session.take(step);
     // The backup of a save has the longer name, and goes first in case storage runs out.
     for (const [name, save] of Object.entries(written).sort().reverse()) this.host.keep(name, save);
     this.host.played();
     this.show();
     this.log.append(turn);
-    this.log.ask(this.sitting.scene?.question);
+    this.log.ask(this.session.scene?.question);
     if (hasLeft) this.log.aside("", "You can close this page, or play on.");
   }
 
   /** Sets the whole game anew, after it was started or resumed. */
   retell(): void {
-    const { turns } = this.sitting;
+    const { turns } = this.session;
     this.field.recall(turns.flatMap(({ step }) => (step && "type" in step ? step.type.line : [])));
     this.show();
     this.log.replace(turns);
-    this.log.ask(this.sitting.scene?.question);
+    this.log.ask(this.session.scene?.question);
   }
 
   show(): void {
-    const { scene } = this.sitting;
+    const { scene } = this.session;
     if (!scene) return;
     find("#room").textContent = scene.room ?? scene.title;
     find("#score").textContent = scene.score ? `Score ${scene.score.join(" of ")}` : "";

@@ -5,9 +5,9 @@ import { button, find, messageOf, notify } from "../dom";
 import type { Edition, Finding, Place } from "../protocol";
 import { Editor } from "./editor";
 import { Language } from "./language";
-import { Plan } from "./plan";
-import { ProofPane } from "./proof";
-import { Stage } from "./stage";
+import { MapPane } from "./map-pane";
+import { ProofPane } from "./proof-pane";
+import { GamePane } from "./game-pane";
 
 /** Milliseconds after a keystroke: until it is marked, until it is proved, and until a proof is late. */
 const MARKING = 60;
@@ -22,13 +22,13 @@ function showPane(name: string): void {
   }
 }
 
-export class Workshop {
+export class Workspace {
   readonly editor: Editor;
   readonly language: Language;
   private readonly prover: Core<"studio">;
   private readonly proof: ProofPane;
-  private readonly stage: Stage;
-  private readonly plan: Plan;
+  private readonly game: GamePane;
+  private readonly map: MapPane;
   private readonly drops = find<HTMLInputElement>("#drops");
   private opened: Edition = { name: "", files: [], goals: [], seed: null, forfeit: false };
   private timers: ReturnType<typeof setTimeout>[] = [];
@@ -49,12 +49,12 @@ export class Workshop {
       this.proof.wait(findings);
       this.editor.underline((this.findings = findings));
     });
-    this.plan = new Plan((place) => this.reveal(place));
-    this.stage = new Stage(module, (scene) => this.plan.standIn(scene.roomId));
+    this.map = new MapPane((place) => this.reveal(place));
+    this.game = new GamePane(module, (scene) => this.map.standIn(scene.roomId));
     this.proof = new ProofPane({
       reveal: (place) => this.reveal(place),
       fix: (edit) => this.editor.apply([edit]),
-      enact: (finding) => (showPane("game"), this.stage.enact(finding)),
+      enact: (finding) => (showPane("game"), this.game.enact(finding)),
       watchWin: () => this.watchWin(),
       chooseGoal: (room) => this.chooseGoal(room),
     });
@@ -71,7 +71,7 @@ export class Workshop {
   open(edition: Edition, isSameWorld: boolean): void {
     this.opened = edition;
     this.editor.open(edition.files, isSameWorld);
-    if (!isSameWorld) this.stage.forget();
+    if (!isSameWorld) this.game.forget();
     this.refresh(0);
   }
 
@@ -110,7 +110,7 @@ export class Workshop {
     this.timers = [
       setTimeout(() => this.mark(), Math.min(delay, MARKING)),
       setTimeout(() => this.prove(), delay),
-      setTimeout(() => this.stage.follow(this.edition), delay),
+      setTimeout(() => this.game.follow(this.edition), delay),
       setTimeout(() => this.proof.isStale && this.proof.wait(this.findings ?? []), delay + LATE),
     ];
   }
@@ -142,9 +142,9 @@ export class Workshop {
       return;
     }
     try {
-      this.plan.show(await prover.ask("draw", null));
+      this.map.show(await prover.ask("draw", null));
     } catch (error) {
-      if (!(error instanceof Stopped)) this.plan.atlas.explain(messageOf(error));
+      if (!(error instanceof Stopped)) this.map.view.explain(messageOf(error));
     }
   }
 
@@ -154,7 +154,7 @@ export class Workshop {
       const commands = await this.askOnce((core) => core.ask("solve", null));
       if (version !== this.editor.version) return;
       showPane("game");
-      this.stage.watchWin(commands);
+      this.game.watchWin(commands);
     } catch (error) {
       notify(messageOf(error));
     }

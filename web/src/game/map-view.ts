@@ -8,8 +8,8 @@ const SMALLEST_FIT = 1;
 /** The size of the story's text, in pixels, at which the map is drawn as it comes. */
 const USUAL_TYPE = 18;
 
-export class Atlas {
-  private readonly frame = find("#atlas");
+export class MapView {
+  private readonly frame = find("#map-view");
   private svg: SVGSVGElement | undefined;
   private source = "";
   /** Undefined until the reader chooses one. */

@@ -15,7 +15,7 @@ export const typed = (line: string): Step => ({ type: { line, saves: {} } });
 
 const stepsOf = (turns: Turn[]): Step[] => turns.flatMap((turn) => turn.step ?? []);
 
-export class Sitting {
+export class Session {
   turns: Turn[] = [];
   scene: Scene | undefined;
   private edition: Edition | undefined;

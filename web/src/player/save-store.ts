@@ -2,9 +2,9 @@
 
 import { notify } from "../dom";
 import { TURNS_SHOWN } from "../game/log";
-import type { Bookmark } from "../game/sitting";
+import type { Bookmark } from "../game/session";
 import type { Saves, Scene, Turn } from "../protocol";
-import { Shelf } from "../shelf";
+import { PrefixedStorage } from "../storage";
 
 const SAVE = "save/";
 /** A longer game is resumed from its save, so that it is ready as soon as a short one. */
@@ -16,13 +16,13 @@ function hash(text: string): number {
   return new TextEncoder().encode(text).reduce(mix, 2166136261);
 }
 
-export class Keeper {
-  private readonly shelf: Shelf;
+export class SaveStore {
+  private readonly storage: PrefixedStorage;
 
   /** A game is known by its address and its opening, since a host may serve two at one address. */
   constructor({ title, opening }: Scene) {
     const identity = [location.pathname.replace(/\/index\.html?$/, "/"), title, hash(opening)];
-    this.shelf = new Shelf(`advc/game/${JSON.stringify(identity)}/`, () =>
+    this.storage = new PrefixedStorage(`advc/game/${JSON.stringify(identity)}/`, () =>
       notify(
         "This browser's storage is full or forbidden, so the game and its saves last only " +
           "until you close the page. The menu can download a save.",
@@ -31,7 +31,7 @@ export class Keeper {
   }
 
   get bookmark(): Bookmark | undefined {
-    return this.shelf.read("bookmark");
+    return this.storage.read("bookmark");
   }
 
   mark(bookmark: Bookmark): void {
@@ -39,21 +39,21 @@ export class Keeper {
     // Only a hint cannot be had again by replaying, and none matters far up the page.
     const brief = (turn: Turn, index: number): Turn =>
       index < kept.length - TURNS_SHOWN ? { ...turn, passages: [] } : turn;
-    this.shelf.set("bookmark", JSON.stringify({ ...bookmark, turns: kept.map(brief) }));
+    this.storage.set("bookmark", JSON.stringify({ ...bookmark, turns: kept.map(brief) }));
   }
 
   saves(): Saves {
-    const keys = this.shelf.keys().filter((key) => key.startsWith(SAVE));
+    const keys = this.storage.keys().filter((key) => key.startsWith(SAVE));
     return Object.fromEntries(
-      keys.map((key) => [key.slice(SAVE.length), this.shelf.get(key) ?? ""]),
+      keys.map((key) => [key.slice(SAVE.length), this.storage.get(key) ?? ""]),
     );
   }
 
   keep(name: string, save: string): void {
-    this.shelf.set(SAVE + name, save);
+    this.storage.set(SAVE + name, save);
   }
 
   discard(name: string): void {
-    this.shelf.remove(SAVE + name);
+    this.storage.remove(SAVE + name);
   }
 }

@@ -1,16 +1,16 @@
 // The author's map: it shows where the game stands, and a click goes to a room's text.
 
 import { find } from "../dom";
-import { Atlas } from "../game/atlas";
+import { MapView } from "../game/map-view";
 import type { Drawing, Place } from "../protocol";
 
-export class Plan {
-  readonly atlas = new Atlas();
+export class MapPane {
+  readonly view = new MapView();
   private places = new Map<string, Place>();
   private here = "";
 
   constructor(reveal: (place: Place) => void) {
-    find("#atlas").onclick = ({ target }) => {
+    find("#map-view").onclick = ({ target }) => {
       const place = this.places.get(
         (target as Element).closest<SVGElement>(".room")?.dataset.id ?? "",
       );
@@ -20,15 +20,15 @@ export class Plan {
 
   show({ svg, rooms }: Drawing): void {
     this.places = new Map(rooms);
-    this.atlas.show(svg);
+    this.view.show(svg);
     this.standIn(this.here);
   }
 
   standIn(id: string): void {
     this.here = id;
-    const room = this.atlas.rooms.find((it) => it.dataset.id === id);
+    const room = this.view.rooms.find((it) => it.dataset.id === id);
     if (room?.classList.contains("here")) return;
-    for (const it of this.atlas.rooms) it.classList.toggle("here", it === room);
-    this.atlas.centre();
+    for (const it of this.view.rooms) it.classList.toggle("here", it === room);
+    this.view.centre();
   }
 }
