@@ -35,7 +35,13 @@ pub(super) fn run(args: &Args) -> Outcome {
         let why = format!("`{}` already exists, and nothing was changed", load::shown(&path));
         return Err(cannot("make a world in", folder, why).into());
     }
-    write_all(folder, &[&sample.files()[..], &[("tests/win.transcript", &transcript)]].concat())?;
+    let [(rooms_file, rooms), objects, synonyms] = sample.files();
+    let ifid = uuid::Builder::from_random_bytes(rand::random()).into_uuid();
+    let rooms = rooms.replacen("[story]\n", &format!("[story]\nifid:    {ifid:X}\n"), 1);
+    write_all(
+        folder,
+        &[(rooms_file, &rooms), objects, synonyms, ("tests/win.transcript", &transcript)],
+    )?;
     let name = load::shown(folder);
     output::say(format!(
         "Made a world of {} rooms in {name}. Edit its rooms.txt, and try:",

@@ -10,6 +10,7 @@ use crate::world::{Destination, LineId, Name, Trigger, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Style {
     Comment,
     Keyword,
@@ -95,7 +96,13 @@ fn of_blocks(world: &World) -> impl Iterator<Item = Styled> {
 fn of_entry(entry: &Entry) -> Vec<Styled> {
     let mut styled = vec![(entry.key, Style::Keyword)];
     match entry.value {
-        Value::Title(said) | Value::Author(said) | Value::Intro(said) => {
+        Value::Title(said)
+        | Value::Author(said)
+        | Value::Intro(said)
+        | Value::Ifid(said)
+        | Value::Release(said)
+        | Value::Blurb(said)
+        | Value::Language(said) => {
             styled.push((said, Style::Text));
         }
         Value::Reply { key, text } | Value::Verb { family: key, verbs: text } => {

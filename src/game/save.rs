@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
 
 use super::rpsls::Opponent;
 use super::{Change, State};
@@ -28,6 +29,10 @@ pub(crate) struct Memory {
 struct Save {
     format: u64,
     world: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ifid: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
     room: String,
     carried: Vec<String>,
     /// Objects that lie elsewhere than at the start, with their rooms.
@@ -75,6 +80,8 @@ pub(crate) fn write(
     let mut save = Save {
         format: FORMAT,
         world: world.name().into(),
+        ifid: world.story.ifid.clone(),
+        title: world.story.title.clone(),
         room: id(state.room()),
         carried: Vec::new(),
         moved: BTreeMap::new(),
@@ -107,6 +114,25 @@ pub(crate) fn write(
     serde_json::to_string_pretty(&save).expect("strings and numbers always serialize") + "\n"
 }
 
+impl Save {
+    /// An author may rename the files, or the story, and still the save must open.
+    fn is_of_another(&self, world: &World) -> bool {
+        if let Some((ours, theirs)) = world.story.ifid.as_ref().zip(self.ifid.as_ref()) {
+            return ours != theirs;
+        }
+        let titles = world.story.title.as_ref().zip(self.title.as_ref());
+        let things = self.carried.iter().chain(&self.flags).chain(self.moved.keys());
+        let things = things.map(|name| world.named(name).is_some());
+        let rooms = self.visited.iter().map(|id| world.room_named(id).is_some());
+        let (known, unknown): (Vec<bool>, Vec<bool>) = things.chain(rooms).partition(|&it| it);
+        let is_strange = world.room_named(&self.room).is_none() || unknown.len() > known.len();
+        match titles {
+            Some((ours, theirs)) => ours != theirs && (self.world != world.name() || is_strange),
+            None => self.world != world.name() && is_strange,
+        }
+    }
+}
+
 pub(crate) struct Restored {
     pub(crate) state: State,
     pub(crate) opponent: Opponent,
@@ -123,7 +149,17 @@ pub(crate) fn is_sound(text: &str) -> bool {
 
 /// The error is a clause for the player: "it is damaged".
 pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
-    let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(9).collect();
+    if !(text.starts_with('{') && text.contains("\"format\"")
+        || "{\"format\"".starts_with(&opening))
+    {
+        return Err("it is not a saved game".into());
+    }
+    let damaged = |error: serde_json::Error| match error.classify() {
+        Category::Eof => "it is damaged: its end is missing".to_string(),
+        _ => "it is damaged".to_string(),
+    };
     let json: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
     if let Some(format) = json["format"].as_u64().filter(|&format| format != FORMAT) {
         return Err(format!(
@@ -133,6 +169,10 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
     let save = Save::deserialize(json).map_err(damaged)?;
     if save.throws > MOST_THROWS {
         return Err("it is damaged (too many throws)".into());
+    }
+    if save.is_of_another(world) {
+        let game = brief(save.title.as_ref().unwrap_or(&save.world));
+        return Err(format!("it is a save of another game, \"{game}\""));
     }
     let room = world.room_named(&save.room).ok_or_else(|| {
         format!("it was made in room {}, which no longer exists", brief(&save.room))

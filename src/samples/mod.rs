@@ -4,14 +4,16 @@ use crate::world::World;
 
 pub(crate) struct Sample {
     pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
     rooms: &'static str,
     objects: &'static str,
     synonyms: &'static str,
 }
 
 macro_rules! sample {
-    ($name:literal, $folder:literal) => {
+    ($name:literal, $folder:literal, $about:literal) => {
         Sample {
+            about: $about,
             name: $name,
             rooms: include_str!(concat!($folder, "/rooms.txt")),
             objects: include_str!(concat!($folder, "/objects.txt")),
@@ -20,18 +22,33 @@ macro_rules! sample {
     };
 }
 
-pub(crate) const STORY_TEMPLATE: Sample = sample!("castle", "story");
-pub(crate) const CLASSIC_TEMPLATE: Sample = sample!("homework", "classic");
-pub(crate) const LIGHTHOUSE: Sample = sample!("lighthouse", "../../worlds/lighthouse");
+pub(crate) const STORY_TEMPLATE: Sample =
+    sample!("castle", "story", "A small story to make your own, with comments that explain it.");
+pub(crate) const CLASSIC_TEMPLATE: Sample =
+    sample!("homework", "classic", "A world for a course's interpreter.");
+pub(crate) const LIGHTHOUSE: Sample = sample!(
+    "lighthouse",
+    "../../worlds/lighthouse",
+    "The Gannet Light: a whole game, with a tide, a lantern and people."
+);
 
 /// What the studio offers. It starts with the first.
-pub(crate) const ALL: [Sample; 6] = [
+pub(crate) const ALL: [Sample; 7] = [
     STORY_TEMPLATE,
+    sample!("blank", "blank", "A story of one room, and nothing else."),
     LIGHTHOUSE,
-    sample!("cloak", "../../worlds/cloak"),
-    sample!("primer", "../../worlds/primer"),
-    sample!("mill", "../../worlds/mill"),
-    sample!("broken", "../../worlds/broken"),
+    sample!("cloak", "../../worlds/cloak", "Cloak of Darkness, which every system is shown with."),
+    sample!(
+        "primer",
+        "../../worlds/primer",
+        "A small classic world, in the format of the assignment."
+    ),
+    sample!("mill", "../../worlds/mill", "A larger classic world, of locks and keys."),
+    sample!(
+        "broken",
+        "../../worlds/broken",
+        "A world with mistakes in it, to see how they are reported."
+    ),
 ];
 
 impl Sample {

@@ -75,7 +75,9 @@ fn explain(reader: &Reader, row: &str, failure: &Failure) -> Diagnostic {
         "reply" => "write `reply KEY: \"text\"`",
         "verb" => "write `verb OPEN: \"unzip, zip open\"`",
         "start" => "write `start: ROOM`",
-        "title" | "author" | "intro" => "write the key, a colon and the text: `title: The Well`",
+        "title" | "author" | "intro" | "ifid" | "release" | "blurb" | "language" => {
+            "write the key, a colon and the text: `title: The Well`"
+        }
         _ => {
             let unknown = at(key, &format!("`{}` is no key of a story", brief(key)));
             let is_near =

@@ -1,5 +1,6 @@
 //! What the `[story]` block declares.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -21,6 +22,11 @@ pub(crate) struct Story {
     pub(crate) title: Option<String>,
     pub(crate) author: Option<String>,
     pub(crate) intro: Option<Span>,
+    /// The work's identity for life.
+    pub(crate) ifid: Option<String>,
+    pub(crate) release: Option<String>,
+    pub(crate) blurb: Option<String>,
+    pub(crate) language: Option<String>,
     pub(crate) carry: Option<usize>,
     /// There is light while the needs of any one hold.
     pub(crate) lights: Vec<Box<[Need]>>,
@@ -72,6 +78,22 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
         Value::Title(span) => resolver.world.story.title = one_line(span),
         Value::Author(span) => resolver.world.story.author = one_line(span),
         Value::Intro(span) => resolver.world.story.intro = Some(span),
+        Value::Release(span) => resolver.world.story.release = one_line(span),
+        Value::Blurb(span) => resolver.world.story.blurb = one_line(span),
+        Value::Ifid(span) if is_tag(sources.slice(span), 8..=63) => {
+            // Tools that make a UUID often print it in small letters.
+            resolver.world.story.ifid = Some(sources.slice(span).to_uppercase());
+        }
+        Value::Ifid(_) => {
+            let help = "it is 8 to 63 capitals, digits and hyphens, such as a UUID";
+            bad(resolver, entry.span, "this is no IFID", help);
+        }
+        Value::Language(span) if is_language(sources.slice(span)) => {
+            resolver.world.story.language = one_line(span)
+        }
+        Value::Language(_) => {
+            bad(resolver, entry.span, "this is no tag of a language", "write `en`, `de` or `pt-BR`")
+        }
         Value::Start(span) => resolver.world.start = resolver.room(span).or(resolver.world.start),
         Value::Carry(number) => match usize::try_from(number.value) {
             Ok(limit) => resolver.world.story.carry = Some(limit),
@@ -118,6 +140,14 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
             }
         },
     }
+}
+
+fn is_tag(text: &str, lengths: RangeInclusive<usize>) -> bool {
+    lengths.contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+fn is_language(text: &str) -> bool {
+    is_tag(text, 2..=35) && text.split('-').next().is_some_and(|code| code.len() <= 3)
 }
 
 fn add_verbs(resolver: &mut Resolver, family: Span, verbs: Span) {

@@ -82,9 +82,12 @@ fn worlds_of_one_name_keep_their_own_saves() {
 fn a_damaged_save_leaves_the_game_and_the_file_alone() {
     let cave = cave();
     cave.answer("save");
-    for (text, why) in
-        [("{\"format\": 1, \"ro", "damaged"), ("{\"format\": 2}", "format version 2")]
-    {
+    for (text, why) in [
+        ("{\"format\": 1, \"ro", "damaged: its end is missing"),
+        ("Dear diary", "not a saved game"),
+        ("{\"name\": 1}", "not a saved game"),
+        ("{\"format\": 2}", "format version 2"),
+    ] {
         fs::write(&files(&cave)[0], text).unwrap();
         assert_says(cave.answer("restore"), why);
         assert_eq!(cave.answer("up|restore|look"), "This is room 2.");

@@ -13,8 +13,10 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{Entry, Story, Value};
 use crate::text::{self, is_space};
 
-pub(in crate::syntax) const KEYS: [&str; 10] =
-    ["title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply", "verb"];
+pub(in crate::syntax) const KEYS: [&str; 14] = [
+    "title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply", "verb",
+    "ifid", "release", "blurb", "language",
+];
 
 impl<'a> Grammar<'a> {
     /// heading = "\[story\]" NL
@@ -70,6 +72,10 @@ impl<'a> Grammar<'a> {
             "TITLE" => (|i| self.wording(i)).map(Value::Title).parse(input),
             "AUTHOR" => (|i| self.wording(i)).map(Value::Author).parse(input),
             "INTRO" => (|i| self.wording(i)).map(Value::Intro).parse(input),
+            "IFID" => (|i| self.wording(i)).map(Value::Ifid).parse(input),
+            "RELEASE" => (|i| self.wording(i)).map(Value::Release).parse(input),
+            "BLURB" => (|i| self.wording(i)).map(Value::Blurb).parse(input),
+            "LANGUAGE" => (|i| self.wording(i)).map(Value::Language).parse(input),
             "START" => name().map(Value::Start).parse(input),
             "FLAG" => name().map(Value::Flag).parse(input),
             "CARRY" => want(Wanted::Number, |i| self.number(i)).map(Value::Carry).parse(input),
