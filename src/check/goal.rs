@@ -72,6 +72,14 @@ fn written(world: &World) -> impl Iterator<Item = Span> {
     goals.take(MOST_WRITTEN)
 }
 
+/// A rooms file that says that these are its goals, and no others.
+pub(crate) fn written_into(rooms: &str, goals: &[String]) -> String {
+    let is_goal =
+        |row: &&str| row.trim_start().starts_with('#') && directive(row.trim(), "goal").is_some();
+    let kept = rooms.split_inclusive('\n').filter(|row| !is_goal(row)).map(String::from);
+    goals.iter().map(|goal| format!("# advc: goal({goal})\n")).chain(kept).collect()
+}
+
 fn likely<'w>(world: &'w World, goal: &str) -> Option<&'w str> {
     let ids = world.places().map(|room| world.room_id(room));
     let names = world.places().filter_map(|room| world.room_name(room));

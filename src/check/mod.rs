@@ -5,7 +5,7 @@ pub(crate) mod classic;
 mod consequences;
 mod directive;
 mod forced_loop;
-mod goal;
+pub(crate) mod goal;
 mod obstacle;
 mod options;
 mod proof;

@@ -24,6 +24,7 @@ pub(super) static UNDECIDED: Lint = Lint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Verdict {
     /// A winning list of commands was found, and replayed.
     Winnable,
@@ -38,6 +39,7 @@ pub enum Verdict {
 /// Whether a world that can be won has traps, whatever is allowed or folded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Traps {
     None,
     Found,

@@ -8,6 +8,8 @@ pub(crate) struct QuickFix {
     pub(crate) title: String,
     pub(crate) span: Span,
     pub(crate) text: String,
+    /// The part of the text that the author is to write over.
+    pub(crate) placeholder: Option<&'static str>,
 }
 
 pub(crate) fn quick_fixes(world: &World, found: &Diagnostic) -> Vec<QuickFix> {
@@ -16,6 +18,7 @@ pub(crate) fn quick_fixes(world: &World, found: &Diagnostic) -> Vec<QuickFix> {
             title: format!("Change to `{}`", brief(text)),
             span: found.span(),
             text: text.clone(),
+            placeholder: None,
         }),
         Fix::CreateRoom => new_room(world, world.slice(found.span())),
     };
@@ -23,12 +26,13 @@ pub(crate) fn quick_fixes(world: &World, found: &Diagnostic) -> Vec<QuickFix> {
 }
 
 fn new_room(world: &World, id: &str) -> Option<QuickFix> {
+    const DESCRIPTION: &str = "Describe this room.";
     let file = world.sources.files.first().filter(|file| file.role == Role::Rooms)?;
     let gap = if file.text.ends_with(['\n', '\r']) { "\n" } else { "\n\n" };
     Some(QuickFix {
         title: format!("Create room `{}`", brief(id)),
         span: Span::at(file.whole().end),
-        text: format!("{gap}{id}\n{id}\nDescribe this room.\n-----\n")
-            .replace('\n', file.newline()),
+        placeholder: Some(DESCRIPTION),
+        text: format!("{gap}{id}\n{id}\n{DESCRIPTION}\n-----\n").replace('\n', file.newline()),
     })
 }

@@ -175,7 +175,7 @@ fn quick_fixes(question: &Question) -> Answer {
         let range = project.range(found.span());
         range.start.line <= end.line && start.line <= range.end.line
     };
-    let action = |found: &Diagnostic, QuickFix { title, span, text }| {
+    let action = |found: &Diagnostic, QuickFix { title, span, text, .. }| {
         let diagnostics = [project.describe(found, question.client)];
         let edit = project.edit([(span, text)], question.client);
         json!({ "title": title, "kind": "quickfix", "diagnostics": diagnostics, "edit": edit })

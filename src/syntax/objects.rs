@@ -6,9 +6,11 @@
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
+use nom::Parser;
+use nom::combinator::verify;
 use rustc_hash::FxHashSet;
 
-use super::ast::{Line, Object};
+use super::ast::{Form, Line, Object};
 use super::grammar::{Grammar, is_separator, split_comment};
 use super::reader::{Reader, looks_like_a_line};
 use super::recovery::stray_text;
@@ -40,7 +42,15 @@ struct Row<'a> {
 }
 
 pub(super) fn parse<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
-    match reader.strictly(&reader.file.text, Grammar::objects) {
+    // `GOLD KEY`, `a gold key` and `Garden Shed` all read as lines without a colon.
+    let is_prose = |line: &Line| match line.form {
+        Form::Command { command, colon, .. } => !colon && !is_shouted(sources.slice(command)),
+        _ => false,
+    };
+    let are_sound = |objects: &Vec<Object>| !objects.iter().flat_map(|it| &it.lines).any(is_prose);
+    let objects =
+        |grammar: Grammar<'a>, input| verify(|i| grammar.objects(i), are_sound).parse(input);
+    match reader.strictly(&reader.file.text, objects) {
         Some(objects) => reader.ast.objects = objects,
         None => recover(reader, sources),
     }
@@ -99,11 +109,21 @@ fn own_lines<'a>(reader: &mut Reader<'a>, separator: &'a str) -> OwnLines {
     }
 }
 
+fn is_shouted(text: &str) -> bool {
+    !text.chars().any(char::is_lowercase)
+}
+
 /// Whether `row` and the two below it are plain, as no line is.
 fn starts_object(reader: &Reader, row: &str) -> bool {
     let is_plain = |row: &&str| !row.is_empty() && !looks_like_a_line(row) && !row.contains('"');
+    // `NORTH Hall` is a line too, but then so would the next row be.
+    let is_described = reader.rows.clone().next().is_some_and(|next| {
+        next == "-"
+            || !is_shouted(text::words(next).next().unwrap_or_default())
+            || next.starts_with("A ")
+    });
     is_plain(&row)
-        && !row.contains(' ')
+        && (!row.contains(' ') || (is_shouted(row) && is_described))
         && reader.rows.clone().take(2).filter(is_plain).count() == 2
 }
 
@@ -201,7 +221,7 @@ fn extent(rows: &[Row], is_place: &impl Fn(&str) -> bool) -> usize {
     if paragraph == 3 {
         return 3;
     }
-    let shouted = |at: usize| !split_comment(rows[at].text).0.chars().any(char::is_lowercase);
+    let shouted = |at: usize| is_shouted(split_comment(rows[at].text).0);
     let worded = |at: usize| {
         rows[at].text.chars().any(char::is_alphabetic)
             && !matches!(&*fold(rows[at].text), "TRUE" | "FALSE")

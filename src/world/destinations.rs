@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::repairs::{Guess, Repair};
 use super::skipped::Skipped;
@@ -99,11 +100,49 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
     }
 }
 
+/// The names in `needs the KEY and no LAMP`, each with whether it must hold. None in other prose.
+fn keys_among(world: &World, words: &str) -> Vec<(String, bool)> {
+    const CONDITIONS: &str =
+        "NEEDS NEED NEEDING REQUIRES REQUIRE REQUIRING WITH USING IF WHEN ONLY";
+    const FILLERS: &str = "A AN THE YOU HAVE HAS HOLD HOLDING CARRY CARRYING IS ARE SET HELD AND";
+    const DENIALS: &str = "NO NOT UNLESS WITHOUT";
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == fold(word));
+    if world.named(words).is_some() || !words.contains(text::is_space) {
+        return vec![(words.into(), true)];
+    }
+    let words = text::words(words).map(|it| it.trim_matches([',', '(', ')', '.'])).collect_vec();
+    let is_condition = is_in(CONDITIONS, words[0]) || is_in(DENIALS, words[0]);
+    let is_link = |word: &&&str| [CONDITIONS, FILLERS, DENIALS].iter().any(|it| is_in(it, word));
+    let (mut keys, mut holds) = (Vec::new(), true);
+    for (is_link, mut run) in &words.iter().chunk_by(is_link) {
+        if is_link {
+            holds = !run.any(|word| is_in(DENIALS, word));
+            continue;
+        }
+        let run = run.copied().collect_vec();
+        let whole = run.join(" ");
+        let is_meant =
+            |name: &&str| world.named(name).is_some() || (is_condition && fold(name) == *name);
+        match world.named(&whole) {
+            Some(_) => keys.push((whole, holds)),
+            None if run.iter().all(is_meant) => {
+                keys.extend(run.iter().map(|it| (it.to_string(), holds)))
+            }
+            None => return Vec::new(),
+        }
+    }
+    keys
+}
+
 /// Ids may hold spaces, so `DOWN 8 KEYS` parses. Only here do we learn that `8 KEYS` is no room,
 /// and can tell a missing slash from a missing colon. Returns whether the line was such a slip.
 fn misplaced_words(world: &mut World, line: LineId, span: Span) -> bool {
     let sources = Arc::clone(&world.sources);
-    let Some((first, rest)) = sources.slice(span).split_once(text::is_space) else { return false };
+    let written = sources.slice(span);
+    let mut cuts =
+        written.match_indices(text::is_space).take(8).map(|(at, _)| written.split_at(at));
+    let after_a_room = cuts.clone().filter(|it| resolve(world, it.0) != Destination::Broken).last();
+    let Some((first, rest)) = after_a_room.or_else(|| cuts.next()) else { return false };
     let rest = text::trim(rest);
     let mut meant = world[line].clone();
     let (message, replacement) = match (resolve(world, first), resolve(world, rest)) {
@@ -117,15 +156,21 @@ fn misplaced_words(world: &mut World, line: LineId, span: Span) -> bool {
             }
         }
         (destination, _) => {
-            let key = match world.named(rest) {
-                Some(Name::Object(object)) => Some(Need::that(Condition::held(object))),
-                Some(Name::Flag(flag)) => Some(Need::that(Condition::Flag(flag))),
+            let keys = keys_among(world, rest);
+            let need = |(name, holds): &(String, bool)| match world.named(name)? {
+                Name::Object(object) => {
+                    Some(Need { condition: Condition::held(object), holds: *holds })
+                }
+                Name::Flag(flag) => Some(Need { condition: Condition::Flag(flag), holds: *holds }),
                 _ => None,
             };
-            meant =
-                Line { destination, needs: key.into_iter().chain(meant.needs).collect(), ..meant };
-            if key.is_some() || !rest.contains(' ') {
-                ("a key needs a slash before it", format!("{first}/{rest}"))
+            let needs = keys.iter().filter_map(need).chain(meant.needs).collect();
+            meant = Line { destination, needs, ..meant };
+            if !keys.is_empty() {
+                let keys = keys
+                    .iter()
+                    .map(|(name, holds)| format!("/{}{name}", if *holds { "" } else { "!" }));
+                ("a key needs a slash before it", format!("{first}{}", keys.collect::<String>()))
             } else {
                 ("words follow the destination", format!("{first} \"{rest}\""))
             }

@@ -28,5 +28,6 @@ mod stories;
 #[cfg(unix)]
 mod terminal;
 mod verbs;
+mod work;
 mod workbench;
 mod worlds;
