@@ -9,15 +9,37 @@ use crate::transcript;
 use crate::world::World;
 
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WorldFile"))]
 pub(crate) struct File {
     pub(crate) name: String,
     /// None for `help.txt`, and for a transcript.
     pub(crate) role: Option<Role>,
     pub(crate) text: String,
+    /// The bytes that it was opened from, a character for each, unless they were just its text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(super) original: Option<String>,
+}
+
+impl File {
+    pub(super) fn new(name: &str, role: Option<Role>, text: String) -> Self {
+        Self { name: name.into(), role, text, original: None }
+    }
+
+    pub(super) fn opened_from(self, bytes: &[u8]) -> Self {
+        let original = (bytes != self.text.as_bytes())
+            .then(|| bytes.iter().map(|&it| char::from(it)).collect());
+        Self { original, ..self }
+    }
+
+    pub(super) fn original_bytes(&self) -> Option<Vec<u8>> {
+        self.original.as_ref().map(|it| it.chars().map(|c| c as u8).collect())
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Edition {
     pub(crate) name: String,
     /// The rooms come first, and the help last.
@@ -32,13 +54,12 @@ pub(crate) struct Edition {
 
 impl Edition {
     pub(crate) fn of(world: &World, help: Option<String>) -> Self {
-        let file = |file: &SourceFile| File {
+        let file = |file: &SourceFile| {
             // Where the author keeps the files is no business of the players.
-            name: file.name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
-            role: Some(file.role),
-            text: file.text.clone(),
+            let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            File::new(name, Some(file.role), file.text.clone())
         };
-        let help = help.map(|text| File { name: "help.txt".into(), role: None, text });
+        let help = help.map(|text| File::new("help.txt", None, text));
         let files = world.sources.files.iter().map(file).chain(help).collect();
         Self { name: world.name().into(), files, ..Self::default() }
     }
@@ -47,8 +68,9 @@ impl Edition {
     pub(crate) fn for_players(self, report: &Report) -> Self {
         let wins =
             report.proof.findings.win.iter().map(|win| transcript::of_commands(&win.commands));
-        let transcripts = wins.map(|text| File { name: "win.transcript".into(), role: None, text });
-        Self { transcripts: transcripts.collect(), ..self }
+        let transcripts = wins.map(|text| File::new("win.transcript", None, text));
+        let files = self.files.into_iter().map(|file| File { original: None, ..file }).collect();
+        Self { files, transcripts: transcripts.collect(), ..self }
     }
 
     pub(super) fn world_with_plays(&self) -> World {
@@ -77,14 +99,38 @@ impl Edition {
 
 /// JSON that cannot end the `<script>` that it stands in.
 pub(crate) fn embedded(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("strings and numbers always serialize");
-    json.replace('<', "\\u003c")
+    super::to_json(value).replace('<', "\\u003c")
 }
 
 /// The player's page with a world in it. Each blank is found before anything is filled in, so
 /// that a world's text is never taken for one.
 pub(crate) fn publish(player: &str, edition: &Edition) -> String {
-    let (head, rest) = player.split_once("{{title}}").expect("the page has a title");
-    let (body, tail) = rest.split_once("{{story}}").expect("the page has a place for the world");
-    [head, &markup(&edition.world().title()), body, &embedded(edition), tail].concat()
+    let (world, mut rest, mut page) = (edition.world(), player, String::new());
+    let blanks = [
+        ("{{language}}", markup(world.story.language.as_deref().unwrap_or("en"))),
+        ("{{metadata}}", metadata(&world)),
+        ("{{title}}", markup(&world.title())),
+        ("{{story}}", embedded(edition)),
+    ];
+    for (blank, filling) in blanks {
+        let (before, after) = rest.split_once(blank).expect("the page has each blank, in order");
+        page.extend([before, &filling]);
+        rest = after;
+    }
+    page + rest
+}
+
+/// The Treaty of Babel reads a page's identity from this.
+fn metadata(world: &World) -> String {
+    const IFID: &str = r#"prefix="ifiction: http://babel.ifarchive.org/protocol/iFiction/" property="ifiction:ifid""#;
+    let story = &world.story;
+    let tags = [
+        (IFID, &story.ifid),
+        (r#"name="author""#, &story.author),
+        (r#"name="description""#, &story.blurb),
+    ];
+    let tag = |(key, value): (&str, &Option<String>)| {
+        Some(format!(r#"<meta {key} content="{}">"#, markup(value.as_ref()?)))
+    };
+    tags.into_iter().filter_map(tag).collect()
 }

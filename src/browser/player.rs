@@ -4,23 +4,21 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::Edition;
+use super::scene::{Preview, Scene};
+use crate::error::Error;
+use crate::map;
+use crate::play::{self, Dialogue, Game, SaveStore, Tone, layout};
+use crate::world::World;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-
-use super::{Answer, Edition};
-use crate::error::Error;
-use crate::game;
-use crate::map;
-use crate::play::{self, Dialogue, Game, Passage, SaveStore, layout};
-use crate::text::{brief, fold, printable};
-use crate::world::World;
 
 type Saves = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-enum Request {
+pub(super) enum PlayerRequest {
     /// Starts a game, and takes the steps of the journal.
     Start {
         edition: Edition,
@@ -28,12 +26,32 @@ enum Request {
     },
     Step(Step),
     Map(()),
+    /// Of the text of a save.
+    Preview(String),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum PlayerAnswer {
+    Start {
+        turns: Vec<Turn>,
+        scene: Scene,
+    },
+    Step {
+        outcome: Outcome,
+        scene: Scene,
+    },
+    /// None if it is too large.
+    Map(Option<String>),
+    Preview(Option<Preview>),
 }
 
 /// What is needed to repeat something that the player did.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-enum Step {
+pub(super) enum Step {
     Type { line: String, saves: Saves },
     Load { name: String, text: String },
 }
@@ -66,7 +84,7 @@ impl SaveStore for Rc<RefCell<Loan>> {
 }
 
 self_cell::self_cell!(
-    struct Sitting {
+    struct Session {
         owner: World,
         #[not_covariant]
         dependent: Game,
@@ -75,7 +93,7 @@ self_cell::self_cell!(
 
 /// Answers the requests of a page that plays.
 #[derive(Default)]
-pub struct Player(Option<Sitting>);
+pub struct Player(Option<Session>);
 
 impl Player {
     /// From JSON to JSON.
@@ -83,43 +101,56 @@ impl Player {
         super::serve(request, |request| self.answer(request))
     }
 
-    fn answer(&mut self, request: Request) -> Answer {
+    fn answer(&mut self, request: PlayerRequest) -> Result<PlayerAnswer, String> {
+        use {PlayerAnswer as Answer, PlayerRequest as Request};
         if let Request::Start { edition, .. } = &request {
-            let sitting = Sitting::try_new(edition.world_with_plays(), |it| {
+            let session = Session::try_new(edition.world_with_plays(), |it| {
                 Game::new(it, &edition.options())
             });
-            self.0 = Some(sitting.map_err(|error| error.0)?);
+            self.0 = Some(session.map_err(|error| error.0)?);
         }
-        let sitting = self.0.as_mut().ok_or("no game has been started")?;
-        Ok(sitting.with_dependent_mut(|world, game| match request {
+        let session = self.0.as_mut().ok_or("no game has been started")?;
+        Ok(session.with_dependent_mut(|world, game| match request {
             Request::Start { edition, journal } => {
                 (game.help, game.is_catching_up) = (edition.help(), true);
                 let opening = Turn { passages: typeset(game), ..Turn::default() };
                 let turns = journal.into_iter().map(|step| take(game, step).turn);
                 let turns = std::iter::once(opening).chain(turns).collect_vec();
                 game.is_catching_up = false;
-                json!({ "turns": turns, "scene": scene(world, game) })
+                Answer::Start { turns, scene: Scene::new(world, game) }
             }
             Request::Step(step) => {
-                json!({ "outcome": take(game, step), "scene": scene(world, game) })
+                Answer::Step { outcome: take(game, step), scene: Scene::new(world, game) }
             }
-            Request::Map(()) => map::explored(world, game).into(),
+            Request::Map(()) => Answer::Map(map::explored(world, game).into()),
+            Request::Preview(text) => Answer::Preview(Preview::new(world, &text)),
         }))
     }
 }
 
 /// Something that the player did, and the answer.
 #[derive(Default, Serialize)]
-struct Turn {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Turn {
     prompt: Option<&'static str>,
     /// None for the opening, and for a save that could not be loaded.
     step: Option<Step>,
-    passages: Vec<Value>,
+    passages: Vec<Passage>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+struct Passage {
+    tone: Tone,
+    text: String,
+    is_drawing: bool,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Outcome {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Outcome {
     turn: Turn,
     written: Saves,
     has_left: bool,
@@ -148,40 +179,13 @@ fn take(game: &mut Game, step: Step) -> Outcome {
 }
 
 /// What has been said since the last call.
-fn typeset(game: &mut Game) -> Vec<Value> {
-    let typeset = |passage: &Passage| {
+fn typeset(game: &mut Game) -> Vec<Passage> {
+    let typeset = |passage: &play::Passage| {
         let lines = passage.lines();
         let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
-        json!({ "tone": passage.tone, "text": lines.join("\n"), "isDrawing": is_drawing })
+        Passage { tone: passage.tone, text: lines.join("\n"), is_drawing }
     };
     let passages = game.passages();
     passages.iter().for_each(|passage| game.note_words(&passage.lines().join(" ")));
     passages.iter().map(typeset).collect()
-}
-
-/// All that the page shows around the text.
-fn scene(world: &World, game: &mut Game) -> Value {
-    let is_roaming = game.prompt() == Some(play::COMMAND_PROMPT) && game.ending().is_none();
-    let exits = if is_roaming { game.visible_exits() } else { Vec::new() };
-    let exits = exits.into_iter().map(|exit| exit.0).collect_vec();
-    let taps = if is_roaming { game.taps(&exits) } else { Default::default() };
-    let in_sight = game::in_sight(world, game.state()).into_iter();
-    let things = in_sight.filter(|&it| is_roaming && !world[it].is_scenery).map(|object| {
-        let name = printable(&fold(world.object_name(object)));
-        json!({ "name": name, "isHeld": game.state().holds(object) })
-    });
-    json!({
-        "title": world.title(),
-        "opening": world.start.map(|room| world.description(room)),
-        "room": world.room_name(game.state().room()).map(printable),
-        "roomId": brief(world.room_id(game.state().room())),
-        "score": game.score(),
-        "question": game.prompt().filter(|&prompt| prompt != play::COMMAND_PROMPT),
-        "hasEnded": game.ending().is_some(),
-        "exits": exits.iter().map(|exit| printable(exit)).collect_vec(),
-        "taps": taps,
-        "things": things.collect_vec(),
-        "words": game.offered(),
-        "save": game.saved(),
-    })
 }

@@ -1,28 +1,29 @@
-//! What the studio asks about the world in its editor. Positions count UTF-16 units in one file.
+//! What the studio asks, and the answers.
 
 use itertools::Itertools;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::uploads::{self, Upload};
-use super::{Answer, Edition, publish};
-use crate::check::{self, Options, Report, Traps};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::editor::highlight::highlight;
-use crate::editor::{completion, fixes, names, rename};
-use crate::format;
+use super::downloads::{self, Download};
+use super::draft::{Completion, Cursor, Description, Draft, Edit, Finding, Marks, Place};
+use super::uploads::{self, Opened, Sample, Upload};
+use super::{Edition, publish, to_json};
+use crate::check::{self, Options, Report, Traps, Verdict};
+use crate::diagnostic::Diagnostic;
 use crate::map::{self, Notation};
 use crate::text;
-use crate::world::{Name, World};
 
-/// More than this help nobody.
-const MOST_FINDINGS: usize = 500;
+const MOST_ENDINGS: usize = 500;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-enum Request {
+pub(super) enum StudioRequest {
     Samples(()),
-    Open(Vec<Upload>),
+    Open {
+        uploads: Vec<Upload>,
+        current: Edition,
+    },
+    Download(Edition),
     /// The requests below are about the edition that was last read.
     Read(Edition),
     Marks(()),
@@ -43,21 +44,53 @@ enum Request {
     },
 }
 
-#[derive(Clone, Copy, Deserialize)]
-struct Cursor {
-    file: usize,
-    at: u32,
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum StudioAnswer {
+    Samples(Vec<Sample>),
+    Open(Opened),
+    Download(Vec<Download>),
+    /// Its title.
+    Read(String),
+    Marks(Marks),
+    Complete(Option<Completion>),
+    Describe(Option<Description>),
+    Rename(Vec<Edit>),
+    Format(Vec<Edit>),
+    Prove(Proof),
+    Draw(Drawing),
+    Solve(Vec<String>),
+    Publish(String),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Proof {
+    verdict: Verdict,
+    traps: Option<Traps>,
+    is_safe: bool,
+    has_every_trap: bool,
+    counts_drops: bool,
+    has_carry_limit: bool,
+    /// The id and the name of each room that ends the game.
+    endings: Vec<(String, Option<String>)>,
+    findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Drawing {
+    svg: String,
+    /// Where the text of each room stands, by the id that the picture gives it.
+    rooms: Vec<(String, Place)>,
 }
 
 /// Answers the requests of the studio's editor and prover.
 #[derive(Default)]
-pub struct Studio(Option<Draft>);
-
-struct Draft {
-    edition: Edition,
-    world: World,
-    /// For each file, the UTF-16 units before each of its bytes, and before its end.
-    units: Vec<Vec<u32>>,
+pub struct Studio {
+    draft: Option<Draft>,
     /// Kept for the map.
     proof: Option<check::Proof>,
 }
@@ -66,189 +99,89 @@ impl Studio {
     /// From JSON to JSON.
     /// While a proof runs, `so_far` is given the findings in JSON whenever there is a new trap.
     pub fn serve(&mut self, request: &[u8], so_far: &dyn Fn(&str)) -> String {
-        super::serve(request, |request| match request {
-            Request::Samples(()) => Ok(json!(uploads::samples())),
-            Request::Open(files) => uploads::open(files),
-            Request::Read(edition) => Ok(self.0.insert(Draft::new(edition)).world.title().into()),
-            other => self.0.as_mut().ok_or("no world has been read")?.answer(other, so_far),
-        })
-    }
-}
-
-fn units_before(text: &str) -> Vec<u32> {
-    let (mut units, mut total) = (Vec::with_capacity(text.len() + 1), 0);
-    for c in text.chars() {
-        units.extend(std::iter::repeat_n(total, c.len_utf8()));
-        total += c.len_utf16() as u32;
-    }
-    units.push(total);
-    units
-}
-
-impl Draft {
-    fn new(edition: Edition) -> Self {
-        let world = edition.world();
-        let units = world.sources.files.iter().map(|file| units_before(&file.text)).collect();
-        Self { edition, world, units, proof: None }
+        super::serve(request, |request| self.answer(request, so_far))
     }
 
-    fn answer(&mut self, request: Request, so_far: &dyn Fn(&str)) -> Answer {
-        // Marks and completion come with every keystroke, and have no use for transcripts.
-        if matches!(request, Request::Prove { .. } | Request::Solve(()) | Request::Publish { .. }) {
-            self.world = self.edition.world_with_plays();
-        }
-        let (world, options) = (&self.world, self.edition.options());
+    fn answer(
+        &mut self,
+        request: StudioRequest,
+        so_far: &dyn Fn(&str),
+    ) -> Result<StudioAnswer, String> {
+        use {StudioAnswer as Answer, StudioRequest as Request};
+        let draft = self.draft.as_mut().ok_or("no world has been read");
         Ok(match request {
-            Request::Marks(()) => self.marks(),
-            Request::Complete(cursor) => json!(self.complete(cursor)),
-            Request::Describe(cursor) => json!(self.name_at(cursor).map(|(name, span)| {
-                let (text, declaration) = (names::describe(world, name), world.declaration(name));
-                json!({ "place": self.place(span), "text": text, "declaration": self.place(declaration) })
-            })),
-            Request::Rename { cursor, name: new } => {
-                let (name, _) = self.name_at(cursor).ok_or("there is no name here")?;
-                let uses = rename::rename(world, name, text::trim(&new))?;
-                uses.into_iter().map(|span| self.edit(span, text::trim(&new))).collect()
+            Request::Samples(()) => Answer::Samples(uploads::samples()),
+            Request::Open { uploads, current } => Answer::Open(uploads::open(uploads, current)?),
+            Request::Download(edition) => Answer::Download(downloads::files(&edition)),
+            Request::Read(edition) => {
+                self.proof = None;
+                Answer::Read(self.draft.insert(Draft::new(edition)).world.title())
             }
-            Request::Format(()) => self.format()?,
+            Request::Marks(()) => Answer::Marks(draft?.marks()),
+            Request::Complete(cursor) => Answer::Complete(draft?.complete(cursor)),
+            Request::Describe(cursor) => Answer::Describe(draft?.describe(cursor)),
+            Request::Rename { cursor, name } => {
+                Answer::Rename(draft?.rename(cursor, text::trim(&name))?)
+            }
+            Request::Format(()) => Answer::Format(draft?.format()?),
             Request::Prove { drops } => {
-                let show = |found: Vec<Diagnostic>| so_far(&json!(self.findings(&found)).to_string());
-                let report = check::check_until(world, &Options { drops, ..options }, &Default::default(), &show);
+                let draft = draft?.with_plays();
+                let show = |found: Vec<Diagnostic>| so_far(&to_json(&draft.findings(&found)));
+                let options = Options { drops, ..draft.edition.options() };
+                let report = check::check_until(&draft.world, &options, &Default::default(), &show);
                 let report = report.map_err(|it| it.0)?;
-                let answer = self.proved(&report);
+                let answer = Answer::Prove(proved(draft, &report));
                 self.proof = Some(report.proof);
                 answer
             }
-            Request::Draw(()) => self.draw()?,
+            Request::Draw(()) => Answer::Draw(draw(draft?, self.proof.take())?),
             Request::Solve(()) => {
+                let draft = draft?.with_plays();
+                let options = draft.edition.options();
                 let quickly = Options { budget: options.budget / 20, ..options };
-                json!(check::solve(world, &quickly).map_err(|it| it.0)?.commands)
+                Answer::Solve(check::solve(&draft.world, &quickly).map_err(|it| it.0)?.commands)
             }
             Request::Publish { player } => {
-                let report = check::check(world, &options).map_err(|it| it.0)?;
-                if let Some(error) = report.diagnostics.iter().find(|found| found.is_error()) {
-                    return Err(format!("A world with errors cannot be published: {}.", error.message));
-                }
-                publish(&player, &self.edition.clone().for_players(&report)).into()
+                Answer::Publish(published(draft?.with_plays(), &player)?)
             }
-            Request::Samples(()) | Request::Open(_) | Request::Read(_) => Value::Null,
         })
     }
+}
 
-    fn offset(&self, cursor: Cursor) -> Option<u32> {
-        let (units, file) = (self.units.get(cursor.file)?, &self.world.sources.files[cursor.file]);
-        let at = units.partition_point(|&before| before < cursor.at).min(file.text.len());
-        Some(file.whole().start + at as u32)
+fn proved(draft: &Draft, report: &Report) -> Proof {
+    let (world, proof) = (&draft.world, &report.proof);
+    let endings = proof.endings(world).filter_map(|line| world[line].room()).dedup();
+    let endings =
+        endings.map(|room| (world.room_id(room).into(), world.room_name(room).map(Into::into)));
+    Proof {
+        verdict: report.verdict(),
+        traps: proof.traps(),
+        is_safe: proof.traps() == Some(Traps::None)
+            && proof.open_questions().is_empty()
+            && !world.has_errors(),
+        has_every_trap: proof.findings.has_every_trap,
+        counts_drops: proof.findings.counts_drops,
+        has_carry_limit: world.story.carry.is_some(),
+        endings: endings.take(MOST_ENDINGS).collect(),
+        findings: draft.findings(&report.diagnostics),
     }
+}
 
-    fn name_at(&self, cursor: Cursor) -> Option<(Name, Span)> {
-        names::at(&self.world, self.offset(cursor)?)
-    }
+fn draw(draft: &Draft, proof: Option<check::Proof>) -> Result<Drawing, String> {
+    let world = &draft.world;
+    let proof = proof.filter(|_| world.start.is_some()).ok_or("There are no rooms yet.")?;
+    let goal = draft.edition.options().goal_in(world).map_err(|it| it.0)?;
+    let svg = map::draw(world, goal.as_ref(), Notation::Svg, Some(|| proof)).map_err(|it| it.0)?;
+    let rooms = world
+        .places()
+        .map(|it| (text::brief(world.room_id(it)), draft.place(world.room_syntax(it).id)));
+    Ok(Drawing { svg, rooms: rooms.collect() })
+}
 
-    fn range(&self, span: Span) -> (usize, u32, u32) {
-        let index = self.world.sources.index_at(span.start);
-        let units = |offset| self.units[index][self.world.sources.files[index].local(offset)];
-        (index, units(span.start), units(span.end))
-    }
-
-    fn place(&self, span: Span) -> Value {
-        let (file, from, to) = self.range(span);
-        json!({ "file": file, "from": from, "to": to })
-    }
-
-    fn edit(&self, span: Span, insert: &str) -> Value {
-        let mut edit = self.place(span);
-        edit["insert"] = insert.into();
-        edit
-    }
-
-    fn findings(&self, found: &[Diagnostic]) -> Vec<Value> {
-        let finding = |found: &Diagnostic| {
-            let fixes = fixes::quick_fixes(&self.world, found).into_iter();
-            let fixes =
-                fixes.map(|it| json!({ "title": it.title, "edit": self.edit(it.span, &it.text) }));
-            json!({
-                "place": self.place(found.span()),
-                "code": found.lint.code,
-                "severity": found.lint.severity,
-                "message": found.message,
-                "reasons": found.reasons(),
-                "inFull": found.in_full(),
-                "commands": found.commands,
-                "isSubsumed": found.subsumed,
-                "fixes": fixes.collect_vec(),
-            })
-        };
-        found.iter().take(MOST_FINDINGS).map(finding).collect()
-    }
-
-    fn marks(&self) -> Value {
-        let styles = self.world.sources.files.iter().map(|file| {
-            let styled = highlight(&self.world, file).into_iter();
-            styled
-                .map(|(span, style)| (self.range(span), style))
-                .map(|((_, from, to), style)| (from, to, style))
-                .collect_vec()
-        });
-        json!({ "styles": styles.collect_vec(), "findings": self.findings(&check::without_proof(&self.world)) })
-    }
-
-    fn complete(&self, cursor: Cursor) -> Option<Value> {
-        let offset = self.offset(cursor)?;
-        let (span, offers) =
-            completion::complete(&self.world, self.world.sources.file_at(offset), offset)?;
-        Some(json!({ "from": self.range(span).1, "offers": offers }))
-    }
-
-    /// Row by row where it can be, so that the cursor keeps its place.
-    fn format(&self) -> Answer {
-        let mut edits = Vec::new();
-        for file in &self.world.sources.files {
-            let refusal = |fault: &Diagnostic| format!("Mend this first: {}.", fault.message);
-            let new = format::format(&self.world, file).map_err(refusal)?;
-            let [old_rows, new_rows] =
-                [&file.text, &new].map(|text| text.split('\n').collect_vec());
-            let pairs = if old_rows.len() == new_rows.len() {
-                old_rows.into_iter().zip(new_rows).collect()
-            } else {
-                vec![(&*file.text, &*new)]
-            };
-            let changed = pairs.into_iter().filter(|(old, new)| old != new);
-            edits.extend(changed.map(|(old, new)| self.edit(file.span_of(old), new)));
-        }
-        Ok(edits.into())
-    }
-
-    fn proved(&self, report: &Report) -> Value {
-        let (world, proof) = (&self.world, &report.proof);
-        let endings = proof.endings(world).filter_map(|line| world[line].room()).dedup();
-        let endings = endings.map(|room| (world.room_id(room), world.room_name(room)));
-        json!({
-            "verdict": report.verdict(),
-            "traps": proof.traps(),
-            "isSafe": proof.traps() == Some(Traps::None) && proof.open_questions().is_empty() && !world.has_errors(),
-            "hasEveryTrap": proof.findings.has_every_trap,
-            "countsDrops": proof.findings.counts_drops,
-            "hasCarryLimit": world.story.carry.is_some(),
-            "endings": endings.take(MOST_FINDINGS).collect_vec(),
-            "findings": self.findings(&report.diagnostics),
-        })
-    }
-
-    /// The picture, and where the text of each room stands, by the id that the picture gives it.
-    fn draw(&mut self) -> Answer {
-        let proof = self
-            .proof
-            .take()
-            .filter(|_| self.world.start.is_some())
-            .ok_or("There are no rooms yet.")?;
-        let (world, options) = (&self.world, self.edition.options());
-        let goal = options.goal_in(world).map_err(|it| it.0)?;
-        let svg =
-            map::draw(world, goal.as_ref(), Notation::Svg, Some(|| proof)).map_err(|it| it.0)?;
-        let rooms = world
-            .places()
-            .map(|it| (text::brief(world.room_id(it)), self.place(world.room_syntax(it).id)));
-        Ok(json!({ "svg": svg, "rooms": rooms.collect_vec() }))
+fn published(draft: &Draft, player: &str) -> Result<String, String> {
+    let report = check::check(&draft.world, &draft.edition.options()).map_err(|it| it.0)?;
+    match report.diagnostics.iter().find(|found| found.is_error()) {
+        Some(error) => Err(format!("A world with errors cannot be published: {}.", error.message)),
+        None => Ok(publish(player, &draft.edition.clone().for_players(&report))),
     }
 }

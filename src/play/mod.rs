@@ -1,4 +1,4 @@
-//! One sitting: takes typed lines, and answers in text. It knows no terminal and no file.
+//! One game in progress: takes typed lines, and answers in text. It knows no terminal and no file.
 
 mod hint;
 mod history;
@@ -19,6 +19,7 @@ use indexmap::IndexSet;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
 pub(crate) use saves::SaveStore;
+pub(crate) use taps::Taps;
 
 use crate::check::Options;
 use crate::error::Error;

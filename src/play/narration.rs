@@ -10,6 +10,7 @@ use crate::world::{Ending, LineId, ObjectId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Tone {
     /// A room's paragraphs, which a terminal may wrap anew and set apart.
     Description,

@@ -60,7 +60,7 @@ impl Game<'_> {
         Ok(older.cloned().unwrap_or(name))
     }
 
-    /// The game as a save holds it. A page knows its place by this text, which has never had an ending.
+    /// The game as a save holds it. A page knows its place by this, which has never had an ending.
     pub(crate) fn saved(&self) -> String {
         save::write(self.world, &self.state, &self.opponent, &self.memory, None)
     }

@@ -18,6 +18,7 @@ const MOST_WORDS: usize = 24;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Taps {
     /// People and parts of the scene, which no list of objects names.
     scenery: Vec<String>,

@@ -3,7 +3,7 @@
 import { decompress } from "lzma1";
 import { find } from "./dom";
 import { toBytes } from "./packing";
-import type { Finding, Reply, Services } from "./protocol";
+import type { Answers, Finding, Reply, Requests, Service } from "./protocol";
 
 /** The code of worker.ts, which the build puts here. */
 declare const WORKER: string;
@@ -20,20 +20,20 @@ export async function compile(): Promise<WebAssembly.Module> {
 
 const workerUrl = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
 
-type Part<Pair, Index extends 0 | 1> = Pair extends [unknown, unknown] ? Pair[Index] : never;
+
 
 interface Waiter {
   resolve(answer: unknown): void;
   reject(why: Error): void;
 }
 
-export class Core<Service extends keyof Services> {
+export class Core<Name extends Service> {
   private worker: Worker | undefined;
   private waiting: Waiter[] = [];
 
   constructor(
     private readonly module: WebAssembly.Module,
-    private readonly service: Service,
+    private readonly service: Name,
     private readonly progressed: (soFar: Finding[]) => void = () => undefined,
   ) {}
 
@@ -46,10 +46,7 @@ export class Core<Service extends keyof Services> {
     return this.worker !== undefined;
   }
 
-  ask<Kind extends keyof Services[Service]>(
-    kind: Kind,
-    body: Part<Services[Service][Kind], 0>,
-  ): Promise<Part<Services[Service][Kind], 1>> {
+  ask<Kind extends keyof Requests[Name] & keyof Answers[Name]>(kind: Kind, body: Requests[Name][Kind]): Promise<Answers[Name][Kind]> {
     this.worker ??= this.spawn();
     this.worker.postMessage([this.service, { [kind]: body }]);
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
@@ -71,7 +68,7 @@ export class Core<Service extends keyof Services> {
       if ("crash" in reply) crash(reply.crash);
       else if ("progress" in reply) this.progressed(reply.progress);
       else if ("error" in reply) this.waiting.shift()?.reject(new Error(reply.error));
-      else this.waiting.shift()?.resolve(reply.ok);
+      else this.waiting.shift()?.resolve(Object.values(reply.ok)[0]);
     };
     return worker;
   }

@@ -1,13 +1,13 @@
 // Runs the core. The first message is its module; each later one is a request, answered in order.
 
-import type { Reply, Services } from "./protocol";
+import type { Reply, Service } from "./protocol";
 
-type Exports = Record<keyof Services, () => number> & {
+type Exports = Record<Service, () => number> & {
   memory: WebAssembly.Memory;
   buffer(length: number): number;
 };
 
-function exchange(core: Exports, service: keyof Services, request: unknown): Reply {
+function exchange(core: Exports, service: Service, request: unknown): Reply {
   const bytes = (length: number): Uint8Array => {
     // Asking for room may grow the memory, which detaches its old buffer.
     const start = core.buffer(length) >>> 0;
@@ -28,7 +28,7 @@ onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>): void => {
   };
   const instance = new WebAssembly.Instance(module, { page: { progress } });
   const core = instance.exports as unknown as Exports;
-  onmessage = ({ data: [service, request] }: MessageEvent<[keyof Services, unknown]>): void => {
+  onmessage = ({ data: [service, request] }: MessageEvent<[Service, unknown]>): void => {
     try {
       postMessage(exchange(core, service, request));
     } catch (error) {

@@ -1,0 +1,161 @@
+// Written from src/browser by `ADVC_BLESS=1 cargo test --lib protocol`.
+
+export type Completion = { from: number, 
+/**
+ * Each name, and what it is.
+ */
+offers: Array<[string, string]>, };
+
+export type Cursor = { file: number, at: number, };
+
+export type Description = { place: Place, text: string, 
+/**
+ * None for a word of the language.
+ */
+declaration: Place | null, };
+
+export type Download = { path: string, bytes: Array<number>, };
+
+export type Drawing = { svg: string, 
+/**
+ * Where the text of each room stands, by the id that the picture gives it.
+ */
+rooms: Array<[string, Place]>, };
+
+export type Edit = { insert: string, file: number, from: number, to: number, };
+
+export type Edition = { name: string, 
+/**
+ * The rooms come first, and the help last.
+ */
+files: Array<WorldFile>, 
+/**
+ * The texts of its transcripts. A published page has only one, which wins.
+ */
+transcripts: Array<WorldFile>, goals: Array<string>, 
+/**
+ * In digits, since JavaScript's numbers are too small.
+ */
+seed: string | null, forfeit: boolean, };
+
+export type Finding = { place: Place, code: string, severity: Severity, message: string, 
+/**
+ * Why it is so, and the way out.
+ */
+reasons: Array<string>, inFull: string, commands: Array<string> | null, isSubsumed: boolean, fixes: Array<Fix>, };
+
+export type Fix = { title: string, edit: Edit, 
+/**
+ * The part of the new text that the author is to write over.
+ */
+placeholder: string | null, };
+
+export type Marks = { 
+/**
+ * For each file, from where to where each style holds.
+ */
+styles: Array<Array<[number, number, Style]>>, findings: Array<Finding>, };
+
+export type Opened = { editions: Array<Edition>, 
+/**
+ * The one edition is the open world, with files that it lacked.
+ */
+isCompletion: boolean, 
+/**
+ * The files that hold bytes which are not text.
+ */
+damaged: Array<string>, };
+
+export type Outcome = { turn: Turn, written: { [key in string]: string }, hasLeft: boolean, };
+
+export type Passage = { tone: Tone, text: string, isDrawing: boolean, };
+
+export type Place = { file: number, from: number, to: number, };
+
+export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "map": string | null } | { "preview": Preview | null };
+
+export type PlayerRequest = { "start": { edition: Edition, journal: Array<Step>, } } | { "step": Step } | { "map": null } | { "preview": string };
+
+export type Preview = { room: string | null, score: [number, number] | null, };
+
+export type Proof = { verdict: Verdict, traps: Traps | null, isSafe: boolean, hasEveryTrap: boolean, countsDrops: boolean, hasCarryLimit: boolean, 
+/**
+ * The id and the name of each room that ends the game.
+ */
+endings: Array<[string, string | null]>, findings: Array<Finding>, };
+
+export type Role = "rooms" | "table" | "objects" | "synonyms";
+
+export type Sample = { about: string, edition: Edition, };
+
+export type Scene = { title: string, ifid: string | null, 
+/**
+ * The first room's description, by which an earlier release knew a game.
+ */
+opening: string, room: string | null, roomId: string, 
+/**
+ * Now, and at most.
+ */
+score: [number, number] | null, 
+/**
+ * The prompt, if it asks for something other than a command.
+ */
+question: string | null, hasEnded: boolean, exits: Array<string>, things: Array<Thing>, taps: Taps, words: Array<string>, save: string, };
+
+export type Severity = "warning" | "error";
+
+export type Step = { "type": { line: string, saves: { [key in string]: string }, } } | { "load": { name: string, text: string, } };
+
+export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "publish": string };
+
+export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": { drops: boolean, } } | { "draw": null } | { "solve": null } | { "publish": { player: string, } };
+
+export type Style = "comment" | "keyword" | "room" | "object" | "flag" | "counter" | "command" | "text" | "number" | "title" | "separator";
+
+export type Taps = { 
+/**
+ * People and parts of the scene, which no list of objects names.
+ */
+scenery: Array<string>, 
+/**
+ * For any thing: the usual ones, and those of the story that the player has read.
+ */
+verbs: Array<string>, 
+/**
+ * Whole commands whose words the player has read.
+ */
+phrases: Array<string>, 
+/**
+ * Ways that the player knows of, and that are shut.
+ */
+blockedExits: Array<string>, 
+/**
+ * To the question that is open; or the command that a hint has named.
+ */
+answers: Array<string>, canWait: boolean, };
+
+export type Thing = { name: string, isHeld: boolean, };
+
+export type Tone = "description" | "prose" | "title" | "room-name" | "object" | "note" | "ending";
+
+export type Traps = "none" | "found" | "undecided";
+
+export type Turn = { prompt: string | null, 
+/**
+ * None for the opening, and for a save that could not be loaded.
+ */
+step: Step | null, passages: Array<Passage>, };
+
+export type Upload = { folder: string, name: string, bytes: Array<number>, };
+
+export type Verdict = "winnable" | "unwinnable" | "undecided" | "no-goal";
+
+export type WorldFile = { name: string, 
+/**
+ * None for `help.txt`, and for a transcript.
+ */
+role: Role | null, text: string, 
+/**
+ * The bytes that it was opened from, a character for each, unless they were just its text.
+ */
+original?: string, };

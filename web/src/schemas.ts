@@ -1,0 +1,43 @@
+// The shapes of what the pages store. Anything may be in a browser's storage, so it is checked.
+
+import * as v from "valibot";
+import type { Edition, Turn, WorldFile } from "./protocol";
+
+const file: v.GenericSchema<unknown, WorldFile> = v.object({
+  name: v.string(),
+  role: v.nullable(v.picklist(["rooms", "table", "objects", "synonyms"])),
+  text: v.string(),
+  original: v.optional(v.string()),
+});
+
+export const edition: v.GenericSchema<unknown, Edition> = v.object({
+  name: v.string(),
+  files: v.pipe(v.array(file), v.nonEmpty()),
+  transcripts: v.optional(v.array(file), []),
+  goals: v.array(v.string()),
+  seed: v.nullable(v.string()),
+  forfeit: v.boolean(),
+});
+
+const step = v.union([
+  v.object({ type: v.object({ line: v.string(), saves: v.record(v.string(), v.string()) }) }),
+  v.object({ load: v.object({ name: v.string(), text: v.string() }) }),
+]);
+
+const tone = v.picklist(["description", "prose", "title", "room-name", "object", "note", "ending"]);
+
+const turn: v.GenericSchema<unknown, Turn> = v.object({
+  prompt: v.nullable(v.string()),
+  step: v.nullable(step),
+  passages: v.array(v.object({ tone, text: v.string(), isDrawing: v.boolean() })),
+});
+
+/** Enough to come back to a game, even if its world has changed since. */
+export const bookmark = v.object({
+  seed: v.fallback(v.string(), "0"),
+  // The save alone keeps the place.
+  turns: v.fallback(v.array(turn), []),
+  save: v.string(),
+  roomId: v.fallback(v.string(), ""),
+});
+export type Bookmark = v.InferOutput<typeof bookmark>;
