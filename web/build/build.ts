@@ -1,29 +1,23 @@
 // Rebuilds dist/. It needs a Rust that has the target wasm32-unknown-unknown.
 
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashOfInputs, STAMP, WEB } from "./inputs";
-import { crates, packedModule } from "./wasm";
+import { notices } from "./notices";
+import { packedModule } from "./wasm";
 
 const ENDS_ELEMENT = /<!--|<\/script/i;
 
 const read = (path: string): string => readFileSync(join(WEB, path), "utf8");
 
-/** A page only unpacks, and the encoder is four fifths of lzma1. */
-const withoutEncoder: Plugin = {
-  name: "without-encoder",
-  setup: (it) =>
-    it.onLoad({ filter: /lzma1.lib.encoder/ }, () => ({ contents: "export class Encoder {}" })),
-};
-
-/** The code, and the npm packages in it with their licences. */
+/** The code, and the npm packages in it. */
 async function bundle(
   entry: string,
   define: Record<string, string> = {},
 ): Promise<[string, string[]]> {
   const { outputFiles, metafile } = await build({
-    plugins: [withoutEncoder],
+    
     absWorkingDir: WEB,
     entryPoints: [`src/${entry}`],
     bundle: true,
@@ -38,9 +32,7 @@ async function bundle(
   const names = Object.keys(metafile.inputs).flatMap(
     (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
   );
-  const credit = (name: string): string =>
-    `${name}: ${JSON.parse(read(`node_modules/${name}/package.json`)).license}`;
-  return [code, [...new Set(names)].sort().map(credit)];
+  return [code, [...new Set(names)].sort()];
 }
 
 const [worker] = await bundle("worker.ts");
@@ -54,7 +46,7 @@ for (const page of ["player", "studio"]) {
     style: `<style>${(await bundle(`${page}/page.css`))[0]}</style>`,
     script: `<script>${script}</script>`,
     core: `<script id="core" type="text/plain">${core}</script>`,
-    credits: `<!--\nadvc\n${read("../LICENSE")}\nIt includes:\n${[...crates(), ...packages].join("\n")}\n-->`,
+    credits: await notices(packages),
   };
   const fill = (whole: string, name: string): string => parts[name] ?? whole;
   const html = read(`src/${page}/page.html`).replace(/<!-- (\w+) -->/g, fill);

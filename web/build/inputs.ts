@@ -13,6 +13,7 @@ const INPUTS = [
   "../Cargo.toml",
   "build",
   "core/src",
+  "core/about.toml",
   "core/Cargo.toml",
   "core/Cargo.lock",
   "package-lock.json",

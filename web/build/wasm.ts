@@ -36,10 +36,4 @@ export function packedModule(page: string): string {
   return toText(compress(readFileSync(join(CORE, "target", TARGET, page, "advc_web.wasm")), 9));
 }
 
-/** Each crate in the module, with its licence. */
-export function crates(): string[] {
-  const listing = ["--edges", "normal,no-proc-macro", "--prefix", "none", "--format", "{p} {l}"];
-  const rows = cargo("tree", ...listing).split("\n");
-  const credits = rows.map((row) => row.replace(/ v\d\S*/, ":").replace(" (*)", ""));
-  return [...new Set(credits)].filter((row) => row && !row.startsWith("advc")).sort();
-}
+
