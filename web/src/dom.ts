@@ -35,7 +35,11 @@ export function fileName(title: string): string {
   return [...words.join("-")].slice(0, 60).join("");
 }
 
-export function download(name: string, content: BlobPart): void {
+/** A frame may forbid downloads, and gives no sign of it, so in one the reader is told. */
+export function download(name: string, content: BlobPart, say: (sentence: string) => void = notify): void {
+  if (self !== top) {
+    say(`If ${name} did not arrive, the frame around this page forbids downloads. Open it in a tab of its own.`);
+  }
   const link = element("a", "");
   link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
@@ -56,11 +60,41 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Shows a sentence until it is dismissed. */
-export function notify(sentence: string): void {
+/** The core puts names between backticks. */
+export function worded(text: string): (Node | string)[] {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+}
+
+/** Asks in the page itself, since a frame may forbid `confirm`. */
+export function agrees(question: string, yes: string): Promise<boolean> {
+  const dialog = element("dialog", "", element("p", "", question));
+  dialog.setAttribute("aria-label", question);
+  const answers = [button("Keep it", "", () => dialog.close()), button(yes, "", () => dialog.close(yes))];
+  dialog.append(element("div", "choices", ...answers));
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === yes);
+    };
+  });
+}
+
+/** Takes down what was said about a topic. */
+export function retract(topic: string): void {
+  for (const notice of find("#notices").querySelectorAll("p")) {
+    if (notice.dataset.topic === topic) notice.remove();
+  }
+}
+
+/** Shows a sentence until it is dismissed, or until there is news of its topic. */
+export function notify(sentence: string, topic: string = sentence): void {
   const notices = find("#notices");
   if ([...notices.querySelectorAll("span")].some((it) => it.textContent === sentence)) return;
-  const notice = element("p", "notice", element("span", "", sentence));
+  retract(topic);
+  const notice = element("p", "notice", element("span", "", ...worded(sentence)));
+  notice.dataset.topic = topic;
   notice.append(button("Dismiss", "quiet", () => notice.remove()));
   notices.append(notice);
   if (notices.children.length > 3) notices.firstElementChild?.remove();

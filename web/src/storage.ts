@@ -1,5 +1,7 @@
 // The browser's storage under one prefix. What it refuses is kept in memory for this visit.
 
+import { safeParse, type GenericSchema } from "valibot";
+
 export class PrefixedStorage {
   private readonly refused = new Map<string, string>();
 
@@ -20,8 +22,9 @@ export class PrefixedStorage {
   }
 
   /** Undefined if it is missing or damaged. */
-  read<Value>(key: string): Value | undefined {
-    return attempt(() => JSON.parse(this.get(key) ?? ""));
+  read<Value>(key: string, schema: GenericSchema<unknown, Value>): Value | undefined {
+    const checked = safeParse(schema, attempt(() => JSON.parse(this.get(key) ?? "")));
+    return checked.success ? checked.output : undefined;
   }
 
   set(key: string, text: string): void {

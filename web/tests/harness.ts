@@ -47,18 +47,18 @@ export function publish(world: string, file = join(folder({}), "game.html")): st
 export async function visit(
   test: TestContext,
   file: string,
-  options: BrowserContextOptions & { before?: string } = {},
+  options: BrowserContextOptions & { before?: string; allows?: RegExp } = {},
 ): Promise<Page> {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
   const faults: string[] = [];
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("request", (it) => /^(file|blob|data):/.test(it.url()) || faults.push(it.url()));
   if (options.before) await context.addInitScript(options.before);
   test.after(async () => {
     await context.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(faults.filter((it) => !options.allows?.test(it)), []);
   });
   return go(await context.newPage(), file);
 }

@@ -39,6 +39,8 @@ test("a screen reader finds one field, and hears each reply once", async (t) => 
     .observe(document.querySelector("[role=log]"), { subtree: true, childList: true })`);
   await say(page, "west", "east");
   assert.deepEqual(await page.evaluate("heard"), Array(2).fill(["polite", 1, 0]));
+  const commands = await page.locator(".typed").evaluateAll((all) => all.map((it) => it.ariaHidden));
+  assert.deepEqual(commands, [null, "true"]);
   await go(page, cloak);
   assert.equal(await page.getByRole("log").getAttribute("aria-live"), "off");
 });
@@ -50,31 +52,13 @@ test("a reload continues, even with undo, and a restart can be taken back", asyn
   assert.equal(await (await go(page, cloak)).getByRole("log").innerText(), before);
   await say(page, "undo");
   await shows(page.locator("#score"), "0 of 2");
-  await press(page, "Restart");
+  for (let again = 0; again < 2; again++) await answered(page, () => press(page, "Restart"));
   await shows(page.locator("#room"), "Foyer");
-  assert.match(await answered(page, () => press(page, "Go back to the old one")), /Cloakroom/);
+  await say(await go(page, cloak), "undo");
+  assert.equal(await page.locator("#room").innerText(), "Cloakroom");
 });
 
-test("two games never share a save, and a new edition keeps the player's place", async (t) => {
-  const room = (id: string, lines: string): string =>
-    `${id}\n${id}\nIn the ${id}.\n-----\n${lines}\n\n`;
-  const game = (first: string, way: string): string =>
-    folder({
-      "rooms.txt": `[story]\ntitle: Same\n\n${room(first, `${way}: Loft`)}${room("Loft", "UP: WIN")}`,
-    });
-  const file = publish(game("Hall", "UP"));
-  const page = await visit(t, file);
-  await say(page, "up", "save mine");
-  for (const other of [
-    () => publish(game("Hall", "UP")),
-    () => publish(game("Barn", "UP"), file),
-  ]) {
-    assert.match(await say(await go(page, other()), "restore mine"), /no saved game called "mine"/);
-  }
-  await go(page, publish(game("Hall", "NORTH"), file));
-  assert.equal(await page.locator("#room").innerText(), "Loft");
-  assert.match(await say(page, "restart", "restore mine"), /Loft/);
-});
+
 
 test("a save goes to the terminal and comes back", async (t) => {
   const page = await visit(t, cloak);
@@ -89,7 +73,9 @@ test("a save goes to the terminal and comes back", async (t) => {
   assert.match(advc(["play", CLOAK], "restore cloak-of-darkness\nscore\n"), /Cloakroom[^]*1 /);
   const load = (buffer: Buffer): Promise<string> =>
     answered(page, () => page.setInputFiles("#upload", { name, mimeType: "text/plain", buffer }));
-  await load(Buffer.from("{ not a save"));
+  assert.match(await load(Buffer.from("Dear diary")), /not a saved game/);
+  const another = JSON.stringify({ ...JSON.parse(save.toString()), ifid: "ANOTHER-1", title: "Moor" });
+  assert.match(await load(Buffer.from(another)), /a save of another game, "Moor"/);
   assert.equal(await page.locator("#room").innerText(), "Cloakroom");
   assert.match(await load(readFileSync(there)), /too dark/);
 });

@@ -1,7 +1,7 @@
 // A game on a page: the field, the buttons and the transcript around one session.
 
 import { Stopped } from "../core";
-import { button, find, messageOf } from "../dom";
+import { button, find, messageOf, worded } from "../dom";
 import type { Saves, Scene, Step } from "../protocol";
 import { Chips } from "./chips";
 import { Field } from "./field";
@@ -14,6 +14,8 @@ const PATIENCE = 300;
 export interface Host {
   saves(): Saves;
   keep(name: string, save: string): void;
+  /** The player is about to do something. */
+  playing?(): Promise<void>;
   /** The player did something. */
   played(): void;
   shown(scene: Scene): void;
@@ -46,7 +48,7 @@ export class GameView {
       try {
         await job();
       } catch (error) {
-        this.log.aside(error instanceof Stopped ? "" : "fault", messageOf(error));
+        this.log.aside(error instanceof Stopped ? "" : "fault", ...worded(messageOf(error)));
       } finally {
         clearTimeout(timer);
         find("#busy").replaceChildren();
@@ -60,6 +62,7 @@ export class GameView {
   }
 
   async take(step: Step): Promise<void> {
+    await this.host.playing?.();
     this.log.listen();
     const { turn, written, hasLeft } = await this.session.take(step);
     // The backup of a save has the longer name, and goes first in case storage runs out.
@@ -69,6 +72,21 @@ export class GameView {
     this.log.append(turn);
     this.log.ask(this.session.scene?.question);
     if (hasLeft) this.log.aside("", "You can close this page, or play on.");
+  }
+
+  /** As if it were typed, so that UNDO takes it back. QUIT gets out of any question first. */
+  restart(): void {
+    this.inTurn(async () => {
+      if (this.session.scene?.question) await this.type("quit");
+      await this.type("restart");
+    });
+  }
+
+  /** Shows nothing of the last game. */
+  clear(): void {
+    this.session.scene = undefined;
+    this.log.replace([]);
+    for (const part of ["#room", "#score", "#chips"]) find(part).replaceChildren();
   }
 
   /** Sets the whole game anew, after it was started or resumed. */

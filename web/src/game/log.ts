@@ -30,8 +30,9 @@ export class Log {
   private newest: HTMLElement | undefined;
 
   constructor() {
-    // A keyboard or a new row of buttons must not cover the newest text.
-    new ResizeObserver(() => this.reveal()).observe(this.scroller);
+    // A keyboard, a new row of buttons or a larger type must not hide the newest text.
+    const watcher = new ResizeObserver(() => this.reveal());
+    for (const part of [this.scroller, this.log]) watcher.observe(part);
   }
 
   /** Nothing of this is read aloud: it has been heard before. */
@@ -48,13 +49,11 @@ export class Log {
     this.log.setAttribute("aria-live", "polite");
   }
 
-  clear(): void {
-    this.log.replaceChildren();
-  }
-
-  /** In one piece, so that it is read aloud once. */
+  /** In one piece, so that it is read aloud once: all but the command, which the player knows. */
   append(turn: Turn): void {
+    this.newest?.querySelector(".typed")?.removeAttribute("aria-hidden");
     this.newest = typesetTurn(turn);
+    this.newest.querySelector(".typed")?.setAttribute("aria-hidden", "true");
     this.log.append(this.newest);
     this.reveal();
   }

@@ -1,6 +1,6 @@
 // A map in a frame that scrolls and zooms.
 
-import { element, find, picture } from "../dom";
+import { element, find, picture, worded } from "../dom";
 
 const ZOOM_STEP = 1.3;
 /** Below this the names cannot be read, so a large map is scrolled instead. */
@@ -36,7 +36,7 @@ export class MapView {
 
   explain(why: string): void {
     [this.source, this.svg] = ["", undefined];
-    this.frame.replaceChildren(element("p", "", why));
+    this.frame.replaceChildren(element("p", "", ...worded(why)));
   }
 
   /** Brings the player's room to the middle. */

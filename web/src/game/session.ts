@@ -1,15 +1,8 @@
 // One game in a worker, and the journal from which it can be played again.
 
 import { Core } from "../core";
-import type { Edition, Outcome, Scene, Step, Turn } from "../protocol";
-
-/** Enough to come back to a game, even if its world has changed since. */
-export interface Bookmark {
-  seed: string;
-  turns: Turn[];
-  save: string;
-  roomId: string;
-}
+import type { Edition, Outcome, Preview, Scene, Step, Turn } from "../protocol";
+import type { Bookmark } from "../schemas";
 
 export const typed = (line: string): Step => ({ type: { line, saves: {} } });
 
@@ -67,7 +60,12 @@ export class Session {
     return outcome;
   }
 
-  async map(): Promise<string> {
+  async preview(save: string): Promise<Preview | null> {
+    await this.revive();
+    return this.core.ask("preview", save);
+  }
+
+  async map(): Promise<string | null> {
     await this.revive();
     return this.core.ask("map", null);
   }

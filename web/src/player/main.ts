@@ -6,11 +6,12 @@ import { button, find, messageOf, notify } from "../dom";
 import { MapView } from "../game/map-view";
 import { GameView } from "../game/game-view";
 import type { Edition } from "../protocol";
+import { attempt } from "../storage";
 import { SaveStore } from "./save-store";
 import { offerMenu } from "./menu";
 import { offerReadingChoices } from "./reading";
 
-const BEFORE_RESTART = "before restart";
+
 const BEFORE_CHANGE = "before the game changed";
 
 const published: Edition = JSON.parse(find("#story").textContent);
@@ -19,31 +20,24 @@ function newEdition(): Edition {
   return { ...published, seed: published.seed ?? String(Math.floor(Math.random() * 2 ** 53)) };
 }
 
+/** Whether two saves are of one moment. What they call the game may have changed. */
+function isSameMoment(...saves: [string, string]): boolean {
+  const moment = (save: string): string | undefined =>
+    attempt(() => JSON.stringify({ ...JSON.parse(save), world: undefined, ifid: undefined, title: undefined }));
+  return moment(saves[0]) === moment(saves[1]);
+}
+
 async function resume(game: GameView, store: SaveStore): Promise<void> {
-  const mark = store.bookmark;
-  const resumed = mark && game.session.resume(published, mark, (it) => it.save === mark.save);
+  const mark = store.readBookmark();
+  const resumed = mark && game.session.resume(published, mark, (it) => isSameMoment(it.save, mark.save));
   const isLost = mark && !(await resumed?.catch(() => false));
+  const name = Object.entries(store.saves()).find(([, save]) => save === mark?.save)?.[0] ?? store.freeName(BEFORE_CHANGE);
   if (isLost) {
-    store.keep(BEFORE_CHANGE, String(mark.save));
+    store.keep(name, mark.save);
     await game.session.start(newEdition());
   }
   game.retell();
-  if (isLost) game.log.aside("", `Your place was not found. It is saved as "${BEFORE_CHANGE}".`);
-}
-
-async function restart(game: GameView, store: SaveStore, played: () => void): Promise<void> {
-  const old = game.session.turns.length > 1 ? game.session.scene?.save : undefined;
-  if (old) store.keep(BEFORE_RESTART, old);
-  game.log.listen();
-  await game.session.start(newEdition());
-  played();
-  game.show();
-  game.log.clear();
-  game.session.turns.forEach((turn) => game.log.append(turn));
-  if (!old) return;
-  const back = (): unknown =>
-    game.inTurn(() => game.take({ load: { name: BEFORE_RESTART, text: old } }));
-  game.log.aside("", "This is a new game.", button("Go back to the old one", "quiet", back));
+  if (isLost) game.log.aside("", `Your place was not found. It is saved as "${name}".`);
 }
 
 /** Returns what redraws the map. */
@@ -89,9 +83,16 @@ async function main(): Promise<void> {
     const { bookmark } = game.session;
     if (bookmark) store?.mark(bookmark);
   };
+  // A tab that was asleep has heard nothing, so it looks again before each command.
+  const follow = async (): Promise<void> => {
+    if (!store?.isBehind) return;
+    await resume(game, store);
+    game.log.aside("", "The game went on in another tab, and this one has followed it.");
+  };
   const game: GameView = new GameView(await compile(), {
     saves: () => store?.saves() ?? {},
     keep: (name, save) => store?.keep(name, save),
+    playing: follow,
     played,
     shown: offerMap(() => game),
   });
@@ -99,14 +100,15 @@ async function main(): Promise<void> {
     const kept = (store = new SaveStore(await game.session.start(newEdition())));
     await resume(game, kept);
     offerMenu(game, kept);
-    find("#restart").onclick = () => game.inTurn(() => restart(game, kept, played));
+    kept.watch(() => game.inTurn(follow));
+    find("#restart").onclick = () => game.restart();
   });
   // On a phone the keyboard would cover the opening.
   if (!matchMedia("(pointer: fine)").matches) return;
   game.field.focus();
   addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     const isLetter = /^\S$/u.test(key) && !ctrlKey && !metaKey;
-    if (isLetter && !find<HTMLDialogElement>("#menu").open) game.field.focus();
+    if (isLetter && !document.querySelector("dialog[open]")) game.field.focus();
   });
 }
 

@@ -1,59 +1,106 @@
 // What the browser keeps of one published game.
 
+import * as v from "valibot";
 import { notify } from "../dom";
 import { TURNS_SHOWN } from "../game/log";
-import type { Bookmark } from "../game/session";
 import type { Saves, Scene, Turn } from "../protocol";
+import { bookmark, type Bookmark } from "../schemas";
 import { PrefixedStorage } from "../storage";
+import { earlierPrefixes, prefixOf } from "./identity";
 
+const BOOKMARK = "bookmark";
 const SAVE = "save/";
+const TIME = "time/";
+const ADOPTED = "adopted/";
 /** A longer game is resumed from its save, so that it is ready as soon as a short one. */
 const MOST_TURNS = 3000;
 
-/** FNV-1a. */
-function hash(text: string): number {
-  const mix = (sum: number, byte: number): number => Math.imul(sum ^ byte, 16777619) >>> 0;
-  return new TextEncoder().encode(text).reduce(mix, 2166136261);
-}
-
 export class SaveStore {
   private readonly storage: PrefixedStorage;
+  /** The bookmark as this tab last read or wrote it. */
+  private known: string | undefined;
 
-  /** A game is known by its address and its opening, since a host may serve two at one address. */
-  constructor({ title, opening }: Scene) {
-    const identity = [location.pathname.replace(/\/index\.html?$/, "/"), title, hash(opening)];
-    this.storage = new PrefixedStorage(`advc/game/${JSON.stringify(identity)}/`, () =>
+  constructor(scene: Scene) {
+    this.storage = new PrefixedStorage(prefixOf(scene), () =>
       notify(
         "This browser's storage is full or forbidden, so the game and its saves last only " +
           "until you close the page. The menu can download a save.",
       ),
     );
+    earlierPrefixes(scene).forEach((prefix) => this.adopt(prefix));
   }
 
-  get bookmark(): Bookmark | undefined {
-    return this.storage.read("bookmark");
+  /** Whether another tab has played on since. */
+  get isBehind(): boolean {
+    return this.storage.get(BOOKMARK) !== this.known;
   }
 
-  mark(bookmark: Bookmark): void {
-    const kept = bookmark.turns.length > MOST_TURNS ? [] : bookmark.turns;
+  readBookmark(): Bookmark | undefined {
+    this.known = this.storage.get(BOOKMARK);
+    return this.storage.read(BOOKMARK, bookmark);
+  }
+
+  mark(place: Bookmark): void {
+    const kept = place.turns.length > MOST_TURNS ? [] : place.turns;
     // Only a hint cannot be had again by replaying, and none matters far up the page.
     const brief = (turn: Turn, index: number): Turn =>
       index < kept.length - TURNS_SHOWN ? { ...turn, passages: [] } : turn;
-    this.storage.set("bookmark", JSON.stringify({ ...bookmark, turns: kept.map(brief) }));
+    this.known = JSON.stringify({ ...place, turns: kept.map(brief) });
+    this.storage.set(BOOKMARK, this.known);
+  }
+
+  watch(moved: () => void): void {
+    this.storage.watch((key) => key === BOOKMARK && moved());
   }
 
   saves(): Saves {
-    const keys = this.storage.keys().filter((key) => key.startsWith(SAVE));
-    return Object.fromEntries(
-      keys.map((key) => [key.slice(SAVE.length), this.storage.get(key) ?? ""]),
-    );
+    return savesIn(this.storage);
+  }
+
+  /** Undefined for a save of an earlier release. */
+  timeOf(name: string): number | undefined {
+    return this.storage.read(TIME + name, v.number());
   }
 
   keep(name: string, save: string): void {
+    // A backup is as old as the save that it was.
+    const former = name.replace(/ (previous|damaged)$/, "");
+    const time = former !== name && this.saves()[former] === save ? this.timeOf(former) : Date.now();
     this.storage.set(SAVE + name, save);
+    this.storage.set(TIME + name, JSON.stringify(time ?? null));
+  }
+
+  /** `name`, or else with the first number that no save has. */
+  freeName(name: string): string {
+    const taken = this.saves();
+    let free = name;
+    for (let number = 2; Object.hasOwn(taken, free); number++) free = `${name} ${number}`;
+    return free;
   }
 
   discard(name: string): void {
     this.storage.remove(SAVE + name);
+    this.storage.remove(TIME + name);
   }
+
+  /** Copies what the game stored under an earlier identity, once, and replaces nothing. */
+  private adopt(prefix: string): void {
+    if (this.storage.get(ADOPTED + prefix)) return;
+    const earlier = new PrefixedStorage(prefix);
+    const [saves, place] = [savesIn(earlier), earlier.read(BOOKMARK, bookmark)];
+    if (place && this.storage.get(BOOKMARK)) saves["earlier place"] = place.save;
+    else if (place) this.mark(place);
+    for (const [name, save] of Object.entries(saves)) {
+      if (this.saves()[name] === save) continue;
+      const [free, time] = [this.freeName(name), earlier.get(TIME + name)];
+      this.storage.set(SAVE + free, save);
+      if (time) this.storage.set(TIME + free, time);
+    }
+    if (!this.storage.isPrecarious) this.storage.set(ADOPTED + prefix, "yes");
+  }
+}
+
+function savesIn(storage: PrefixedStorage): Saves {
+  const keys = storage.keys().filter((key) => key.startsWith(SAVE));
+  return Object.fromEntries(keys.map((key) => [key.slice(SAVE.length), storage.get(key) ?? ""]));
 }

@@ -1,0 +1,116 @@
+// A player's place and saves outlive updates, second tabs and frames.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import type { Page } from "playwright-core";
+import { folder, go, press, publish, say, shows, visit, WORLDS } from "./harness";
+
+const cloak = publish(join(WORLDS, "cloak"));
+const room = (page: Page): Promise<string> => page.locator("#room").innerText();
+
+function game(entries: string, first = "A hall."): string {
+  const rooms = `Hall\nHall\n${first}\n-----\nUP: Loft\n\nLoft\nLoft\nHay.\n-----\nUP: WIN\n`;
+  return folder({ "rooms.txt": `[story]\n${entries}\n\n${rooms}` });
+}
+
+test("a game is known by its IFID, or else by its address and its title", async (t) => {
+  const file = publish(game("title: Same"));
+  const page = await visit(t, file);
+  await say(page, "up", "save mine");
+  for (const other of [() => publish(game("title: Same")), () => publish(game("title: Other"), file)]) {
+    assert.match(await say(await go(page, other()), "restore mine"), /no saved game called "mine"/);
+  }
+  for (const update of [
+    () => publish(game("title: Same", "A long hall."), file),
+    () => publish(game("title: Same\nifid: ABCD-1234"), file),
+    () => publish(game("title: Renamed\nifid: ABCD-1234", "A new hall.")),
+  ]) {
+    assert.equal(await room(await go(page, update())), "Loft");
+    assert.match(await say(page, "restart", "restore mine"), /Loft/);
+  }
+});
+
+test("what a released page stored is carried over, once", async (t) => {
+  const file = publish(game("title: Same"));
+  const page = await visit(t, file);
+  await say(page, "up", "save mine");
+  await page.evaluate(`for (const [key, value] of Object.entries(localStorage)) {
+    localStorage.removeItem(key);
+    if (!key.includes("/time/")) localStorage[key.replace('"Same"]', '"Same",12345]')] = value; }`);
+  assert.equal(await room(await go(page, file)), "Loft");
+  for (const control of ["Menu", "Delete mine", "Delete it"]) await press(page, control);
+  await page.locator("#saves li").waitFor({ state: "detached" });
+  assert.match(await say(await go(page, file), "restore mine"), /no saved game/);
+});
+
+test("an older tab follows the newer game, even if it was asleep", async (t) => {
+  const before = `addEventListener("storage", (it) => it.stopImmediatePropagation())`;
+  for (const options of [{}, { before }]) {
+    const older = await visit(t, cloak, options);
+    await say(await go(await older.context().newPage(), cloak), "west", "hang cloak");
+    await older.locator("#command").fill("look");
+    await older.keyboard.press("Enter");
+    await shows(older.locator(".typed").last(), "look");
+    await shows((await go(older, cloak)).locator("#score"), "1 of 2");
+  }
+});
+
+test("storage of the wrong shape is passed over", async (t) => {
+  const page = await visit(t, cloak);
+  await say(page, "west");
+  await page.evaluate(`for (const [key, value] of Object.entries(localStorage))
+    localStorage[key] = JSON.stringify({ ...JSON.parse(value), turns: [7] })`);
+  assert.equal(await room(await go(page, cloak)), "Cloakroom");
+});
+
+test("a save is made by a button, and shows its room, score and time", async (t) => {
+  const page = await visit(t, cloak);
+  await say(page, "west", "hang cloak");
+  for (const control of ["Menu", "Save now"]) await press(page, control);
+  await shows(page.locator("#saves li"), /Cloakroom · score 1 of 2 · .*\d:\d\d/);
+});
+
+test("in a sandboxed frame a save can be deleted, and a download owns that it may fail", async (t) => {
+  const frame = `<iframe src="${pathToFileURL(cloak)}" sandbox="allow-scripts" width=900 height=700>`;
+  const page = await visit(t, cloak, { allows: /download/i });
+  await page.goto(pathToFileURL(join(folder({ "host.html": frame }), "host.html")).href);
+  const inside = page.frameLocator("iframe");
+  await inside.locator("#log .turn").waitFor();
+  for (const name of ["Menu", "Save now", "Download game", "Delete game", "Delete it"]) {
+    await inside.getByRole("button", { name, exact: true }).click();
+  }
+  await inside.locator("#saves li").waitFor({ state: "detached" });
+  await shows(inside.locator("#menu-note"), "forbids downloads");
+});
+
+test("the field and the newest text stay in view", async (t) => {
+  const isInView = `[...document.querySelectorAll("#entry, .turn:last-child")].every((it) => {
+    const { top, bottom } = it.getBoundingClientRect();
+    return it.id ? top >= 0 && bottom <= innerHeight : top < pages.getBoundingClientRect().bottom; })`;
+  const page = await visit(t, cloak, { viewport: { width: 640, height: 320 }, hasTouch: true });
+  await say(page, "west", "east", "look");
+  await press(page, "Map");
+  await page.waitForFunction(isInView);
+  await press(page, "Menu");
+  for (let larger = 0; larger < 4; larger++) await press(page, "Larger type");
+  await page.waitForFunction(isInView);
+  await page.setViewportSize({ width: 740, height: 170 });
+  await page.waitForFunction(`innerHeight === 170 && ${isInView}`);
+});
+
+test("the Enter that ends a composition sends nothing", async (t) => {
+  const page = await visit(t, cloak);
+  await page.locator("#command").fill("west");
+  await page.locator("#command").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+  assert.equal(await page.locator("#command").inputValue(), "west");
+});
+
+test("a page has a language, and the notices of its code", () => {
+  const page = readFileSync(publish(game("language: de")), "utf8");
+  for (const part of ['<html lang="de">', "lzma1:", "encoding_rs", "Permission is hereby granted"]) {
+    assert.ok(page.includes(part), part);
+  }
+});
