@@ -4,33 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { advc, downloaded, folder, FORBIDDEN_STORAGE, go, press, say } from "./harness";
-import { SCRATCH, shows, visit, WORLDS } from "./harness";
-
-const studio = join(SCRATCH, "studio.html");
-advc(["studio", "-o", studio]);
-
-const SAFE = "Winnable, and nobody can get stuck";
-const WELL = `[story]\ntitle: Well\n\nYard\nYard\nA well.\n-----\nDOWN: Pit\nNORTH: WIN\n\nPit\nPit\nWet.\n-----\n`;
-
-const verdict = (page: Page, words: string | RegExp): Promise<void> =>
-  shows(page.locator("#proof[aria-busy=false] #verdict"), words);
-const text = (page: Page): Promise<string> => page.locator(".cm-content").innerText();
-
-async function write(page: Page, rooms: string): Promise<void> {
-  await page.locator(".cm-content").press("ControlOrMeta+a");
-  await page.keyboard.insertText(rooms);
-}
-
-async function append(page: Page, typed: string): Promise<void> {
-  await page.locator(".cm-content").press("ControlOrMeta+End");
-  await page.keyboard.type(typed);
-}
-
-async function openWell(page: Page, lines = ""): Promise<void> {
-  const buffer = Buffer.from(WELL + lines);
-  await page.setInputFiles("#upload", { name: "rooms.txt", mimeType: "text/plain", buffer });
-  await shows(page.locator("#log h1"), "Well");
-}
+import { shows, visit, WORLDS } from "./harness";
+import { append, begin, openWell, SAFE, studio, text, verdict, WELL, write } from "./studio";
 
 async function drop(page: Page, ...files: string[]): Promise<void> {
   const session = await page.context().newCDPSession(page);
@@ -45,7 +20,7 @@ test("it starts with a sample, and proves each shipped world as the terminal doe
   await verdict(page, SAFE);
   await shows(page.locator(".is-room"), "Shed");
   for (const world of ["cloak", "primer", "mill", "lighthouse", "broken"]) {
-    await page.selectOption("#samples", world);
+    await begin(page, world);
     await verdict(page, /^(?!Proving)/);
     const checked = ["check", join(WORLDS, world)];
     const report: string = await (async () => advc(checked))().catch((failure) => failure.stdout);
@@ -122,7 +97,7 @@ test("a dropped folder opens beside the other worlds, whatever its encoding", as
   assert.match(await say(page, "take key"), /Taken/);
   await page.getByLabel("The ending that wins").selectOption("2");
   await verdict(page, SAFE);
-  await drop(page, join(folder(files), "picture.png"), join(folder(files), "CaveItems.txt"));
+  await drop(page, join(folder(files), "picture.png"), join(folder({ "notes.md": "" }), "notes.md"));
   await shows(page.locator(".notice"), "no world among those files");
   await page.selectOption("#drafts", { label: "The Castle Gate" });
   await page.locator(".cm-content").press("ControlOrMeta+End");
@@ -141,10 +116,11 @@ test("the files and the published page are downloaded, and both work", async (t)
   const rooms = unzipSync(zip)["well/rooms.txt"] ?? new Uint8Array();
   assert.deepEqual([name, strFromU8(rooms)], ["well.zip", `${WELL}UP: Yard\n`]);
   assert.equal(await page.locator("#kept").innerText(), "");
-  await page.selectOption("#samples", "cloak");
+  await begin(page, "cloak");
   await page.setInputFiles("#upload", { name, mimeType: "application/zip", buffer: zip });
   await shows(page.locator(".cm-line"), "UP: Yard");
   const [, game] = await downloaded(page, "Publish");
+  assert.equal(await page.locator(".notice:visible").count(), 0);
   await go(page, join(folder({ "well.html": game }), "well.html"));
   assert.match(await say(page, "north"), /won/);
 });
@@ -176,11 +152,11 @@ test("work survives a reload at once, and a second tab", async (t) => {
 test("nothing is deleted without asking", async (t) => {
   const page = await visit(t, studio);
   await openWell(page);
-  page.once("dialog", (dialog) => dialog.dismiss());
-  await press(page, "Delete");
+  for (const control of ["Delete", "Keep it"]) await press(page, control);
   assert.match(await text(await go(page, studio)), /A well/);
-  page.once("dialog", (dialog) => dialog.accept());
-  await press(page, "Delete");
+  const other = await go(await page.context().newPage(), studio);
+  for (const control of ["Delete", "Delete it"]) await press(page, control);
+  await shows(other.locator("#kept"), "Deleted");
   assert.doesNotMatch(await text(await go(page, studio)), /A well/);
 });
 

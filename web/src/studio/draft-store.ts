@@ -1,19 +1,22 @@
 // The author's worlds in the browser's storage. No draft ever overwrites other work.
 
+import * as v from "valibot";
 import { notify } from "../dom";
+import { edition } from "../schemas";
 import type { Edition } from "../protocol";
 import { attempt, PrefixedStorage } from "../storage";
 
-export interface Draft {
-  id: string;
-  title: string;
-  edition: Edition;
+const stored = v.object({
+  id: v.string(),
+  title: v.fallback(v.string(), "Untitled"),
+  edition,
   /** No change has been made since it was opened or downloaded. */
-  isOnDisk: boolean;
+  isOnDisk: v.fallback(v.boolean(), false),
   /** New at each write, so that a tab can tell whether another one wrote since. */
-  revision: string;
-  touched: number;
-}
+  revision: v.fallback(v.string(), "unknown"),
+  touched: v.fallback(v.number(), 0),
+});
+export type Draft = v.InferOutput<typeof stored>;
 
 /** In the storage of one tab, so that each reloads into its own world. */
 const CURRENT = "advc/studio/current";
@@ -41,8 +44,7 @@ export class DraftStore {
   }
 
   read(id: string): Draft | undefined {
-    const draft = this.storage.read<Draft>(id);
-    return Array.isArray(draft?.edition?.files) ? draft : undefined;
+    return this.storage.read(id, stored);
   }
 
   lastUsed(): Draft | undefined {
@@ -55,8 +57,8 @@ export class DraftStore {
 
   /** If another tab wrote first, this becomes a draft of its own. */
   write(draft: Draft): void {
-    const stored = this.read(draft.id);
-    if (stored && stored.revision !== draft.revision) {
+    const theirs = this.read(draft.id);
+    if (theirs && theirs.revision !== draft.revision) {
       draft.id = unique();
       this.use(draft);
       notify("Another tab changed this world too. Both versions are kept in the list of worlds.");

@@ -1,8 +1,9 @@
 // Which draft is open, and keeping it: at each pause in typing, and before the page goes.
 
-import { find } from "../dom";
+import { agrees, find, notify } from "../dom";
 import type { Edition } from "../protocol";
 import { DraftStore, newDraft, type Draft } from "./draft-store";
+import { withNewIdentity } from "./samples";
 import { Workspace } from "./workspace";
 
 /** The most milliseconds for which a change is only in the editor. */
@@ -25,7 +26,7 @@ export class Drafts {
       () => this.changed(),
       (title) => this.retitle(title),
     );
-    this.draft = this.store.lastUsed() ?? newDraft(sample);
+    this.draft = this.store.lastUsed() ?? newDraft(withNewIdentity(sample));
     this.open(this.draft);
     this.list.onchange = () => this.open(this.store.read(this.list.value) ?? this.draft);
     this.store.watch((id) => this.changedElsewhere(id));
@@ -34,7 +35,7 @@ export class Drafts {
     addEventListener("beforeunload", (event) => {
       this.keep();
       const isAtRisk = this.store.isPrecarious && this.store.all().some((it) => !it.isOnDisk);
-      if (isAtRisk) event.preventDefault();
+      if (isAtRisk || this.isDeleted) event.preventDefault();
     });
   }
 
@@ -42,9 +43,21 @@ export class Drafts {
     return this.draft.title;
   }
 
+  /** It was stored, and another tab has deleted it. */
+  private get isDeleted(): boolean {
+    return this.draft.revision !== "" && !this.store.read(this.draft.id);
+  }
+
+  /** The open world, with files that it lacked. */
+  complete(edition: Edition): void {
+    this.workspace.open(edition, true);
+    this.changed();
+    this.keep();
+  }
+
   /** A sample is stored only once it has been changed. */
   begin(sample: Edition): void {
-    this.open(newDraft(sample));
+    this.open(newDraft(withNewIdentity(sample)));
   }
 
   add(editions: Edition[]): void {
@@ -56,26 +69,26 @@ export class Drafts {
   downloaded(): void {
     this.keep();
     this.draft.isOnDisk = true;
-    if (this.draft.revision) this.store.write(this.draft);
+    if (this.draft.revision && !this.isDeleted) this.store.write(this.draft);
     this.relist();
   }
 
-  discard(): void {
+  async discard(): Promise<void> {
     const loss = this.draft.isOnDisk ? "" : " Its latest changes have not been downloaded.";
-    if (!confirm(`Delete "${this.title}" from this browser?${loss}`)) return;
+    if (!(await agrees(`Delete "${this.title}" from this browser?${loss}`, "Delete it"))) return;
     this.keep();
     this.store.remove(this.draft);
-    this.open(this.store.all()[0] ?? newDraft(this.sample));
+    this.open(this.store.all()[0] ?? newDraft(withNewIdentity(this.sample)));
   }
 
   keep(): void {
     if (this.timer === undefined) return;
     clearTimeout(this.timer);
     this.timer = undefined;
-    const { id, revision } = this.draft;
+    const [{ id, revision }, wasDeleted] = [this.draft, this.isDeleted];
     this.draft.edition = this.workspace.edition;
     this.store.write(this.draft);
-    if (id !== this.draft.id || !revision) this.relist();
+    if (id !== this.draft.id || !revision || wasDeleted) this.relist();
   }
 
   private open(draft: Draft): void {
@@ -95,6 +108,9 @@ export class Drafts {
 
   private changedElsewhere(id: string): void {
     const theirs = this.store.read(id);
+    if (id === this.draft.id && this.isDeleted) {
+      notify("Another tab has deleted this world. Change it or download it, or it goes with this tab.");
+    }
     // A change here that is not stored yet makes a draft of its own when it is.
     const mayFollow = id === this.draft.id && this.timer === undefined;
     if (theirs && mayFollow && theirs.revision !== this.draft.revision) {
@@ -109,12 +125,14 @@ export class Drafts {
     if (title === this.draft.title) return;
     this.draft.title = title;
     // Only the tab that made the last change stores what follows from it.
-    if (this.draft.revision && document.hasFocus()) this.store.write(this.draft);
+    if (this.draft.revision && document.hasFocus() && !this.isDeleted) this.store.write(this.draft);
     this.relist();
   }
 
   private relist(): void {
     const all = [this.draft, ...this.store.all().filter((it) => it.id !== this.draft.id)];
+    // In an order that opening one does not change, so that the arrow keys get through it.
+    all.sort((a, b) => a.title.localeCompare(b.title) || a.id.localeCompare(b.id));
     const option = (draft: Draft): HTMLOptionElement => {
       const hasNamesake = all.some((it) => it !== draft && it.title === draft.title);
       const when = new Date(draft.touched).toLocaleString([], {
@@ -124,9 +142,9 @@ export class Drafts {
       return new Option(hasNamesake ? `${draft.title} (${when})` : draft.title, draft.id);
     };
     this.list.replaceChildren(...all.map(option));
-    find("#kept").textContent = this.draft.isOnDisk
-      ? ""
-      : "Not downloaded: only this browser has it";
+    this.list.value = this.draft.id;
+    const risk = this.draft.isOnDisk ? "" : "Not downloaded: only this browser has it";
+    find("#kept").title = find("#kept").textContent = this.isDeleted ? "Deleted: only this tab has it" : risk;
     document.title = `${this.title} – advc studio`;
   }
 }

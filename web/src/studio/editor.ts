@@ -4,12 +4,13 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { lintGutter, lintKeymap, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
-import type { Extension, TransactionSpec } from "@codemirror/state";
+import type { Extension, Transaction, TransactionSpec } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { highlightActiveLine, highlightSpecialChars } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
-import { button, find } from "../dom";
-import type { Cursor, Edit, Finding, Place, Styled, WorldFile } from "../protocol";
+import { button, element, find, notify, worded } from "../dom";
+import type { Cursor, Edit, Finding, Fix, Place, Styled, WorldFile } from "../protocol";
+import { filesToFollow, following, linkedHistory, linking } from "./linked-edits";
 
 const setStyles = StateEffect.define<DecorationSet>();
 
@@ -69,10 +70,20 @@ export class Editor {
   }
 
   apply(edits: Edit[]): void {
-    this.states.forEach((_, file) => {
+    const files = [...new Set(edits.map((edit) => edit.file))];
+    for (const file of files) {
       const changes = edits.filter((edit) => edit.file === file);
-      if (changes.length > 0) this.update(file, { changes });
-    });
+      this.update(file, { changes, ...linking(files) });
+    }
+  }
+
+  /** Leaves the caret after the new text, or over the part of it that is to be written. */
+  fix({ edit, placeholder }: Fix): void {
+    this.apply([edit]);
+    const from = edit.from + (placeholder ? edit.insert.lastIndexOf(placeholder) : edit.insert.length);
+    this.reveal({ file: edit.file, from, to: from + (placeholder?.length ?? 0) });
+    this.view.focus();
+  });
   }
 
   paint(styled: Styled[][]): void {
@@ -85,11 +96,13 @@ export class Editor {
   underline(findings: Finding[]): void {
     const version = this.version;
     const diagnostic = ({ place, severity, inFull, code, fixes }: Finding): Diagnostic => {
-      const actions = fixes.map(({ title, edit }) => ({
-        name: title,
-        apply: () => version === this.version && this.apply([edit]),
+      const actions = fixes.map((fix) => ({
+        name: fix.title.replaceAll("`", ""),
+        apply: () => version === this.version && this.fix(fix),
       }));
-      return { from: place.from, to: place.to, severity, message: inFull, source: code, actions };
+      const renderMessage = (): Node => element("span", "", ...worded(inFull));
+      const [{ from, to }, message] = [place, inFull.replaceAll("`", "")];
+      return { from, to, severity, message, renderMessage, source: code, actions };
     };
     this.states.forEach((_, file) => {
       const here = findings.filter((it) => it.place.file === file && !it.isSubsumed);
@@ -106,6 +119,15 @@ export class Editor {
     const transaction = this.state(file).update(spec);
     this.states[file] = transaction.state;
     if (transaction.docChanged) this.edited();
+  }
+
+  /** What undid a linked edit in the shown file undoes it in the others. */
+  private follow(leader: Transaction): void {
+    for (const file of filesToFollow(leader).filter((it) => it !== this.shown)) {
+      const step = following(leader, this.state(file));
+      if (step) this.states[file] = step.state;
+      else notify(`${this.files[file]?.name} has been changed since, so it was left as it is.`);
+    }
   }
 
   private edited(): void {
@@ -135,11 +157,14 @@ export class Editor {
   private stateOf({ name, role, text }: WorldFile): EditorState {
     const extensions = [
       role ? this.language() : [],
-      [styles, history(), lineNumbers(), lintGutter(), highlightActiveLine()],
+      [styles, history(), linkedHistory, lineNumbers(), lintGutter(), highlightActiveLine()],
       [highlightSpecialChars(), EditorView.lineWrapping],
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({ "aria-label": name }),
-      EditorView.updateListener.of((update) => update.docChanged && this.edited()),
+      EditorView.updateListener.of((update) => {
+        update.transactions.forEach((it) => this.follow(it));
+        if (update.docChanged) this.edited();
+      }),
     ];
     return EditorState.create({ doc: text, extensions });
   }

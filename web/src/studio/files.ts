@@ -1,8 +1,9 @@
 // Files on their way into the studio, and out of it.
 
 import { strToU8, unzipSync, zipSync } from "fflate";
+import { attempt } from "../storage";
 import { download, fileName } from "../dom";
-import type { Edition, Upload } from "../protocol";
+import type { Download, Upload } from "../protocol";
 
 export interface Chosen {
   path: string;
@@ -16,6 +17,13 @@ const MOST_ENTRIES = 20_000;
 const mayBeWorld = (path: string): boolean => /\.(txt|dat|transcript)$/i.test(path);
 const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
+/** A Mac writes names in UTF-8 without saying so, and they are then read as Latin-1. */
+function nameInZip(read: string): string {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const isLatin = [...read].every((letter) => letter <= "\xff");
+  return (isLatin && attempt(() => decoder.decode(strToU8(read, true)))) || read;
+}
+
 export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
   const uploads: Upload[] = [];
   let total = 0;
@@ -24,7 +32,7 @@ export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
     throw new Error(`The studio opens at most ${MOST_BYTES >> 20} MB at once.`);
   };
   const add = (path: string, bytes: Uint8Array): void => {
-    const folders = path.split(/[/\\]/);
+    const folders = path.normalize().split(/[/\\]/);
     const name = folders.pop() ?? "";
     uploads.push({ folder: folders.join("/"), name, bytes: Array.from(bytes) });
   };
@@ -39,7 +47,7 @@ export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
     const inside = unzipSync(bytes, {
       filter: (it) => mayBeWorld(it.name) && admit(it.originalSize),
     });
-    for (const [name, it] of Object.entries(inside)) add(`${path.slice(0, -4)}/${name}`, it);
+    for (const [name, it] of Object.entries(inside)) add(`${path.slice(0, -4)}/${nameInZip(name)}`, it);
   }
   return uploads;
 }
@@ -90,9 +98,8 @@ export function picked(files: File[]): Chosen[] {
   return files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-export function downloadFiles({ files, transcripts = [] }: Edition, title: string): void {
+export function downloadFiles(files: Download[], title: string): void {
   const name = fileName(title);
-  const all = [...files, ...transcripts.map((it) => ({ ...it, name: `tests/${it.name}` }))];
-  const entries = all.map((file) => [`${name}/${file.name}`, strToU8(file.text)]);
+  const entries = files.map(({ path, bytes }) => [`${name}/${path}`, Uint8Array.from(bytes)]);
   download(`${name}.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
 }

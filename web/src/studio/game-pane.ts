@@ -1,8 +1,9 @@
 // The game beside the editor: it follows each edit, and acts out what the prover found.
 
-import { button, find, messageOf } from "../dom";
+import { button, element, find, messageOf, worded } from "../dom";
 import { GameView } from "../game/game-view";
-import { typed, type Bookmark } from "../game/session";
+import { typed } from "../game/session";
+import type { Bookmark } from "../schemas";
 import type { Edition, Finding, Scene } from "../protocol";
 
 /** The last commands of a route are typed one by one, this many milliseconds apart. */
@@ -29,7 +30,9 @@ export class GamePane {
   }
 
   forget(): void {
-    this.bookmark = undefined;
+    [this.bookmark, this.edition] = [undefined, undefined];
+    this.act += 1;
+    this.game.inTurn(async () => this.game.clear());
   }
 
   follow(edition: Edition): void {
@@ -44,7 +47,7 @@ export class GamePane {
         this.game.retell();
         stale.hidden = true;
       } catch (error) {
-        stale.textContent = `Not playable yet: ${messageOf(error)}.`;
+        stale.replaceChildren(element("span", "", ...worded(`Not playable yet: ${messageOf(error)}.`)));
         stale.hidden = false;
       }
     });
@@ -54,7 +57,7 @@ export class GamePane {
     const { log, field } = this.game;
     this.perform(commands ?? [], () => {
       const undo = button("Take that move back", "quiet", () => field.submit("undo"));
-      if (code !== "trap") log.aside("fault", `Here ${message}.`);
+      if (code !== "trap") log.aside("fault", ...worded(`Here ${message}.`));
       else log.aside("fault", "You are in the trap. However you play on, you cannot win.", undo);
       if (matchMedia("(pointer: fine)").matches) field.focus();
     });

@@ -5,7 +5,7 @@ import type { CompletionContext, CompletionResult } from "@codemirror/autocomple
 import type { Extension } from "@codemirror/state";
 import { hoverTooltip, keymap, showDialog, type KeyBinding, type Tooltip } from "@codemirror/view";
 import { Core } from "../core";
-import { element, messageOf, notify } from "../dom";
+import { element, messageOf, notify, worded } from "../dom";
 import type { Edition, Finding } from "../protocol";
 import type { Editor } from "./editor";
 
@@ -62,7 +62,7 @@ export class Language {
     const { view } = this.editor;
     const [cursor, version] = [this.editor.cursor(), this.editor.version];
     const named = await this.whileCurrent(() => this.core.ask("describe", cursor));
-    if (!named) return notify("Put the cursor on a room's id, an object, a flag or a counter.");
+    if (!named?.declaration) return notify("Put the cursor on a room's id, an object, a flag or a counter.");
     const input = { name: "name", value: view.state.sliceDoc(named.place.from, named.place.to) };
     const asked = { label: "Rename to", input, focus: true, top: true, submitLabel: "Rename" };
     const form = await showDialog(view, asked).result;
@@ -75,7 +75,7 @@ export class Language {
 
   private async goToDeclaration(): Promise<void> {
     const named = await this.whileCurrent(() => this.core.ask("describe", this.editor.cursor()));
-    if (named) this.editor.reveal(named.declaration);
+    if (named?.declaration) this.editor.reveal(named.declaration);
   }
 
   private async complete({ pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
@@ -93,7 +93,7 @@ export class Language {
   private async describe(at: number): Promise<Tooltip | null> {
     const named = await this.whileCurrent(() => this.core.ask("describe", this.editor.cursor(at)));
     if (!named) return null;
-    const dom = element("div", "description-tip", named.text);
+    const dom = element("div", "description-tip", ...worded(named.text));
     return { pos: named.place.from, end: named.place.to, create: () => ({ dom }) };
   }
 

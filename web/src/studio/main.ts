@@ -2,35 +2,30 @@
 
 import { setTheme, stayAboveKeyboard } from "../appearance";
 import { compile, Core } from "../core";
-import { download, fileName, find, messageOf, notify, onChosen } from "../dom";
-import type { Edition } from "../protocol";
+import { download, fileName, find, messageOf, notify, onChosen, retract } from "../dom";
+import type { Sample } from "../protocol";
 import { Drafts } from "./drafts";
 import { downloadFiles, dropped, picked, uploadsOf, type Chosen } from "./files";
+import { offerSamples } from "./samples";
 
-async function reporting(act: () => unknown): Promise<void> {
+/** What went wrong is said until the same thing is tried again. */
+async function reporting(topic: string, act: () => unknown): Promise<void> {
+  retract(topic);
   try {
     await act();
   } catch (error) {
-    notify(messageOf(error));
+    notify(messageOf(error), topic);
   }
-}
-
-function offerSamples(drafts: Drafts, samples: Edition[]): void {
-  const list = find<HTMLSelectElement>("#samples");
-  list.append(new Option("New…"), ...samples.map((sample) => new Option(sample.name)));
-  list.onchange = () => {
-    const sample = samples[list.selectedIndex - 1];
-    list.selectedIndex = 0;
-    if (sample) drafts.begin(sample);
-  };
 }
 
 function offerOpening(drafts: Drafts): void {
   const open = (choose: () => Promise<Chosen[]>): Promise<void> =>
-    reporting(async () => {
+    reporting("open", async () => {
       const uploads = await uploadsOf(await choose());
-      const { editions, damaged } = await drafts.workspace.language.core.ask("open", uploads);
-      drafts.add(editions);
+      const { language, edition: current } = drafts.workspace;
+      const { editions, isCompletion, damaged } = await language.core.ask("open", { uploads, current });
+      if (isCompletion && editions[0]) drafts.complete(editions[0]);
+      else drafts.add(editions);
       if (editions.length > 1) notify(`${editions.length} worlds were added to your list.`);
       if (damaged.length === 0) return;
       notify(
@@ -75,12 +70,14 @@ async function main(): Promise<void> {
   const librarian = new Core(module, "studio");
   const samples = await librarian.ask("samples", null);
   librarian.stop();
-  const drafts = new Drafts(module, samples[0] as Edition);
-  offerSamples(drafts, samples);
+  const drafts = new Drafts(module, (samples[0] as Sample).edition);
+  offerSamples(samples, (edition) => drafts.begin(edition));
   offerOpening(drafts);
-  const save = (): void => {
-    downloadFiles(drafts.workspace.edition, drafts.title);
-    drafts.downloaded();
+  const save = async (): Promise<void> => {
+    const { language, editor, edition } = drafts.workspace;
+    const { version } = editor;
+    downloadFiles(await language.core.ask("download", edition), drafts.title);
+    if (version === editor.version) drafts.downloaded();
   };
   const actions: Record<string, () => unknown> = {
     "#discard": () => drafts.discard(),
@@ -90,11 +87,11 @@ async function main(): Promise<void> {
     "#rename": () => drafts.workspace.language.rename(),
   };
   for (const [control, act] of Object.entries(actions))
-    find(control).onclick = () => reporting(act);
+    find(control).onclick = () => reporting(control, act);
   addEventListener("keydown", (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    save();
+    reporting("#download", save);
   });
 }
 

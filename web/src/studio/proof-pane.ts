@@ -1,11 +1,11 @@
 // The proof pane. Its headline claims no more than was proved.
 
-import { button, element, find } from "../dom";
-import type { Edit, Finding, Place, Proof } from "../protocol";
+import { button, element, find, worded } from "../dom";
+import type { Finding, Fix, Place, Proof } from "../protocol";
 
 export interface ProofActions {
   reveal(place: Place): void;
-  fix(edit: Edit): void;
+  fix(fix: Fix): void;
   enact(finding: Finding): void;
   watchWin(): void;
   chooseGoal(room: string): void;
@@ -31,12 +31,8 @@ function headline(proof: Proof): [tone: string, words: string] {
   return [tone, toMend ? `Winnable, with ${toMend}` : "Winnable"];
 }
 
-/** The core puts names between backticks. */
 function sentence(className: string, text: string): HTMLElement {
-  const parts = text
-    .split("`")
-    .map((part, index) => (index % 2 ? element("code", "", part) : part));
-  return element("p", className, ...parts);
+  return element("p", className, ...worded(text));
 }
 
 function route(commands: string[]): HTMLElement {
@@ -65,7 +61,7 @@ export class ProofPane {
   }
 
   fail(why: string, others: Node[] = []): void {
-    this.say("error", "Nothing is proved", [element("p", "", why), ...others], []);
+    this.say("error", "Nothing is proved", [sentence("", why), ...others], []);
   }
 
   show(proof: Proof, goals: string[]): void {
@@ -123,10 +119,11 @@ export class ProofPane {
       this.actions.reveal(place);
       if (commands) this.actions.enact(finding);
     };
-    for (const { title, edit } of fixes) {
-      card.append(
-        button(title.replaceAll("`", ""), "", () => this.isStale || this.actions.fix(edit)),
-      );
+    for (const fix of fixes) {
+      const control = button(fix.title.replaceAll("`", ""), "", () => this.isStale || this.actions.fix(fix));
+      // The card would select the place where the fault was, which is other text by then.
+      control.addEventListener("click", (event) => event.stopPropagation());
+      card.append(control);
     }
     return card;
   }

@@ -1,7 +1,7 @@
 // Keeps the proof, the game and the map up with the text.
 
 import { Core, Stopped } from "../core";
-import { button, find, messageOf, notify } from "../dom";
+import { button, find, messageOf, notify, retract } from "../dom";
 import type { Edition, Finding, Place } from "../protocol";
 import { Editor } from "./editor";
 import { Language } from "./language";
@@ -30,7 +30,7 @@ export class Workspace {
   private readonly game: GamePane;
   private readonly map: MapPane;
   private readonly drops = find<HTMLInputElement>("#drops");
-  private opened: Edition = { name: "", files: [], goals: [], seed: null, forfeit: false };
+  private opened: Edition = { name: "", files: [], transcripts: [], goals: [], seed: null, forfeit: false };
   private timers: ReturnType<typeof setTimeout>[] = [];
   /** The most that is known of the present text. */
   private findings: Finding[] | undefined;
@@ -53,7 +53,7 @@ export class Workspace {
     this.game = new GamePane(module, (scene) => this.map.standIn(scene.roomId));
     this.proof = new ProofPane({
       reveal: (place) => this.reveal(place),
-      fix: (edit) => this.editor.apply([edit]),
+      fix: (fix) => (showPane("writing"), this.editor.fix(fix)),
       enact: (finding) => (showPane("game"), this.game.enact(finding)),
       watchWin: () => this.watchWin(),
       chooseGoal: (room) => this.chooseGoal(room),
@@ -71,7 +71,12 @@ export class Workspace {
   open(edition: Edition, isSameWorld: boolean): void {
     this.opened = edition;
     this.editor.open(edition.files, isSameWorld);
-    if (!isSameWorld) this.game.forget();
+    if (!isSameWorld) {
+      this.game.forget();
+      this.map.view.explain("");
+      this.proof.wait([]);
+      retract("#publish");
+    }
     this.refresh(0);
   }
 
