@@ -17,7 +17,6 @@ async function bundle(
   define: Record<string, string> = {},
 ): Promise<[string, string[]]> {
   const { outputFiles, metafile } = await build({
-    
     absWorkingDir: WEB,
     entryPoints: [`src/${entry}`],
     bundle: true,

@@ -10,7 +10,8 @@ interface About {
   licenses: { text: string; used_by: { crate: { name: string } }[] }[];
 }
 
-const notice = (names: string[], text: string): string => `${names.join(", ")}:\n\n${text.trim()}\n`;
+const notice = (names: string[], text: string): string =>
+  `${names.join(", ")}:\n\n${text.trim()}\n`;
 
 function ofCrates(): string[] {
   const json = execFileSync("cargo", ["about", "generate", "--format", "json", "--offline"], {
@@ -36,7 +37,8 @@ async function ofPackages(bundled: string[]): Promise<string[]> {
 /** As an element that is never shown. */
 export async function notices(bundled: string[]): Promise<string> {
   const own = notice(["advc"], readFileSync(join(WEB, "..", "LICENSE"), "utf8"));
-  const rust = "The Rust standard library:\n\nCopyright (c) The Rust Project Contributors. It has the MIT licence, as above.\n";
+  const rust =
+    "The Rust standard library:\n\nCopyright (c) The Rust Project Contributors. It has the MIT licence, as above.\n";
   const all = [own, rust, ...ofCrates(), ...(await ofPackages(bundled))];
   return `<script id="licences" type="text/plain">\n${all.join("\n\n").replaceAll("\r", "")}</script>`;
 }

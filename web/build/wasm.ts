@@ -35,5 +35,3 @@ export function packedModule(page: string): string {
   cargo("build", "--profile", page, ...features, "--target-dir", "target");
   return toText(compress(readFileSync(join(CORE, "target", TARGET, page, "advc_web.wasm")), 9));
 }
-
-

@@ -20,8 +20,6 @@ export async function compile(): Promise<WebAssembly.Module> {
 
 const workerUrl = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
 
-
-
 interface Waiter {
   resolve(answer: unknown): void;
   reject(why: Error): void;
@@ -46,7 +44,10 @@ export class Core<Name extends Service> {
     return this.worker !== undefined;
   }
 
-  ask<Kind extends keyof Requests[Name] & keyof Answers[Name]>(kind: Kind, body: Requests[Name][Kind]): Promise<Answers[Name][Kind]> {
+  ask<Kind extends keyof Requests[Name] & keyof Answers[Name]>(
+    kind: Kind,
+    body: Requests[Name][Kind],
+  ): Promise<Answers[Name][Kind]> {
     this.worker ??= this.spawn();
     this.worker.postMessage([this.service, { [kind]: body }]);
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));

@@ -36,9 +36,15 @@ export function fileName(title: string): string {
 }
 
 /** A frame may forbid downloads, and gives no sign of it, so in one the reader is told. */
-export function download(name: string, content: BlobPart, say: (sentence: string) => void = notify): void {
+export function download(
+  name: string,
+  content: BlobPart,
+  say: (sentence: string) => void = notify,
+): void {
   if (self !== top) {
-    say(`If ${name} did not arrive, the frame around this page forbids downloads. Open it in a tab of its own.`);
+    say(
+      `If ${name} did not arrive, the frame around this page forbids downloads. Open it in a tab of its own.`,
+    );
   }
   const link = element("a", "");
   link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
@@ -69,7 +75,10 @@ export function worded(text: string): (Node | string)[] {
 export function agrees(question: string, yes: string): Promise<boolean> {
   const dialog = element("dialog", "", element("p", "", question));
   dialog.setAttribute("aria-label", question);
-  const answers = [button("Keep it", "", () => dialog.close()), button(yes, "", () => dialog.close(yes))];
+  const answers = [
+    button("Keep it", "", () => dialog.close()),
+    button(yes, "", () => dialog.close(yes)),
+  ];
   dialog.append(element("div", "choices", ...answers));
   document.body.append(dialog);
   dialog.showModal();

@@ -26,4 +26,7 @@ export type Service = keyof Requests;
 
 /** What a worker posts back. After a crash it has forgotten everything. */
 export type Reply =
-  { ok: Record<string, unknown> } | { error: string } | { crash: string } | { progress: Core.Finding[] };
+  | { ok: Record<string, unknown> }
+  | { error: string }
+  | { crash: string }
+  | { progress: Core.Finding[] };

@@ -23,7 +23,10 @@ export class PrefixedStorage {
 
   /** Undefined if it is missing or damaged. */
   read<Value>(key: string, schema: GenericSchema<unknown, Value>): Value | undefined {
-    const checked = safeParse(schema, attempt(() => JSON.parse(this.get(key) ?? "")));
+    const checked = safeParse(
+      schema,
+      attempt(() => JSON.parse(this.get(key) ?? "")),
+    );
     return checked.success ? checked.output : undefined;
   }
 

@@ -33,7 +33,8 @@ test("typing goes on after a fix, and in a new room", async (t) => {
 
 test("a download differs from what was opened only where it was edited", async (t) => {
   const page = await visit(t, studio);
-  const wide = (rooms: string): Buffer => Buffer.from(`\ufeff${rooms.replaceAll("\n", "\r\n")}`, "utf16le");
+  const wide = (rooms: string): Buffer =>
+    Buffer.from(`\ufeff${rooms.replaceAll("\n", "\r\n")}`, "utf16le");
   const files = {
     "rooms.txt": wide(WELL),
     "objects.txt": Buffer.from("CUP\r\na caf\xe9 cup\nYard\r", "latin1"),
@@ -43,7 +44,10 @@ test("a download differs from what was opened only where it was edited", async (
   await shows(page.locator("#log h1"), "Well");
   await append(page, "UP: Yard\n");
   const zip = unzipSync((await downloaded(page, "Download"))[1]);
-  for (const [name, bytes] of Object.entries({ ...files, "rooms.txt": wide(`${WELL}UP: Yard\n`) })) {
+  for (const [name, bytes] of Object.entries({
+    ...files,
+    "rooms.txt": wide(`${WELL}UP: Yard\n`),
+  })) {
     assert.deepEqual(Buffer.from(zip[`well/${name}`] ?? []), bytes, name);
   }
 });
@@ -52,10 +56,15 @@ test("a Mac's zip opens, and the chosen goal is downloaded", async (t) => {
   const page = await visit(t, studio);
   const rooms = strToU8("1\nHall\nA hall.\n-----\nUP 2\n\n2\nOut\nOut.\n-----\nFORCED 0\n");
   const zip = Buffer.from(zipSync({ "CafXX.txt": rooms, "__MACOSX/._CafXX.txt": strToU8("\0") }));
-  await open(page, { "a.zip": Buffer.from(zip.toString("latin1").replaceAll("CafXX", "Caf\xc3\xa9"), "latin1") });
+  await open(page, {
+    "a.zip": Buffer.from(zip.toString("latin1").replaceAll("CafXX", "Caf\xc3\xa9"), "latin1"),
+  });
   await page.getByLabel("The ending that wins").selectOption("2");
   const files = unzipSync((await downloaded(page, "Download"))[1]);
-  assert.match(strFromU8(files["café/CaféRooms.txt"] ?? new Uint8Array()), /^# advc: goal\(2\)\n1\n/);
+  assert.match(
+    strFromU8(files["café/CaféRooms.txt"] ?? new Uint8Array()),
+    /^# advc: goal\(2\)\n1\n/,
+  );
 });
 
 test("a world's files are opened one at a time, in any order", async (t) => {
@@ -89,7 +98,8 @@ test("a rename is undone and redone in every file", async (t) => {
 test("nothing of one world is shown for the next, and each new story has its own IFID", async (t) => {
   const page = await visit(t, studio);
   await page.locator("#map-view .room").first().waitFor();
-  const ifid = async (): Promise<string | undefined> => /ifid: +([\dA-F-]{36})/.exec(await text(page))?.[1];
+  const ifid = async (): Promise<string | undefined> =>
+    /ifid: +([\dA-F-]{36})/.exec(await text(page))?.[1];
   const first = await ifid();
   await begin(page, "blank");
   assert.ok(first && ![first, undefined].includes(await ifid()));

@@ -58,7 +58,10 @@ export async function visit(
   if (options.before) await context.addInitScript(options.before);
   test.after(async () => {
     await context.close();
-    assert.deepEqual(faults.filter((it) => !options.allows?.test(it)), []);
+    assert.deepEqual(
+      faults.filter((it) => !options.allows?.test(it)),
+      [],
+    );
   });
   return go(await context.newPage(), file);
 }

@@ -20,7 +20,10 @@ test("a game is known by its IFID, or else by its address and its title", async 
   const file = publish(game("title: Same"));
   const page = await visit(t, file);
   await say(page, "up", "save mine");
-  for (const other of [() => publish(game("title: Same")), () => publish(game("title: Other"), file)]) {
+  for (const other of [
+    () => publish(game("title: Same")),
+    () => publish(game("title: Other"), file),
+  ]) {
     assert.match(await say(await go(page, other()), "restore mine"), /no saved game called "mine"/);
   }
   for (const update of [
@@ -110,7 +113,12 @@ test("the Enter that ends a composition sends nothing", async (t) => {
 
 test("a page has a language, and the notices of its code", () => {
   const page = readFileSync(publish(game("language: de")), "utf8");
-  for (const part of ['<html lang="de">', "lzma1:", "encoding_rs", "Permission is hereby granted"]) {
+  for (const part of [
+    '<html lang="de">',
+    "lzma1:",
+    "encoding_rs",
+    "Permission is hereby granted",
+  ]) {
     assert.ok(page.includes(part), part);
   }
 });

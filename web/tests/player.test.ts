@@ -39,7 +39,9 @@ test("a screen reader finds one field, and hears each reply once", async (t) => 
     .observe(document.querySelector("[role=log]"), { subtree: true, childList: true })`);
   await say(page, "west", "east");
   assert.deepEqual(await page.evaluate("heard"), Array(2).fill(["polite", 1, 0]));
-  const commands = await page.locator(".typed").evaluateAll((all) => all.map((it) => it.ariaHidden));
+  const commands = await page
+    .locator(".typed")
+    .evaluateAll((all) => all.map((it) => it.ariaHidden));
   assert.deepEqual(commands, [null, "true"]);
   await go(page, cloak);
   assert.equal(await page.getByRole("log").getAttribute("aria-live"), "off");
@@ -58,8 +60,6 @@ test("a reload continues, even with undo, and a restart can be taken back", asyn
   assert.equal(await page.locator("#room").innerText(), "Cloakroom");
 });
 
-
-
 test("a save goes to the terminal and comes back", async (t) => {
   const page = await visit(t, cloak);
   advc(["play", CLOAK], "south\nsave there\n");
@@ -74,7 +74,11 @@ test("a save goes to the terminal and comes back", async (t) => {
   const load = (buffer: Buffer): Promise<string> =>
     answered(page, () => page.setInputFiles("#upload", { name, mimeType: "text/plain", buffer }));
   assert.match(await load(Buffer.from("Dear diary")), /not a saved game/);
-  const another = JSON.stringify({ ...JSON.parse(save.toString()), ifid: "ANOTHER-1", title: "Moor" });
+  const another = JSON.stringify({
+    ...JSON.parse(save.toString()),
+    ifid: "ANOTHER-1",
+    title: "Moor",
+  });
   assert.match(await load(Buffer.from(another)), /a save of another game, "Moor"/);
   assert.equal(await page.locator("#room").innerText(), "Cloakroom");
   assert.match(await load(readFileSync(there)), /too dark/);

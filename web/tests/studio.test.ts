@@ -97,7 +97,11 @@ test("a dropped folder opens beside the other worlds, whatever its encoding", as
   assert.match(await say(page, "take key"), /Taken/);
   await page.getByLabel("The ending that wins").selectOption("2");
   await verdict(page, SAFE);
-  await drop(page, join(folder(files), "picture.png"), join(folder({ "notes.md": "" }), "notes.md"));
+  await drop(
+    page,
+    join(folder(files), "picture.png"),
+    join(folder({ "notes.md": "" }), "notes.md"),
+  );
   await shows(page.locator(".notice"), "no world among those files");
   await page.selectOption("#drafts", { label: "The Castle Gate" });
   await page.locator(".cm-content").press("ControlOrMeta+End");

@@ -25,7 +25,11 @@ export async function append(page: Page, typed: string): Promise<void> {
 }
 
 export async function open(page: Page, files: Record<string, string | Uint8Array>): Promise<void> {
-  const chosen = Object.entries(files).map(([name, it]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(it) }));
+  const chosen = Object.entries(files).map(([name, it]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(it),
+  }));
   await page.setInputFiles("#upload", chosen);
 }
 

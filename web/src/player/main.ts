@@ -11,7 +11,6 @@ import { SaveStore } from "./save-store";
 import { offerMenu } from "./menu";
 import { offerReadingChoices } from "./reading";
 
-
 const BEFORE_CHANGE = "before the game changed";
 
 const published: Edition = JSON.parse(find("#story").textContent);
@@ -23,15 +22,20 @@ function newEdition(): Edition {
 /** Whether two saves are of one moment. What they call the game may have changed. */
 function isSameMoment(...saves: [string, string]): boolean {
   const moment = (save: string): string | undefined =>
-    attempt(() => JSON.stringify({ ...JSON.parse(save), world: undefined, ifid: undefined, title: undefined }));
+    attempt(() =>
+      JSON.stringify({ ...JSON.parse(save), world: undefined, ifid: undefined, title: undefined }),
+    );
   return moment(saves[0]) === moment(saves[1]);
 }
 
 async function resume(game: GameView, store: SaveStore): Promise<void> {
   const mark = store.readBookmark();
-  const resumed = mark && game.session.resume(published, mark, (it) => isSameMoment(it.save, mark.save));
+  const resumed =
+    mark && game.session.resume(published, mark, (it) => isSameMoment(it.save, mark.save));
   const isLost = mark && !(await resumed?.catch(() => false));
-  const name = Object.entries(store.saves()).find(([, save]) => save === mark?.save)?.[0] ?? store.freeName(BEFORE_CHANGE);
+  const name =
+    Object.entries(store.saves()).find(([, save]) => save === mark?.save)?.[0] ??
+    store.freeName(BEFORE_CHANGE);
   if (isLost) {
     store.keep(name, mark.save);
     await game.session.start(newEdition());

@@ -15,7 +15,8 @@ export function offerMenu(game: GameView, store: SaveStore): void {
   };
   const particulars = async (name: string, save: string): Promise<string> => {
     const [preview, time] = [await game.session.preview(save), store.timeOf(name)];
-    const when = time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when =
+      time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const score = preview?.score && `score ${preview.score.join(" of ")}`;
     return [preview ? preview.room : "cannot be restored", score, when].filter(Boolean).join(" · ");
   };
@@ -34,7 +35,8 @@ export function offerMenu(game: GameView, store: SaveStore): void {
     game.inTurn(async () => details.append(await particulars(name, save)));
     return element("li", "", element("span", "", name, details), ...actions);
   };
-  const list = (): void => find("#saves").replaceChildren(...Object.entries(store.saves()).map(row));
+  const list = (): void =>
+    find("#saves").replaceChildren(...Object.entries(store.saves()).map(row));
 
   find("#open-menu").onclick = () => {
     list();
@@ -56,7 +58,8 @@ export function offerMenu(game: GameView, store: SaveStore): void {
   onChosen(find("#upload"), ([file]) => {
     if (!file) return;
     load(file.name, async () => {
-      if (file.size > LARGEST_SAVE) throw new Error(`${file.name} is too large to be a saved game.`);
+      if (file.size > LARGEST_SAVE)
+        throw new Error(`${file.name} is too large to be a saved game.`);
       return file.text();
     });
   });

@@ -65,7 +65,8 @@ export class SaveStore {
   keep(name: string, save: string): void {
     // A backup is as old as the save that it was.
     const former = name.replace(/ (previous|damaged)$/, "");
-    const time = former !== name && this.saves()[former] === save ? this.timeOf(former) : Date.now();
+    const time =
+      former !== name && this.saves()[former] === save ? this.timeOf(former) : Date.now();
     this.storage.set(SAVE + name, save);
     this.storage.set(TIME + name, JSON.stringify(time ?? null));
   }

@@ -109,7 +109,9 @@ export class Drafts {
   private changedElsewhere(id: string): void {
     const theirs = this.store.read(id);
     if (id === this.draft.id && this.isDeleted) {
-      notify("Another tab has deleted this world. Change it or download it, or it goes with this tab.");
+      notify(
+        "Another tab has deleted this world. Change it or download it, or it goes with this tab.",
+      );
     }
     // A change here that is not stored yet makes a draft of its own when it is.
     const mayFollow = id === this.draft.id && this.timer === undefined;
@@ -144,7 +146,9 @@ export class Drafts {
     this.list.replaceChildren(...all.map(option));
     this.list.value = this.draft.id;
     const risk = this.draft.isOnDisk ? "" : "Not downloaded: only this browser has it";
-    find("#kept").title = find("#kept").textContent = this.isDeleted ? "Deleted: only this tab has it" : risk;
+    find("#kept").title = find("#kept").textContent = this.isDeleted
+      ? "Deleted: only this tab has it"
+      : risk;
     document.title = `${this.title} – advc studio`;
   }
 }

@@ -80,10 +80,10 @@ export class Editor {
   /** Leaves the caret after the new text, or over the part of it that is to be written. */
   fix({ edit, placeholder }: Fix): void {
     this.apply([edit]);
-    const from = edit.from + (placeholder ? edit.insert.lastIndexOf(placeholder) : edit.insert.length);
+    const from =
+      edit.from + (placeholder ? edit.insert.lastIndexOf(placeholder) : edit.insert.length);
     this.reveal({ file: edit.file, from, to: from + (placeholder?.length ?? 0) });
     this.view.focus();
-  });
   }
 
   paint(styled: Styled[][]): void {

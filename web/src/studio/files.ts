@@ -47,7 +47,8 @@ export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
     const inside = unzipSync(bytes, {
       filter: (it) => mayBeWorld(it.name) && admit(it.originalSize),
     });
-    for (const [name, it] of Object.entries(inside)) add(`${path.slice(0, -4)}/${nameInZip(name)}`, it);
+    for (const [name, it] of Object.entries(inside))
+      add(`${path.slice(0, -4)}/${nameInZip(name)}`, it);
   }
   return uploads;
 }

@@ -47,7 +47,9 @@ export class GamePane {
         this.game.retell();
         stale.hidden = true;
       } catch (error) {
-        stale.replaceChildren(element("span", "", ...worded(`Not playable yet: ${messageOf(error)}.`)));
+        stale.replaceChildren(
+          element("span", "", ...worded(`Not playable yet: ${messageOf(error)}.`)),
+        );
         stale.hidden = false;
       }
     });

@@ -62,7 +62,8 @@ export class Language {
     const { view } = this.editor;
     const [cursor, version] = [this.editor.cursor(), this.editor.version];
     const named = await this.whileCurrent(() => this.core.ask("describe", cursor));
-    if (!named?.declaration) return notify("Put the cursor on a room's id, an object, a flag or a counter.");
+    if (!named?.declaration)
+      return notify("Put the cursor on a room's id, an object, a flag or a counter.");
     const input = { name: "name", value: view.state.sliceDoc(named.place.from, named.place.to) };
     const asked = { label: "Rename to", input, focus: true, top: true, submitLabel: "Rename" };
     const form = await showDialog(view, asked).result;

@@ -9,7 +9,9 @@ type Link = readonly number[];
 
 const linked = StateEffect.define<Link>();
 
-export const linkedHistory = invertedEffects.of(({ effects }) => effects.filter((it) => it.is(linked)));
+export const linkedHistory = invertedEffects.of(({ effects }) =>
+  effects.filter((it) => it.is(linked)),
+);
 
 /** To go with the changes to each of the files. */
 export function linking(files: Link): TransactionSpec {

@@ -23,7 +23,10 @@ function offerOpening(drafts: Drafts): void {
     reporting("open", async () => {
       const uploads = await uploadsOf(await choose());
       const { language, edition: current } = drafts.workspace;
-      const { editions, isCompletion, damaged } = await language.core.ask("open", { uploads, current });
+      const { editions, isCompletion, damaged } = await language.core.ask("open", {
+        uploads,
+        current,
+      });
       if (isCompletion && editions[0]) drafts.complete(editions[0]);
       else drafts.add(editions);
       if (editions.length > 1) notify(`${editions.length} worlds were added to your list.`);

@@ -120,7 +120,11 @@ export class ProofPane {
       if (commands) this.actions.enact(finding);
     };
     for (const fix of fixes) {
-      const control = button(fix.title.replaceAll("`", ""), "", () => this.isStale || this.actions.fix(fix));
+      const control = button(
+        fix.title.replaceAll("`", ""),
+        "",
+        () => this.isStale || this.actions.fix(fix),
+      );
       // The card would select the place where the fault was, which is other text by then.
       control.addEventListener("click", (event) => event.stopPropagation());
       card.append(control);

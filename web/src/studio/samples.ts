@@ -7,8 +7,12 @@ import type { Edition, Sample } from "../protocol";
 /** A story that is begun from another is a work of its own. */
 export function withNewIdentity(edition: Edition): Edition {
   const renewed = (rooms: string): string =>
-    rooms.replace(/^ifid:.*\n/m, "").replace(/^\[story\]\n/m, `$&ifid:    ${uuid().toUpperCase()}\n`);
-  const files = edition.files.map((it) => (it.role === "rooms" ? { ...it, text: renewed(it.text) } : it));
+    rooms
+      .replace(/^ifid:.*\n/m, "")
+      .replace(/^\[story\]\n/m, `$&ifid:    ${uuid().toUpperCase()}\n`);
+  const files = edition.files.map((it) =>
+    it.role === "rooms" ? { ...it, text: renewed(it.text) } : it,
+  );
   return { ...edition, files };
 }
 
@@ -24,7 +28,9 @@ export function offerSamples(samples: Sample[], begin: (edition: Edition) => voi
   find("#samples").append(...samples.map(choice));
   find("#samples").onkeydown = (event) => {
     const row = (event.target as Element).closest("li");
-    const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
+    const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[
+      event.key
+    ];
     next?.querySelector("button")?.focus();
   };
   find("#new").onclick = () => dialog.showModal();

@@ -30,7 +30,14 @@ export class Workspace {
   private readonly game: GamePane;
   private readonly map: MapPane;
   private readonly drops = find<HTMLInputElement>("#drops");
-  private opened: Edition = { name: "", files: [], transcripts: [], goals: [], seed: null, forfeit: false };
+  private opened: Edition = {
+    name: "",
+    files: [],
+    transcripts: [],
+    goals: [],
+    seed: null,
+    forfeit: false,
+  };
   private timers: ReturnType<typeof setTimeout>[] = [];
   /** The most that is known of the present text. */
   private findings: Finding[] | undefined;
