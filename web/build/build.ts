@@ -35,9 +35,10 @@ async function bundle(
 }
 
 const [worker] = await bundle("worker.ts");
-for (const page of ["player", "studio"]) {
+
+async function buildPage(page: string): Promise<void> {
   const [script, packages] = await bundle(`${page}/main.ts`, { WORKER: JSON.stringify(worker) });
-  const core = packedModule(page);
+  const core = await packedModule(page);
   if (ENDS_ELEMENT.test(core)) throw new Error("the module would end its own element");
   const parts: Record<string, string> = {
     head: read("src/head.html"),
@@ -52,4 +53,6 @@ for (const page of ["player", "studio"]) {
   writeFileSync(join(WEB, "dist", `${page}.html`), html);
   console.log(`dist/${page}.html: ${Buffer.byteLength(html)} bytes`);
 }
+
+await Promise.all(["player", "studio"].map(buildPage));
 writeFileSync(STAMP, `${hashOfInputs()}\n`);
