@@ -112,7 +112,7 @@ test("the arrow keys get through the list of worlds", async (t) => {
   const page = await visit(t, studio);
   for (const title of ["A", "B", "C"]) {
     await open(page, { "rooms.txt": WELL.replace("Well", title) });
-    await page.waitForFunction(`document.title.startsWith("${title} ")`);
+    await shows(page.locator("#log h1"), title);
   }
   for (const title of ["B", "A"]) {
     await page.locator("#drafts").press("ArrowUp");

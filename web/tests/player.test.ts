@@ -56,7 +56,7 @@ test("a reload continues, even with undo, and a restart can be taken back", asyn
   await shows(page.locator("#score"), "0 of 2");
   for (let again = 0; again < 2; again++) await answered(page, () => press(page, "Restart"));
   await shows(page.locator("#room"), "Foyer");
-  await say(await go(page, cloak), "undo");
+  await say(await go(page, cloak), "undo", "undo");
   assert.equal(await page.locator("#room").innerText(), "Cloakroom");
 });
 
