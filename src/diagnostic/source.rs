@@ -188,6 +188,8 @@ pub(crate) struct Sources {
     pub(crate) files: Vec<SourceFile>,
     /// An objects file in the same folder that was probably meant for this world.
     pub(crate) nearby_objects: Option<String>,
+    /// Text of ours that a story draws on. It lies after the files, and no finding points into it.
+    pub(crate) prelude: SourceFile,
 }
 
 impl Sources {
@@ -198,7 +200,8 @@ impl Sources {
             // One byte apart, so that the end of a file is not the start of the next.
             base += file.text.len() as u32 + 1;
         }
-        Self { name: name.into(), files, nearby_objects: None }
+        let prelude = SourceFile { base, ..SourceFile::new("", Role::Objects, "") };
+        Self { name: name.into(), files, nearby_objects: None, prelude }
     }
 
     pub(crate) fn from_texts(name: &str, rooms: &str, objects: &str, synonyms: &str) -> Self {
@@ -218,7 +221,23 @@ impl Sources {
     }
 
     pub(crate) fn file_at(&self, offset: u32) -> &SourceFile {
-        &self.files[self.index_at(offset)]
+        if offset < self.prelude.base { &self.files[self.index_at(offset)] } else { &self.prelude }
+    }
+
+    pub(crate) fn is_in_prelude(&self, span: Span) -> bool {
+        span.start >= self.prelude.base
+    }
+
+    /// What stands between the commas of a list.
+    pub(crate) fn items(&self, list: Span) -> impl Iterator<Item = Span> {
+        let file = self.file_at(list.start);
+        let items = file.slice(list).split(',').map(text::trim);
+        items.filter(|item| !text::fold(item).is_empty()).map(|item| file.span_of(item))
+    }
+
+    pub(crate) fn words(&self, span: Span) -> impl Iterator<Item = Span> {
+        let file = self.file_at(span.start);
+        text::words(file.slice(span)).map(|word| file.span_of(word))
     }
 
     pub(crate) fn slice(&self, span: Span) -> &str {

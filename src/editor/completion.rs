@@ -3,6 +3,7 @@
 use crate::diagnostic::{Role, SourceFile, Span};
 use crate::text::{self, is_space};
 use crate::world::destinations::keywords;
+use crate::world::nature::{KINDS, STATES};
 use crate::world::{Name, World};
 
 /// The text that an offer replaces, and each offer with its explanation.
@@ -17,15 +18,18 @@ pub(crate) fn complete(
         return None;
     }
     let word = typed
-        .rsplit(|c| is_space(c) || ":/!".contains(c) || (world.is_story() && "@|".contains(c)))
+        .rsplit(|c| is_space(c) || ":/!".contains(c) || (world.is_story() && "@|,".contains(c)))
         .next()?;
     let before = typed[..typed.len() - word.len()].trim_end_matches(is_space);
+    let regions = world.regions.iter().filter_map(|region| region.name);
+    let regions = regions.map(|name| (world.slice(name).to_string(), "region".to_string()));
     let rooms = |others: &[&str]| -> Vec<(String, String)> {
         let room =
             |room| (world.room_id(room).into(), world.room_name(room).unwrap_or_default().into());
         world
             .places()
             .map(room)
+            .chain(regions.clone().filter(|_| !others.contains(&"WIN")))
             .chain(others.iter().map(|&it| (it.into(), String::new())))
             .collect()
     };
@@ -47,9 +51,19 @@ pub(crate) fn complete(
     let above = &world.ast.rooms[..world.ast.rooms.partition_point(|room| room.id.start <= offset)];
     let is_below =
         |separator: Option<Span>| separator.is_some_and(|separator| separator.end < start);
+    let kind = world.ast.kinds.iter().rfind(|kind| kind.heading.end < start);
+    let is_in_kind =
+        kind.is_some_and(|it| block.is_none_or(|above| above.name.start < it.heading.start));
+    let key = before.split_once(':').map(|it| text::trim(it.0)).filter(|_| world.is_story());
     let is_line = match file.role {
+        Role::Objects if key == Some("is") => return Some((file.span_of(word), kinds(world))),
+        Role::Objects if key == Some("key") => {
+            return Some((file.span_of(word), objects().map(explained).collect()));
+        }
+        Role::Objects if is_in_kind => true,
         Role::Objects if text::trim(before).is_empty() => {
-            return Some((file.span_of(word), rooms(&["PLAYER", "NOWHERE"])));
+            let holders = world.holders.iter().map(|&it| explained(Name::Object(it))).collect();
+            return Some((file.span_of(word), [rooms(&["PLAYER", "NOWHERE"]), holders].concat()));
         }
         Role::Objects => is_below(block?.separator),
         Role::Rooms if above.is_empty() => {
@@ -74,4 +88,12 @@ pub(crate) fn complete(
         }
     };
     Some((file.span_of(word), offers))
+}
+
+/// What may follow `is:`.
+fn kinds(world: &World) -> Vec<(String, String)> {
+    let own = world.ast.kinds.iter().map(|kind| world.slice(kind.name));
+    let kinds = KINDS.iter().map(|it| it.0).chain(own).map(|word| (word, "kind"));
+    let all = kinds.chain(STATES.iter().map(|it| (it.0, "state")));
+    all.map(|(word, what)| (word.into(), what.into())).collect()
 }

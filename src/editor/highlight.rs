@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::names;
 use crate::diagnostic::{Role, SourceFile, Span};
-use crate::syntax::ast::{Effect, Entry, Need, Value};
+use crate::syntax::ast::{Effect, Entry, Need, Property, Value};
 use crate::text;
 use crate::world::{Destination, LineId, Name, Trigger, World};
 
@@ -35,8 +35,9 @@ pub(crate) fn highlight(world: &World, file: &SourceFile) -> Vec<Styled> {
         Name::Flag(_) => (span, Style::Flag),
         Name::Counter(_) => (span, Style::Counter),
     });
+    let written = world.line_ids().filter(|&line| !world.is_standard(line));
     // Of two that start together the earlier counts, so a name beats the guess of a keyword.
-    let all = (world.line_ids().flat_map(|line| of_line(world, line)))
+    let all = (written.flat_map(|line| of_line(world, line)))
         .chain(named)
         .chain(of_blocks(world))
         .chain(world.ast.entries().iter().flat_map(of_entry))
@@ -88,9 +89,14 @@ fn of_blocks(world: &World) -> impl Iterator<Item = Styled> {
         let place = object.place.filter(is_keyword).map(|it| (it, Style::Keyword));
         [place, object.separator.map(|it| (it, Style::Separator))]
     });
+    let rows = ast.objects.iter().flat_map(|object| &object.rows).flat_map(|row| {
+        let style = if row.property == Property::Is { Style::Keyword } else { Style::Command };
+        [(row.key, Style::Keyword), (row.value, style)]
+    });
+    let kinds = ast.kinds.iter().map(|kind| (kind.heading, Style::Keyword));
     let synonyms = ast.synonyms.iter().map(|synonym| (synonym.word, Style::Command));
     let comments = ast.comments.iter().map(|&comment| (comment, Style::Comment));
-    rooms.chain(objects).flatten().chain(synonyms).chain(comments)
+    rooms.chain(objects).flatten().chain(rows).chain(kinds).chain(synonyms).chain(comments)
 }
 
 fn of_entry(entry: &Entry) -> Vec<Styled> {
@@ -102,12 +108,16 @@ fn of_entry(entry: &Entry) -> Vec<Styled> {
         | Value::Ifid(said)
         | Value::Release(said)
         | Value::Blurb(said)
+        | Value::Cover(said)
+        | Value::Mercy(said)
         | Value::Language(said) => {
             styled.push((said, Style::Text));
         }
         Value::Reply { key, text } | Value::Verb { family: key, verbs: text } => {
             styled.extend([(key, Style::Command), (text, Style::Text)])
         }
+        Value::Region { name, .. } => styled.push((name, Style::Room)),
+        Value::Formerly { name, .. } => styled.push((name, Style::Flag)),
         Value::Carry(number) => styled.push((number.span, Style::Number)),
         Value::Counter { low, high, start, .. } => {
             styled.extend([low, high].into_iter().chain(start).map(|it| (it.span, Style::Number)));

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::{Condition, Diagnostic, Role, SourceFile, Span};
-use crate::syntax::ast::{Effect, Entry, Form, Line, Need, Object, Room, Value};
+use crate::syntax::ast::{Effect, Entry, Form, Line, Need, Object, Room, Row, Value};
 use crate::syntax::file::NOT_UTF8;
 use crate::text;
 use crate::world::World;
@@ -44,7 +44,9 @@ pub(crate) fn format<'w>(world: &'w World, file: &SourceFile) -> Result<String, 
             ast.entries().iter().map(|entry| entry_edit(file, entry)).chain(rooms).collect()
         }
         Role::Objects => {
-            ast.objects.iter().flat_map(|object| object_edits(world, file, object)).collect()
+            let objects = ast.objects.iter().flat_map(|object| object_edits(world, file, object));
+            let kinds = ast.kinds.iter().flat_map(|kind| line_edits(world, file, &kind.lines));
+            objects.chain(kinds).sorted_by_key(|edit| edit.0).collect()
         }
         Role::Synonyms => (ast.synonyms.iter())
             .map(|it| (it.word.to(it.meaning), [it.word, it.meaning].map(|side| file.slice(side))))
@@ -97,7 +99,13 @@ fn room_edits(world: &World, file: &SourceFile, room: &Room) -> Vec<Edit> {
 }
 
 fn object_edits(world: &World, file: &SourceFile, object: &Object) -> Vec<Edit> {
+    let column = object.rows.iter().map(|row| file.slice(row.key).len() + 1).max().unwrap_or(0);
+    let row = |row: &Row| {
+        let key = padded(format!("{}:", file.slice(row.key)), column, 1);
+        (row.span, Some((key + file.slice(row.value)).trim_end().into()))
+    };
     std::iter::once((object.description, None))
+        .chain(object.rows.iter().map(row))
         .chain(line_edits(world, file, &object.lines))
         .collect()
 }
@@ -162,6 +170,9 @@ fn line_edits(world: &World, file: &SourceFile, lines: &[Line]) -> Vec<Edit> {
 
 fn command(world: &World, file: &SourceFile, line: &Line) -> Option<String> {
     let Form::Command { command, colon, .. } = line.form else { return None };
+    if line.is_ditto() {
+        return Some(":".into());
+    }
     let phrases = file.slice(command).split(|c| c == '|' && world.is_story());
     Some(
         { phrases }.map(|phrase| text::words(phrase).join(" ")).join(" | ")

@@ -7,6 +7,7 @@ pub(crate) struct Ast {
     pub(crate) story: Option<Story>,
     pub(crate) rooms: Vec<Room>,
     pub(crate) objects: Vec<Object>,
+    pub(crate) kinds: Vec<Kind>,
     pub(crate) synonyms: Vec<Synonym>,
     /// In the one-file form, the ids that open the rows of exits.
     pub(crate) row_ids: Vec<Span>,
@@ -16,10 +17,11 @@ pub(crate) struct Ast {
 }
 
 impl Ast {
-    /// The lines of the rooms, then those of the objects.
+    /// The lines of the rooms, then those of the objects and of the kinds.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
         let of_rooms = self.rooms.iter().flat_map(|room| &room.lines);
-        of_rooms.chain(self.objects.iter().flat_map(|object| &object.lines))
+        let of_objects = self.objects.iter().flat_map(|object| &object.lines);
+        of_rooms.chain(of_objects).chain(self.kinds.iter().flat_map(|kind| &kind.lines))
     }
 
     pub(crate) fn entries(&self) -> &[Entry] {
@@ -50,6 +52,8 @@ pub(crate) enum Value {
     Release(Span),
     Blurb(Span),
     Language(Span),
+    Cover(Span),
+    Mercy(Span),
     Start(Span),
     Carry(Number),
     Counter { name: Span, low: Number, high: Number, start: Option<Number> },
@@ -57,6 +61,8 @@ pub(crate) enum Value {
     Light(Box<[Need]>),
     Reply { key: Span, text: Span },
     Verb { family: Span, verbs: Span },
+    Region { name: Span, rooms: Span },
+    Formerly { name: Span, effects: Box<[Effect]> },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +92,7 @@ impl Room {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Line {
     /// Without its comment.
     pub(crate) span: Span,
@@ -107,6 +113,11 @@ impl Line {
             Form::Command { command, .. } => Some(command),
             _ => None,
         }
+    }
+
+    /// It starts with a colon, and has the command of the line above.
+    pub(crate) fn is_ditto(&self) -> bool {
+        self.command().is_some_and(|command| command.start < self.span.start)
     }
 
     pub(crate) fn destination(&self) -> Option<Span> {
@@ -198,19 +209,51 @@ pub(crate) struct Object {
     pub(crate) description: Span,
     /// Missing only after a syntax error.
     pub(crate) place: Option<Span>,
+    pub(crate) rows: Vec<Row>,
     pub(crate) separator: Option<Span>,
     pub(crate) lines: Vec<Line>,
 }
 
 impl Object {
     pub(crate) fn plain(name: Span, description: Span, place: Option<Span>) -> Self {
-        Self { name, description, place, separator: None, lines: Vec::new() }
+        Self { name, description, place, rows: Vec::new(), separator: None, lines: Vec::new() }
     }
 
     pub(crate) fn span(&self) -> Span {
-        let last = self.lines.last().map(|line| line.span).or(self.separator).or(self.place);
+        let head = self.rows.last().map(|row| row.span).or(self.place);
+        let last = self.lines.last().map(|line| line.span).or(self.separator).or(head);
         self.name.to(last.unwrap_or(self.description))
     }
+}
+
+/// `is: container, open`, below an object's place.
+#[derive(Debug)]
+pub(crate) struct Row {
+    /// Without its comment.
+    pub(crate) span: Span,
+    pub(crate) key: Span,
+    pub(crate) property: Property,
+    pub(crate) value: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    Is,
+    Key,
+    Called,
+}
+
+impl Property {
+    pub(crate) const ALL: [(&str, Self); 3] =
+        [("is", Self::Is), ("key", Self::Key), ("called", Self::Called)];
+}
+
+/// `[kind NAME]`, and the lines that it gives to each object of that kind.
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub(crate) heading: Span,
+    pub(crate) name: Span,
+    pub(crate) lines: Vec<Line>,
 }
 
 #[derive(Debug)]

@@ -36,6 +36,8 @@ impl<'a> Grammar<'a> {
         let Form::Command { command, colon, destination } = self.trial(row)?.form else {
             return None;
         };
+        // A row of a drawing may start with a colon.
+        let command = Some(command).filter(|command| !command.is_empty())?;
         let destination = destination.map_or("HERE", |span| self.file.slice(span));
         let shouted = !self.file.slice(command).chars().any(char::is_lowercase);
         let single = text::words(destination).nth(1).is_none();

@@ -1,6 +1,7 @@
 //! Text to tree. Parsing always gives a tree, and every fault that it met on the way.
 
 pub(crate) mod ast;
+mod ditto;
 pub(crate) mod file;
 mod grammar;
 pub(crate) mod line;
@@ -62,10 +63,22 @@ pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
             found = vec![Diagnostic::new(&NO_ROOMS, start, "this file holds no room").help(shape)];
         }
     }
+    if ast.story.is_some() {
+        ditto::fill(&mut ast, &mut found);
+    }
     ast.comments.extend(comments.take());
     ast.comments.sort_unstable();
     ast.comments.dedup();
     (ast, found)
+}
+
+/// The kinds in a text of ours.
+pub(crate) fn kinds_in(file: &SourceFile) -> Vec<ast::Kind> {
+    let grammar = Grammar { file, is_story: true, comments: &RefCell::default() };
+    let (_, (_, kinds)) = grammar.objects(&file.text).expect("our own kinds are well formed");
+    let mut ast = Ast { kinds, ..Ast::default() };
+    ditto::fill(&mut ast, &mut Vec::new());
+    ast.kinds
 }
 
 /// Whether `text`, written as a destination or a key, reads back as itself.

@@ -10,7 +10,7 @@ use nom::Parser;
 use nom::combinator::verify;
 use rustc_hash::FxHashSet;
 
-use super::ast::{Form, Line, Object};
+use super::ast::{self, Form, Kind, Line, Object, Property};
 use super::grammar::{Grammar, is_separator, split_comment};
 use super::reader::{Reader, looks_like_a_line};
 use super::recovery::stray_text;
@@ -24,7 +24,7 @@ pub(crate) static BAD_OBJECT: Lint = Lint {
     severity: Severity::Error,
     about: "An object is exactly three lines: its name, its description, and the room where it \
         starts (or `PLAYER`, or `NOWHERE`). Some engines add lines for weight or score; advc \
-        cannot know what those mean.",
+        cannot know what those mean. In a story, rows with `is:`, `key:` or `called:` may follow.",
     bad: Example::ONE_ROOM.objects("KEY\na key\n1\n10\n\nLAMP\na lamp\n1\n25\n"),
     good: Example::ONE_ROOM.objects("KEY\na key\n1\n\nLAMP\na lamp\n1\n"),
     is_syntax: true,
@@ -42,16 +42,24 @@ struct Row<'a> {
 }
 
 pub(super) fn parse<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
+    let grammar = reader.grammar;
     // `GOLD KEY`, `a gold key` and `Garden Shed` all read as lines without a colon.
     let is_prose = |line: &Line| match line.form {
         Form::Command { command, colon, .. } => !colon && !is_shouted(sources.slice(command)),
         _ => false,
     };
-    let are_sound = |objects: &Vec<Object>| !objects.iter().flat_map(|it| &it.lines).any(is_prose);
+    let are_sound = |(objects, kinds): &(Vec<Object>, Vec<Kind>)| {
+        let lines = objects.iter().map(|it| &it.lines).chain(kinds.iter().map(|it| &it.lines));
+        let lacks_its_place = |object: &Object| {
+            let place = object.place.map(|place| sources.slice(place));
+            place.is_some_and(|place| place.contains(':') && grammar.object_row(place).is_some())
+        };
+        !lines.flatten().any(is_prose) && !objects.iter().any(lacks_its_place)
+    };
     let objects =
         |grammar: Grammar<'a>, input| verify(|i| grammar.objects(i), are_sound).parse(input);
     match reader.strictly(&reader.file.text, objects) {
-        Some(objects) => reader.ast.objects = objects,
+        Some(blocks) => (reader.ast.objects, reader.ast.kinds) = blocks,
         None => recover(reader, sources),
     }
 }
@@ -62,8 +70,16 @@ struct OwnLines {
     lines: Vec<Line>,
 }
 
-/// Gives each object the lines that follow it.
-fn attach(reader: &mut Reader, all: Vec<OwnLines>) {
+/// Gives each object the rows and the lines that follow it.
+fn attach(reader: &mut Reader, rows: Vec<ast::Row>, all: Vec<OwnLines>) {
+    for row in rows {
+        let objects = &mut reader.ast.objects;
+        let above = objects.partition_point(|object| object.name.start < row.span.start);
+        match objects[..above].last_mut() {
+            Some(object) => object.rows.push(row),
+            None => reader.found.push(stray_text(row.span, "an object")),
+        }
+    }
     for own in all {
         let objects = &mut reader.ast.objects;
         let above = objects.partition_point(|object| object.name.start < own.separator.start);
@@ -96,6 +112,11 @@ fn own_lines<'a>(reader: &mut Reader<'a>, separator: &'a str) -> OwnLines {
         match reader.rows.find(|row| !row.is_empty()) {
             Some(row) if row.starts_with('#') => reader.note_comment(Some(row)),
             Some(row) if !reader.grammar.is_story => reader.ast.skipped.push(reader.span(row)),
+            Some(row) if is_misplaced_row(reader, row) => {
+                let message = "this row stands among the object's lines";
+                let found = Diagnostic::new(&BAD_OBJECT, reader.span(row), message);
+                reader.found.push(found.help("move it up, between the place and the `-----`"));
+            }
             Some(row) if starts_object(reader, row) => {
                 let message = format!("no blank line stands before object `{}`", brief(row));
                 let found = Diagnostic::new(&BLANK_LINE, reader.span(row), message);
@@ -107,6 +128,39 @@ fn own_lines<'a>(reader: &mut Reader<'a>, separator: &'a str) -> OwnLines {
             None => return own,
         }
     }
+}
+
+/// `is: container, open`, which as a line would lead to a room of that name.
+fn is_misplaced_row(reader: &Reader, row: &str) -> bool {
+    row.starts_with(char::is_lowercase)
+        && !row.contains('"')
+        && reader.grammar.object_row(row).is_some()
+}
+
+/// A row below an object's place whose key is none of ours, or any such row in a classic world.
+fn unknown_row(reader: &Reader, row: &str) -> Option<Diagnostic> {
+    let key = text::trim(row.split_once(':')?.0);
+    let is_known = Property::ALL.iter().any(|it| it.0 == key);
+    if !reader.grammar.is_story {
+        let found = Diagnostic::new(&BAD_OBJECT, reader.span(key), "this object says what it is");
+        return is_known.then(|| found.help(HOW_TO_MAKE_A_STORY));
+    }
+    if key.is_empty() || !key.chars().all(|c| c.is_ascii_lowercase()) {
+        return None;
+    }
+    let message = format!("`{}` is no key of an object", brief(key));
+    let found = Diagnostic::new(&BAD_OBJECT, reader.span(key), message);
+    Some(match Property::ALL.iter().find(|it| strsim::osa_distance(it.0, &brief(key)) <= 2) {
+        Some((likely, _)) => found.did_you_mean(likely),
+        None => found.help("the keys are `is`, `key` and `called`; lines go below a `-----`"),
+    })
+}
+
+fn kind<'a>(reader: &mut Reader<'a>, row: &'a str, (heading, name): (Span, Span)) -> Kind {
+    if reader.rows.clone().next().is_some_and(is_separator) {
+        reader.rows.next();
+    }
+    Kind { heading, name, lines: own_lines(reader, row).lines }
 }
 
 fn is_shouted(text: &str) -> bool {
@@ -128,7 +182,7 @@ fn starts_object(reader: &Reader, row: &str) -> bool {
 }
 
 fn recover<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
-    let (rows, own) = rows(reader);
+    let (rows, properties, own) = rows(reader);
     let ids: Vec<Span> = reader.ast.rooms.iter().map(|room| room.id).collect();
     // Numbers need no look-up, and a large world is spared the table.
     let rooms: LazyCell<FxHashSet<Cow<str>>, _> =
@@ -175,7 +229,7 @@ fn recover<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
     }
     reader.found.extend(diagnostic::once(overlong));
     if reader.grammar.is_story {
-        return attach(reader, own);
+        return attach(reader, properties, own);
     }
     let refused = own.iter().map(|own| {
         Diagnostic::new(&BAD_OBJECT, own.separator, "this object has lines of its own")
@@ -184,7 +238,8 @@ fn recover<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
     reader.found.extend(diagnostic::once(refused));
 }
 
-fn rows<'a>(reader: &mut Reader<'a>) -> (Vec<Row<'a>>, Vec<OwnLines>) {
+fn rows<'a>(reader: &mut Reader<'a>) -> (Vec<Row<'a>>, Vec<ast::Row>, Vec<OwnLines>) {
+    let mut properties = Vec::new();
     let (mut rows, mut own, mut in_paragraph) = (Vec::new(), Vec::new(), 0);
     while let Some(text) = reader.rows.next() {
         // The line below a name is a description, unless a description follows it.
@@ -202,6 +257,20 @@ fn rows<'a>(reader: &mut Reader<'a>) -> (Vec<Row<'a>>, Vec<OwnLines>) {
         if is_separator(text) && in_paragraph > 0 && has_lines() {
             own.push(own_lines(reader, text));
             in_paragraph = 0;
+        } else if let Ok((_, heading)) = reader.grammar.kind_heading(text) {
+            let kind = kind(reader, text, heading);
+            reader.ast.kinds.push(kind);
+            in_paragraph = 0;
+        } else if let Some(row) =
+            reader.grammar.object_row(split_comment(text).0).filter(|_| in_paragraph % 3 != 1)
+        {
+            reader.content(text);
+            properties.push(row);
+            in_paragraph = in_paragraph.max(3);
+        } else if let Some(found) =
+            unknown_row(reader, text).filter(|_| in_paragraph > 0 && in_paragraph % 3 == 0)
+        {
+            reader.found.push(found);
         } else if text.is_empty() {
             in_paragraph = 0;
         } else if text.starts_with('#') && !describes() {
@@ -211,7 +280,7 @@ fn rows<'a>(reader: &mut Reader<'a>) -> (Vec<Row<'a>>, Vec<OwnLines>) {
             in_paragraph += 1;
         }
     }
-    (rows, own)
+    (rows, properties, own)
 }
 
 /// How many of `rows` belong to the object that starts there.

@@ -10,8 +10,10 @@ pub(crate) static BAD_STORY: Lint = Lint {
     code: "bad-story",
     severity: Severity::Error,
     about: "An entry of the `[story]` block cannot be read, is given twice, or makes no sense. \
-        Each is a key, a colon and a value. The keys are `title`, `author`, `intro`, `start`, \
-        `carry`, `counter`, `flag`, `light`, `reply KEY` and `verb FAMILY`. A blank line ends the block.",
+        Each is a key, a colon and a value. The keys are `title`, `author`, `intro`, `ifid`, \
+        `release`, `blurb`, `cover`, `language`, `start`, `carry`, `mercy`, `counter`, `flag`, \
+        `light`, `region NAME`, `reply KEY`, `verb FAMILY` and `formerly NAME`. A blank line ends \
+        the block.",
     bad: Example::rooms("[story]\ncounter: FUEL 30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     good: Example::rooms("[story]\ncounter: FUEL 0..30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     is_syntax: true,
@@ -74,6 +76,10 @@ fn explain(reader: &Reader, row: &str, failure: &Failure) -> Diagnostic {
         "light" => "write the needs that give light: `light: /LAMP@NEAR/LIT`",
         "reply" => "write `reply KEY: \"text\"`",
         "verb" => "write `verb OPEN: \"unzip, zip open\"`",
+        "region" => "write `region Mine: Adit, Stope`",
+        "formerly" => "write `formerly OLDFLAG: +NEWFLAG`",
+        "mercy" => "write `mercy: yes`",
+        "cover" => "write `cover: cover.png`",
         "start" => "write `start: ROOM`",
         "title" | "author" | "intro" | "ifid" | "release" | "blurb" | "language" => {
             "write the key, a colon and the text: `title: The Well`"

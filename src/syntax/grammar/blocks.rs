@@ -1,16 +1,19 @@
 //! The rules for rooms, objects, synonyms and the one-file form.
 
+use itertools::{Either, Itertools};
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while1};
+use nom::bytes::complete::{tag, tag_no_case, take_while, take_while1};
 use nom::character::complete::char;
 use nom::combinator::{all_consuming, eof, not, opt, recognize, verify};
 use nom::multi::{fold_many0, many0, many0_count, many1};
 use nom::sequence::{preceded, terminated};
 
-use super::{Grammar, Parsed, Wanted, newline, rest_of_row, space, split_comment, want};
+use super::{
+    Grammar, Parsed, Wanted, is_blank, newline, rest_of_row, space, split_comment, symbol, want,
+};
 use crate::diagnostic::Span;
-use crate::syntax::ast::{Form, Line, Object, Room, Synonym};
+use crate::syntax::ast::{Form, Kind, Line, Object, Property, Room, Row, Synonym};
 use crate::text;
 
 /// A row that is not blank, trimmed.
@@ -127,25 +130,59 @@ impl<'a> Grammar<'a> {
             .parse(input)
     }
 
-    /// object = name NL description NL place NL \[separator {line}\]
+    /// row = ("is" | "key" | "called") ":" any text, given without its comment
+    pub(in crate::syntax) fn object_row(self, content: &'a str) -> Option<Row> {
+        let (key, value) = content.split_once(':').filter(|_| self.is_story)?;
+        let (key, value) = (text::trim(key), text::trim(value));
+        let &(_, property) = Property::ALL.iter().find(|it| it.0.eq_ignore_ascii_case(key))?;
+        let [span, key, value] = [content, key, value].map(|it| self.span(it));
+        Some(Row { span, key, property, value })
+    }
+
+    /// kind-heading = "\[kind" word "\]", which gives its span and that of the word
+    pub(in crate::syntax) fn kind_heading(self, input: &'a str) -> Parsed<'a, (Span, Span)> {
+        let (input, _) = verify(space, |_: &str| self.is_story).parse(input)?;
+        let opening = (char('['), space, tag_no_case("kind"), take_while1(is_blank));
+        let word = take_while1(|c| !text::is_space(c) && c != ']' && c != ',');
+        let (rest, (_, name, _)) = (opening, word, symbol(']')).parse(input)?;
+        let heading = self.span_between(input, rest);
+        Ok((self.end_of_row(rest)?.0, (heading, self.span(name))))
+    }
+
+    /// kind = kind-heading NL \[separator\] {line}
+    fn kind(self, input: &'a str) -> Parsed<'a, Kind> {
+        (|i| self.kind_heading(i), opt(|i| self.separator(i)), |i| self.lines(i))
+            .map(|((heading, name), _, lines)| Kind { heading, name, lines })
+            .parse(input)
+    }
+
+    /// object = name NL description NL place NL {row NL} \[separator {line}\]
     fn object(self, input: &'a str) -> Parsed<'a, Object> {
         let description = verify(row, |row: &str| !row.starts_with('#') && !is_separator(row));
         let own = (verify(|i| self.separator(i), |_| self.is_story), |i| self.lines(i));
         let end = alt((own.map(Some), (|i| self.end_of_block(i)).map(|()| None)));
-        (|i| self.content(i), description, |i| self.content(i), end)
-            .map(|(name, description, place, own)| {
+        let rows = many0(preceded(
+            |i| self.comment_rows(i),
+            (|i| self.content(i)).map_opt(|content| self.object_row(content)),
+        ));
+        (|i| self.content(i), description, |i| self.content(i), rows, end)
+            .map(|(name, description, place, rows, own)| {
                 let (separator, lines) = own.unzip();
                 let [name, description, place] = [name, description, place].map(|it| self.span(it));
                 let plain = Object::plain(name, description, Some(place));
-                Object { separator, lines: lines.unwrap_or_default(), ..plain }
+                Object { rows, separator, lines: lines.unwrap_or_default(), ..plain }
             })
             .parse(input)
     }
 
-    /// objects = {object}
-    pub(in crate::syntax) fn objects(self, input: &'a str) -> Parsed<'a, Vec<Object>> {
-        let objects = many0(terminated(|i| self.object(i), |i| self.gap(i)));
-        all_consuming(preceded(|i| self.gap(i), objects)).parse(input)
+    /// objects = {kind | object}
+    pub(in crate::syntax) fn objects(self, input: &'a str) -> Parsed<'a, (Vec<Object>, Vec<Kind>)> {
+        let object = preceded(not(|i| self.kind_heading(i)), |i| self.object(i));
+        let block = alt(((|i| self.kind(i)).map(Either::Right), object.map(Either::Left)));
+        let blocks = many0(terminated(block, |i| self.gap(i)));
+        all_consuming(preceded(|i| self.gap(i), blocks))
+            .map(|blocks| blocks.into_iter().partition_map(|block| block))
+            .parse(input)
     }
 
     /// synonyms = {synonym NL}

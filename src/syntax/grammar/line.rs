@@ -124,7 +124,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// effect = "+" name \["@" place\] | "-" name | counter operator number
-    fn effect(self, input: &'a str) -> Parsed<'a, Effect> {
+    pub(super) fn effect(self, input: &'a str) -> Parsed<'a, Effect> {
         let name = || want(Wanted::Name, |i| self.name(i));
         let give = preceded(symbol('+'), (name(), opt(|i| self.at_place(i))))
             .map(|(name, place)| Effect::Give { name, place });
@@ -167,8 +167,11 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// command = phrase {"|" phrase} ":" | word
+    /// command = \[phrase {"|" phrase}\] ":" | word
     fn command(self, input: &'a str) -> Parsed<'a, (&'a str, bool)> {
+        if let Some(rest) = input.strip_prefix(':').filter(|_| self.is_story) {
+            return Ok((rest, (&input[..0], true)));
+        }
         let bar = verify(symbol('|'), |_| self.is_story);
         let alternative = (bar, want(Wanted::Phrase, |i| self.phrase(i)));
         let phrases = recognize((|i| self.phrase(i), many0_count(alternative)));

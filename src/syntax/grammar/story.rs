@@ -13,9 +13,9 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{Entry, Story, Value};
 use crate::text::{self, is_space};
 
-pub(in crate::syntax) const KEYS: [&str; 14] = [
+pub(in crate::syntax) const KEYS: [&str; 18] = [
     "title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply", "verb",
-    "ifid", "release", "blurb", "language",
+    "ifid", "release", "blurb", "language", "cover", "mercy", "region", "formerly",
 ];
 
 impl<'a> Grammar<'a> {
@@ -66,6 +66,11 @@ impl<'a> Grammar<'a> {
             .parse(input)
     }
 
+    /// named = ("region" | "formerly") name ":" value, between its first word and its value
+    fn entry_name(self, input: &'a str) -> Parsed<'a, Span> {
+        want(Wanted::Key, terminated(|i| self.name(i), symbol(':')))(input)
+    }
+
     fn value(self, key: &'a str, input: &'a str) -> Parsed<'a, Value> {
         let name = || want(Wanted::Name, |i| self.name(i));
         match &*text::fold(key) {
@@ -76,6 +81,8 @@ impl<'a> Grammar<'a> {
             "RELEASE" => (|i| self.wording(i)).map(Value::Release).parse(input),
             "BLURB" => (|i| self.wording(i)).map(Value::Blurb).parse(input),
             "LANGUAGE" => (|i| self.wording(i)).map(Value::Language).parse(input),
+            "COVER" => (|i| self.wording(i)).map(Value::Cover).parse(input),
+            "MERCY" => (|i| self.wording(i)).map(Value::Mercy).parse(input),
             "START" => name().map(Value::Start).parse(input),
             "FLAG" => name().map(Value::Flag).parse(input),
             "CARRY" => want(Wanted::Number, |i| self.number(i)).map(Value::Carry).parse(input),
@@ -87,7 +94,7 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    /// entry = (key ":" value | keyed) NL
+    /// entry = (key ":" value | keyed | named) NL
     pub(in crate::syntax) fn entry(self, input: &'a str) -> Parsed<'a, Entry> {
         let (input, _) = space(input)?;
         let (rest, key) = alpha1(input)?;
@@ -95,6 +102,14 @@ impl<'a> Grammar<'a> {
             (|i| self.keyed(i)).map(|(key, text)| Value::Reply { key, text }).parse(rest)?
         } else if key.eq_ignore_ascii_case("verb") {
             (|i| self.keyed(i)).map(|(family, verbs)| Value::Verb { family, verbs }).parse(rest)?
+        } else if key.eq_ignore_ascii_case("region") {
+            let (rest, (name, rooms)) =
+                (|i| self.entry_name(i), |i| self.wording(i)).parse(rest)?;
+            (rest, Value::Region { name, rooms })
+        } else if key.eq_ignore_ascii_case("formerly") {
+            let effects = many0(|i| self.effect(i));
+            let (rest, (name, effects)) = (|i| self.entry_name(i), effects).parse(rest)?;
+            (rest, Value::Formerly { name, effects: effects.into() })
         } else {
             self.value(key, symbol(':').parse(rest)?.0)?
         };

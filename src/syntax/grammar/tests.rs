@@ -84,8 +84,8 @@ fn objects_have_lines_only_in_a_story() {
     let lamp = "LAMP\na lamp\n1\n-----\n\"Lit.\"\n";
     assert_eq!(
         tree(true, lamp, |g, i| g.objects(i)),
-        "[Object { name: `LAMP`, description: `a lamp`, place: Some(`1`), separator: Some(`-----`), \
-        lines: [Line { form: Remark, needs: [], effects: [], text: Some(`Lit.`) }] }]"
+        "([Object { name: `LAMP`, description: `a lamp`, place: Some(`1`), rows: [], separator: Some(`-----`), \
+        lines: [Line { form: Remark, needs: [], effects: [], text: Some(`Lit.`) }] }], [])"
     );
     assert!(tree(false, lamp, |g, i| g.objects(i)).starts_with("wanted"));
 }
