@@ -3,13 +3,14 @@ use itertools::Itertools;
 use super::output::{self, Outcome, Status};
 use crate::check::registry::{self, LINTS};
 use crate::world::families;
+use crate::world::lines::STANDARD_KINDS;
 use crate::world::replies::Reply;
 
 /// Explain a diagnostic code, with examples
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  advc explain trap")]
 pub(super) struct Args {
-    /// A code such as unknown-room; or `replies` or `verbs`, which a story can replace or add to [default: list them]
+    /// A code such as unknown-room; or `kinds`, `replies` or `verbs`, which a story can replace or add to [default: list them]
     code: Option<String>,
     /// Print every page, in Markdown
     #[arg(long, conflicts_with = "code")]
@@ -27,6 +28,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     output::print(&match &args.code {
         Some(code) if code == "replies" => replies(),
         Some(code) if code == "verbs" => verbs(),
+        Some(code) if code == "kinds" => STANDARD_KINDS.into(),
         Some(code) => registry::lint(code)?.to_string(),
         None if args.all => format!("{PREFACE}\n{}", LINTS.iter().join("\n")),
         None => LINTS.iter().map(|lint| format!("{:<21}{}\n", lint.code, lint.severity)).collect(),

@@ -158,7 +158,8 @@ fn generate(world: &World, coverage: &mut Coverage, folder: &Path) -> Result<usi
 
 fn list_gaps(world: &World, coverage: &Coverage) -> Result<(), Stop> {
     let rooms = world.places().filter(|&room| !coverage.has_room(room)).collect_vec();
-    let lines = world.line_ids().filter(|&line| !coverage.has_line(line)).collect_vec();
+    let written = coverage.written_lines();
+    let lines = written.iter().copied().filter(|&line| !coverage.has_line(line)).collect_vec();
     let gaps = (rooms.iter())
         .map(|&room| (world.room_syntax(room).id, format!("room {}", world.room_title(room))))
         .chain(lines.iter().map(|&line| {
@@ -175,6 +176,6 @@ fn list_gaps(world: &World, coverage: &Coverage) -> Result<(), Stop> {
     }
     let share = |missing: usize, all: usize| format!("{} of {all}", all - missing);
     let (rooms, lines) =
-        (share(rooms.len(), world.places().count()), share(lines.len(), world.lines.len()));
+        (share(rooms.len(), world.places().count()), share(lines.len(), written.len()));
     Ok(output::say(format!("coverage: {rooms} rooms, {lines} lines"))?)
 }

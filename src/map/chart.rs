@@ -150,7 +150,7 @@ pub(super) struct Chart<'w> {
 
 impl<'w> Chart<'w> {
     pub(super) fn new(world: &'w World, goals: &BTreeSet<RoomId>) -> Self {
-        let homes = world.object_ids().into_group_map_by(|&object| world[object].start);
+        let homes = world.object_ids().into_group_map_by(|&object| world.home(object));
         let brought = brought_in(world);
         let shared = world
             .line_ids()
@@ -161,7 +161,7 @@ impl<'w> Chart<'w> {
                 || ending_in(world, room).is_some()
                 || goals.contains(&room)
                 || brought.contains_key(&room)
-                || homes.contains_key(&Place::In(room))
+                || homes.contains_key(&Some(room))
                 || magic.contains_key(&Destination::Room(room))
         };
         let boxed = world.start.into_iter().chain(world.places().filter(stays)).collect();
@@ -170,7 +170,7 @@ impl<'w> Chart<'w> {
         let describe = |&room: &RoomId| Room {
             id: brief(world.room_id(room)),
             name: brief(world.room_name(room).unwrap_or(world.room_id(room))),
-            objects: (homes.get(&Place::In(room)).into_iter().flatten())
+            objects: (homes.get(&Some(room)).into_iter().flatten())
                 .map(|&object| brief(world.object_name(object)))
                 .chain(brought.get(&room).into_iter().flatten().cloned())
                 .collect(),
@@ -357,10 +357,7 @@ impl Way {
 /// For each room, "+NAME" for the objects that start out of play and that an effect brings there.
 fn brought_in(world: &World) -> HashMap<RoomId, Vec<String>> {
     let arrivals = world.lines.iter().flat_map(|line| {
-        let lying = |object: ObjectId| match world[object].start {
-            Place::In(room) => Some(room),
-            _ => None,
-        };
+        let lying = |object: ObjectId| world.home(object);
         line.effects.iter().filter_map(move |&effect| {
             let Effect::Move(object, location) = effect else { return None };
             let scene = line.needs.iter().find_map(|need| match need.condition {
@@ -370,7 +367,11 @@ fn brought_in(world: &World) -> HashMap<RoomId, Vec<String>> {
             let room = match (location, line.owner) {
                 (Location::Fixed(Place::Nowhere), _) => None,
                 (Location::Fixed(Place::In(room)), _) => Some(room),
-                (Location::With(other), _) if lying(other).is_some() => lying(other),
+                (Location::With(other) | Location::Fixed(Place::Inside(other)), _)
+                    if lying(other).is_some() =>
+                {
+                    lying(other)
+                }
                 (_, Owner::Room(room)) => scene.or(Some(room)),
                 (_, Owner::Object(owner)) => scene.or(lying(owner)),
             };

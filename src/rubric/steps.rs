@@ -73,7 +73,7 @@ fn expectations(world: &World, recording: &Recording) -> Vec<Vec<Expectation>> {
                 step.extend(left.map(|it| texts::carried(world, *it.0).reversed()));
             }
             Event::Ended(_) => step.push(Expectation::CleanEnd),
-            Event::Fired(..) | Event::Waited | Event::Scored(_) => {}
+            Event::Fired(..) | Event::Put(..) | Event::Waited | Event::Scored(_) => {}
         }
     }
     for (step, said) in steps.iter_mut().zip(&recording.answers) {

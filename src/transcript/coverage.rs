@@ -1,6 +1,8 @@
 //! Which rooms and lines some transcript shows.
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::game::Event;
 use crate::world::{LineId, RoomId, World};
@@ -8,12 +10,26 @@ use crate::world::{LineId, RoomId, World};
 pub(crate) struct Coverage {
     rooms: FixedBitSet,
     lines: FixedBitSet,
+    /// For each line, the first of its copies, which stands for all. None if the author did not write it.
+    originals: Vec<Option<LineId>>,
 }
 
 impl Coverage {
     pub(crate) fn new(world: &World) -> Self {
         let empty = FixedBitSet::with_capacity;
-        Self { rooms: empty(world.rooms.len()), lines: empty(world.lines.len()) }
+        let mut firsts = FxHashMap::default();
+        let original = |line| match world.expansion(line) {
+            Some(copy) if copy.is_standard => None,
+            Some(copy) => Some(*firsts.entry(copy.syntax.span).or_insert(line)),
+            None => Some(line),
+        };
+        let originals = world.line_ids().map(original).collect();
+        Self { rooms: empty(world.rooms.len()), lines: empty(world.lines.len()), originals }
+    }
+
+    /// Each line that the author wrote, once.
+    pub(crate) fn written_lines(&self) -> Vec<LineId> {
+        self.originals.iter().flatten().copied().unique().collect()
     }
 
     /// Returns whether any line was new.
@@ -33,7 +49,9 @@ impl Coverage {
                 Event::Listed(entries) => entries.iter().filter_map(|entry| entry.remark).collect(),
                 _ => Vec::new(),
             };
-            lines.iter().for_each(|line| is_news |= !self.lines.put(line.index()));
+            for line in lines.iter().filter_map(|line| self.originals[line.index()]) {
+                is_news |= !self.lines.put(line.index());
+            }
         }
         is_news
     }
@@ -43,6 +61,6 @@ impl Coverage {
     }
 
     pub(crate) fn has_line(&self, line: LineId) -> bool {
-        self.lines[line.index()]
+        self.originals[line.index()].is_none_or(|line| self.lines[line.index()])
     }
 }

@@ -10,6 +10,7 @@ use super::skipped::Skipped;
 use super::suggest::Suggester;
 use super::{Condition, Destination, Ending, Line, LineId, Name, Need, Trigger, World};
 use crate::diagnostic::{Diagnostic, Example, Fix, Lint, MOST_FAULTS, Severity, Span};
+use crate::syntax::ast::Property;
 use crate::syntax::line::BAD_LINE;
 use crate::text::{self, brief, fold};
 
@@ -88,7 +89,11 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
                 _ => "no room has this id".into(),
             });
             found.subsumed = number > 0;
+            let is_row = |it: &(&str, Property)| it.0 == world.command_of(line);
             let found = match likely {
+                _ if world[line].room().is_none() && Property::ALL.iter().any(is_row) => {
+                    found.help("if this row says what the object is, move it up, above the `-----`")
+                }
                 Some(likely) => found.did_you_mean(likely),
                 None if name.starts_with('-') => found.help("to end the game, lead to `0`"),
                 None => found.help(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::repairs::{Guess, Repair};
 use super::skipped::Skipped;
@@ -64,13 +65,18 @@ type Unknown = IndexMap<FlagId, Vec<Reference>>;
 
 pub(super) fn report(world: &mut World, skipped: &Skipped) {
     let sources = Arc::clone(&world.sources);
-    let mut is_set = vec![false; world.flags.len()];
+    // The lines of the standard kinds set and test their states.
+    let mut is_set: Vec<bool> = world.flags.iter().map(|it| it.state_of.is_some()).collect();
     let mut is_tested = is_set.clone();
     for reference in &world.references {
         let Name::Flag(flag) = reference.name else { continue };
         is_tested[flag.index()] |= reference.usage == Usage::Tested;
         if reference.usage == Usage::Given && !std::mem::replace(&mut is_set[flag.index()], true) {
-            world.flags[flag.index()].name = reference.span;
+            let (flag, written) = (&mut world.flags[flag.index()], sources.slice(reference.span));
+            flag.name = reference.span;
+            if fold(written) == fold(&flag.spelling) {
+                flag.spelling = written.into();
+            }
         }
     }
     let exists = |name: Name| !matches!(name, Name::Flag(flag) if !is_set[flag.index()]);
@@ -80,14 +86,14 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
             unknown.entry(flag).or_default().push(reference);
         }
     }
-    let names = keys(world).filter(|&name| exists(name));
-    let mut suggester =
-        Suggester::new(names.map(|it| sources.slice(world.declaration(it))).collect());
+    let names = keys(world).filter(|&name| exists(name) && !unknown.is_empty());
+    let names: Vec<String> = names.map(|name| world.spelling(name).into()).collect();
+    let mut suggester = Suggester::new(names.iter().map(String::as_str).collect());
 
     let no_file = missing_objects_file(world, &unknown);
     let is_explained = no_file.is_some() || has_unread_objects_file(world);
     for (&flag, uses) in &unknown {
-        let name = sources.slice(uses[0].span);
+        let name = &world[flag].spelling.to_string();
         let likely = suggester.closest(name);
         let meant = match likely.and_then(|likely| world.named(likely)) {
             Some(Name::Object(object)) => Some(Condition::held(object)),
@@ -141,7 +147,7 @@ fn respelt(world: &World, name: &str, exists: impl Fn(Name) -> bool) -> Option<S
 fn unknown_key(name: &str, uses: &[Reference], likely: Option<&str>) -> Diagnostic {
     let message = format!("`{}` is no object, and nothing sets it", brief(name));
     let mut found = Diagnostic::new(&UNKNOWN_KEY, uses[0].span, message).subject(name);
-    found = found.label(match uses.len() - 1 {
+    found = found.label(match uses.iter().unique_by(|it| it.span).count() - 1 {
         0 => "never held".into(),
         more => format!("never held, here or in {}", text::count(more, "more place")),
     });

@@ -6,8 +6,10 @@ pub(crate) mod families;
 pub(crate) mod keys;
 pub(crate) mod lines;
 pub(crate) mod lints;
+pub(crate) mod nature;
 pub(crate) mod objects;
 mod parts;
+mod regions;
 mod repairs;
 pub(crate) mod replies;
 pub(crate) mod resolve;
@@ -20,11 +22,13 @@ mod wording;
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+pub(crate) use nature::Kind;
 pub use parts::Ending;
 pub(crate) use parts::{
-    Action, Condition, Counter, CounterId, Destination, Effect, Flag, FlagId, Interval, Line,
-    LineId, Location, Name, Need, Object, ObjectId, Owner, PhraseId, Place, Reference, Room,
-    RoomId, Trigger, Usage, dense_id,
+    Action, Condition, Counter, CounterId, Destination, Effect, Expansion, Flag, FlagId, Interval,
+    Line, LineId, Location, Name, Need, Object, ObjectId, Origin, Owner, PhraseId, Place,
+    Reference, RegionId, Room, RoomId, Trigger, Usage, dense_id,
 };
 pub(crate) use repairs::Repair;
 use rooms::RoomIndex;
@@ -50,6 +54,11 @@ pub struct World {
     pub(crate) objects: Vec<Object>,
     pub(crate) flags: Vec<Flag>,
     pub(crate) counters: Vec<Counter>,
+    pub(crate) regions: Vec<regions::Region>,
+    region_index: regions::RegionIndex,
+    /// The containers and the surfaces, in order.
+    pub(crate) holders: Vec<ObjectId>,
+    pub(crate) expansions: Vec<Expansion>,
     /// What the `[story]` block says; all its defaults in a classic world.
     pub(crate) story: Story,
     /// Missing only in a world without rooms.
@@ -213,11 +222,29 @@ impl World {
     }
 
     pub(crate) fn syntax(&self, line: LineId) -> &ast::Line {
-        let (written, range) = match self[line].owner {
-            Owner::Room(room) => (&self.room_syntax(room).lines, &self[room].lines),
-            Owner::Object(object) => (&self.object_syntax(object).lines, &self[object].lines),
-        };
-        &written[line.index() - range.start as usize]
+        match (self[line].origin, self[line].owner) {
+            (Origin::Expansion(at), _) => &self.expansions[at as usize].syntax,
+            (Origin::Own(at), Owner::Room(room)) => &self.room_syntax(room).lines[at as usize],
+            (Origin::Own(at), Owner::Object(it)) => &self.object_syntax(it).lines[at as usize],
+        }
+    }
+
+    pub(crate) fn expansion(&self, line: LineId) -> Option<&Expansion> {
+        let Origin::Expansion(at) = self[line].origin else { return None };
+        Some(&self.expansions[at as usize])
+    }
+
+    /// Whether a standard kind or a door has added it.
+    pub(crate) fn is_standard(&self, line: LineId) -> bool {
+        self.expansion(line).is_some_and(|it| it.is_standard)
+    }
+
+    /// Of several findings that copies of one line bring about, keeps the first.
+    pub(crate) fn forget_repeats(&self, found: &mut Vec<Diagnostic>) {
+        if !self.expansions.is_empty() {
+            let mut seen = rustc_hash::FxHashSet::default();
+            found.retain(|it| seen.insert((it.lint.code, it.span(), it.message.clone())));
+        }
     }
 
     /// Each line, with its destination as it is written.
@@ -261,7 +288,10 @@ impl World {
 
     /// As it is written where it is declared.
     pub(crate) fn spelling(&self, name: Name) -> &str {
-        self.slice(self.declaration(name))
+        match name {
+            Name::Flag(flag) => &self[flag].spelling,
+            _ => self.slice(self.declaration(name)),
+        }
     }
 
     pub(crate) fn object_name(&self, object: ObjectId) -> &str {
@@ -280,7 +310,7 @@ impl World {
         text::printable(self.slice(self.object_syntax(object).description))
     }
 
-    /// Scenery, or an object whose own TAKE line is a text alone.
+    /// What is fixed, or an object whose own TAKE line is a text alone.
     pub(crate) fn is_fixture(&self, object: ObjectId) -> bool {
         let take = self.vocabulary.phrase(&format!("TAKE {}", self.vocabulary.noun(object)));
         let refuses = |line: LineId| {
@@ -288,11 +318,30 @@ impl World {
             let is_take = line.triggers().any(|it| take.map(Trigger::Phrase) == Some(it));
             is_take && line.needs.is_empty() && !line.takes_a_turn()
         };
-        self[object].is_scenery || self.lines_of(Owner::Object(object)).any(refuses)
+        self[object].is_fixed() || self.lines_of(Owner::Object(object)).any(refuses)
     }
 
     pub(crate) fn win_lines(&self) -> impl Iterator<Item = LineId> {
         self.line_ids().filter(|&line| self[line].destination == Destination::End(Ending::Won))
+    }
+
+    /// The room where an object starts, by itself or in what holds it. Of several, the first.
+    pub(crate) fn home(&self, object: ObjectId) -> Option<RoomId> {
+        let outer = |place: &Place| match *place {
+            Place::Inside(holder) => Some(self[holder].start),
+            _ => None,
+        };
+        match std::iter::successors(Some(self[object].start), outer).take(3).last()? {
+            Place::In(room) => Some(room),
+            Place::Across(region) => self[region].rooms.first().copied(),
+            _ => None,
+        }
+    }
+
+    /// Each `WIN` line that the author wrote, as all its copies.
+    pub(crate) fn written_wins(&self) -> Vec<Vec<LineId>> {
+        let copies = self.win_lines().into_group_map_by(|&line| self.syntax(line).span);
+        copies.into_values().sorted().collect()
     }
 
     pub(crate) fn has_win_line(&self) -> bool {

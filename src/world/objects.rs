@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::destinations::unknown_room;
+use super::nature::{self, Nature};
+use super::regions::Region;
 use super::repairs::{Guess, Repair};
 use super::skipped::Skipped;
 use super::suggest::Suggester;
 use super::{Name, Object, ObjectId, Place, World};
-use crate::diagnostic::{Diagnostic, Example, Lint, MOST_FAULTS, Severity};
+use crate::diagnostic::{Diagnostic, Example, Lint, MOST_FAULTS, Severity, Span};
 use crate::text::{brief, fold};
 
 pub(crate) static DUPLICATE_OBJECT: Lint = Lint {
@@ -24,11 +26,11 @@ pub(super) fn declare(world: &mut World) {
     let (sources, ast) = (Arc::clone(&world.sources), Arc::clone(&world.ast));
     for (syntax, written) in ast.objects.iter().enumerate() {
         let name = sources.slice(written.name);
-        let start = written.place.and_then(|span| place(world, sources.slice(span)));
         let object = Object {
             name: written.name,
             syntax,
-            start: start.unwrap_or(Place::Nowhere),
+            start: Place::Nowhere,
+            nature: Nature::default(),
             lines: 0..0,
             is_scenery: world.is_story() && sources.slice(written.description) == "-",
         };
@@ -56,21 +58,73 @@ pub(super) fn place(world: &World, name: &str) -> Option<Place> {
     world.room_named(name).map(Place::In).or_else(|| match &*fold(name) {
         "PLAYER" => Some(Place::Held),
         "NOWHERE" | "0" => Some(Place::Nowhere),
-        _ => None,
+        _ => world.object_named(name).filter(|&it| world[it].is_holder()).map(Place::Inside),
     })
+}
+
+/// The parts of an object's place: itself, or in a story each room of a list.
+pub(crate) fn parts_of_place(world: &World, span: Span) -> Vec<Span> {
+    let parts: Vec<Span> = world.sources.items(span).collect();
+    let is_list = world.is_story() && parts.len() > 1 && place(world, world.slice(span)).is_none();
+    if is_list { parts } else { vec![span] }
+}
+
+/// The parts that name no place.
+fn unknown_parts(world: &World, span: Span) -> Vec<Span> {
+    let mut parts = parts_of_place(world, span);
+    let is_list = parts.len() > 1;
+    parts.retain(|&part| match place(world, world.slice(part)) {
+        Some(place) => is_list && !matches!(place, Place::In(_)),
+        None => world.region_named(world.slice(part)).is_none(),
+    });
+    parts
+}
+
+pub(super) fn place_all(world: &mut World) {
+    for object in world.object_ids() {
+        let Some(span) = world.object_syntax(object).place else { continue };
+        if !unknown_parts(world, span).is_empty() {
+            continue;
+        }
+        let name = world.slice(span);
+        let single = place(world, name).or(world.region_named(name).map(Place::Across));
+        world.objects[object.index()].start = single.unwrap_or_else(|| {
+            let rooms_in = |part: Span| match world.region_named(world.slice(part)) {
+                Some(region) => world[region].rooms.clone(),
+                None => Vec::from_iter(world.room_named(world.slice(part))),
+            };
+            let rooms = parts_of_place(world, span).into_iter().flat_map(rooms_in).collect();
+            Place::Across(world.add_region(Region { name: None, rooms, block: None }))
+        });
+        if let Some(found) = nature::misplaced(world, object, span) {
+            world.diagnostics.extend((world.diagnostics.len() <= MOST_FAULTS).then_some(found));
+        }
+    }
 }
 
 pub(super) fn report(world: &mut World, skipped: &Skipped) {
     let sources = Arc::clone(&world.sources);
     let mut suggester = None;
+    let has_unknown_kind = world.diagnostics.iter().any(|it| it.is(&nature::UNKNOWN_KIND));
     for object in world.object_ids() {
         let written = world.object_syntax(object).place;
-        let Some(span) = written.filter(|&span| place(world, sources.slice(span)).is_none()) else {
+        let Some(span) = written.and_then(|it| unknown_parts(world, it).first().copied()) else {
             continue;
         };
+        if world.diagnostics.len() > MOST_FAULTS {
+            break;
+        }
+        // Its place is then only the consequence of a misspelt kind.
+        let holder = world.object_named(sources.slice(span)).filter(|_| world.is_story());
+        if holder.is_some() && has_unknown_kind {
+            continue;
+        }
         let suggester = suggester.get_or_insert_with(|| {
             let ids = world.places().map(|room| sources.slice(world.room_syntax(room).id));
-            Suggester::new(ids.chain(["PLAYER", "NOWHERE"]).collect())
+            let holders = world.holders.iter().map(|&it| world[it].name);
+            let others = holders.chain(world.regions.iter().filter_map(|it| it.name));
+            let others = others.map(|name| sources.slice(name));
+            Suggester::new(ids.chain(others).chain(["PLAYER", "NOWHERE"]).collect())
         });
         let likely = suggester.closest(sources.slice(span));
         let meant = likely.and_then(|name| place(world, name)).unwrap_or(Place::Held);
@@ -79,6 +133,13 @@ pub(super) fn report(world: &mut World, skipped: &Skipped) {
             let label = format!("the place of {}", brief(world.object_name(object)));
             let found = unknown_room(world, span).label(label);
             world.diagnostics.push(match likely {
+                _ if written != Some(span) && place(world, sources.slice(span)).is_some() => {
+                    found.help("a list of places holds only rooms and regions")
+                }
+                _ if holder.is_some() => found.help(format!(
+                    "{} holds nothing: give it `is: container` or `is: surface`",
+                    sources.quote(span)
+                )),
                 Some(likely) => found.did_you_mean(likely),
                 None => found.help("an object starts in a room, at `PLAYER`, or `NOWHERE`"),
             });

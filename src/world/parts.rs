@@ -3,7 +3,11 @@
 use std::ops::{Index, Range};
 
 use super::World;
+use super::nature::Nature;
+use super::regions::Region;
+use super::replies::Reply;
 use crate::diagnostic::Span;
+use crate::syntax::ast;
 
 /// Declares a dense id: an index that cannot be mixed up with another kind.
 macro_rules! dense_id {
@@ -31,11 +35,12 @@ dense_id!(PhraseId);
 dense_id!(ObjectId);
 dense_id!(FlagId);
 dense_id!(CounterId);
+dense_id!(RegionId);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Room {
     pub(crate) lines: Range<u32>,
-    /// False for the room `*`, and for a room that a later one with its id replaces.
+    /// False for the room `*`, for a region's block, and for a room that a later one with its id replaces.
     pub(crate) is_place: bool,
     pub(crate) has_forced: bool,
 }
@@ -48,13 +53,17 @@ pub(crate) struct Object {
     pub(crate) start: Place,
     pub(crate) lines: Range<u32>,
     pub(crate) is_scenery: bool,
+    pub(crate) nature: Nature,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Flag {
     /// Where it is first set, or else first named.
     pub(crate) name: Span,
+    pub(crate) spelling: Box<str>,
     pub(crate) start: bool,
+    /// The object whose standard kind brings it.
+    pub(crate) state_of: Option<ObjectId>,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +108,10 @@ pub(crate) enum Place {
     Held,
     Nowhere,
     In(RoomId),
+    /// In a container, or on a surface.
+    Inside(ObjectId),
+    /// In each of these rooms. A thing can start so, and no line puts it so.
+    Across(RegionId),
 }
 
 /// A place as a line gives it.
@@ -119,6 +132,8 @@ pub(crate) enum Condition {
     Object(ObjectId, Location),
     Near(ObjectId),
     PlayerIn(RoomId),
+    PlayerWithin(RegionId),
+    ObjectWithin(ObjectId, RegionId),
     Counter(CounterId, Interval),
     Carried(Interval),
     Dark,
@@ -149,9 +164,14 @@ impl Need {
     pub(crate) fn subject(self) -> Option<Name> {
         match self.condition {
             Condition::Flag(flag) => Some(Name::Flag(flag)),
-            Condition::Object(object, _) | Condition::Near(object) => Some(Name::Object(object)),
+            Condition::Object(object, _)
+            | Condition::Near(object)
+            | Condition::ObjectWithin(object, _) => Some(Name::Object(object)),
             Condition::Counter(counter, _) => Some(Name::Counter(counter)),
-            Condition::PlayerIn(_) | Condition::Carried(_) | Condition::Dark => None,
+            Condition::PlayerIn(_)
+            | Condition::PlayerWithin(_)
+            | Condition::Carried(_)
+            | Condition::Dark => None,
         }
     }
 }
@@ -181,9 +201,32 @@ pub(crate) enum Owner {
     Object(ObjectId),
 }
 
+/// Where a line comes from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Origin {
+    /// Its index among those that are written in its owner's block.
+    Own(u32),
+    /// Its index among the world's expansions.
+    Expansion(u32),
+}
+
+/// A line that a region, a kind or a door adds.
+#[derive(Clone, Debug)]
+pub(crate) struct Expansion {
+    /// Its span is always something that the author wrote.
+    pub(crate) syntax: ast::Line,
+    /// The object of the kind, or the door.
+    pub(crate) this: Option<ObjectId>,
+    /// The author did not write it.
+    pub(crate) is_standard: bool,
+    /// It is said before the line's own text.
+    pub(crate) preface: Option<Reply>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub(crate) owner: Owner,
+    pub(crate) origin: Origin,
     pub(crate) trigger: Trigger,
     /// The phrases after a `|`.
     pub(crate) alternatives: Box<[Trigger]>,
@@ -245,12 +288,19 @@ pub(crate) enum Action {
     Fire(LineId),
     Take(ObjectId),
     Drop(ObjectId),
+    /// The first into, or onto, the second.
+    Put(ObjectId, ObjectId),
     Wait,
 }
 
 impl Action {
     pub(crate) fn line(self) -> Option<LineId> {
         if let Self::Fire(line) = self { Some(line) } else { None }
+    }
+
+    /// The built-in DROP or PUT, which a careful player does only with full hands.
+    pub(crate) fn is_drop(self) -> bool {
+        matches!(self, Self::Drop(_) | Self::Put(..))
     }
 }
 
@@ -283,5 +333,6 @@ index_world!(
     LineId => lines: Line,
     ObjectId => objects: Object,
     FlagId => flags: Flag,
-    CounterId => counters: Counter
+    CounterId => counters: Counter,
+    RegionId => regions: Region
 );

@@ -44,10 +44,47 @@ Join commands with a comma or a full stop.",
     ScoreUp "score-up" "[Your score has gone up by {points}.]",
     ScoreDown "score-down" "[Your score has gone down by {points}.]",
     Here "here" "There is {thing} here.",
+    HerePlural "here-plural" "There are {things} here.",
+    InIt "in-it" "In {holder} you see {things}.",
+    OnIt "on-it" "On {holder} you see {things}.",
+    The "the" "the {noun}",
+    BeingWorn "being-worn" "{thing} (worn)",
     Carrying "carrying" "You are carrying:",
     EmptyHanded "empty-handed" "You are empty-handed.",
     Taken "taken" "Taken.",
     Dropped "dropped" "Dropped.",
+    PutIn "put-in" "You put {thing} in {holder}.",
+    PutOnto "put-onto" "You put {thing} on {holder}.",
+    NotInThere "not-in-there" "You don't see that there.",
+    Empty "empty" "You find nothing in {holder}.",
+    Opened "opened" "You open {thing}.",
+    AlreadyOpen "already-open" "That is open already.",
+    NowClosed "now-closed" "You close {thing}.",
+    AlreadyClosed "already-closed" "That is closed already.",
+    Closed "closed" "You would have to open {thing} first.",
+    Locked "locked" "You find {thing} locked.",
+    Unlocked "unlocked" "You unlock {thing}.",
+    UnlockedAndOpened "unlocked-and-opened" "You unlock {thing}, and open it.",
+    NotLocked "not-locked" "That is not locked.",
+    NowLocked "now-locked" "You lock {thing}.",
+    AlreadyLocked "already-locked" "That is locked already.",
+    CloseFirst "close-first" "You would have to close {thing} first.",
+    NoKey "no-key" "You have nothing that fits the lock.",
+    FirstOpening "first-opening" "(first opening {thing})",
+    FirstUnlocking "first-unlocking" "(first unlocking {thing})",
+    TurnedOn "turned-on" "You turn {thing} on.",
+    AlreadyOn "already-on" "That is on already.",
+    TurnedOff "turned-off" "You turn {thing} off.",
+    AlreadyOff "already-off" "That is off already.",
+    PutOn "put-on" "You put on {thing}.",
+    AlreadyWorn "already-worn" "You are wearing that already.",
+    TakenOff "taken-off" "You take off {thing}.",
+    NotWorn "not-worn" "You are not wearing that.",
+    Eaten "eaten" "You eat {thing}.",
+    Topics "topics" "You could ask about {topics}.",
+    TopicsOf "topics-of" "You could ask {person} about {topics}.",
+    NoTopics "no-topics" "You can think of nothing to ask about.",
+    Nobody "nobody" "There is nobody here to ask.",
     Waited "waited" "Time passes.",
     NotHere "not-here" "You don't see that here.",
     NotHeld "not-held" "You are not carrying that.",
@@ -68,6 +105,7 @@ Join commands with a comma or a full stop.",
     And "and" "and",
     NoIt "no-it" "It is not clear what \"{word}\" refers to.",
     ItIs "it-is" "It is {thing}.",
+    TheyAre "they-are" "They are {things}.",
     NothingSpecial "nothing-special" "You see nothing special.",
     Unimportant "unimportant" "That is only part of the scene.",
     UnknownWord "unknown-word" "This story does not know the word \"{word}\".",
@@ -121,6 +159,9 @@ Join commands with a comma or a full stop.",
     NotRestored "not-restored" "Nothing was restored: {why}.",
     Backup "backup" "The save before it may be sound: try RESTORE {previous}.",
     WorldChanged "world-changed" "The world has changed, and no longer has {things}.",
+    Doomed "doomed" "[The game can no longer be won. UNDO takes back your last move.]",
+    MercyOn "mercy-on" "Mercy is on: you will be told when a move is proved to have lost the game.",
+    MercyOff "mercy-off" "Mercy is off.",
     HintNoGoal "hint-no-goal" "This world has no goal to hint at. Name one with `--goal ROOM`.",
     HintDone "hint-done" "You have already reached the goal.",
     HintTooHard "hint-too-hard" "This world is too intricate to work out a hint from here.",
@@ -181,16 +222,26 @@ impl Replies {
         self.0.contains_key(&reply)
     }
 
-    /// `values` fill its blanks, in their standard order; `other` may fill any other.
-    pub(crate) fn word(
-        &self,
-        reply: Reply,
+    /// With its blanks still in it.
+    pub(crate) fn text(&self, reply: Reply) -> &str {
+        self.0.get(&reply).map_or(reply.standard(), String::as_str)
+    }
+
+    pub(crate) fn word(&self, reply: Reply, values: &[&str]) -> String {
+        reply.filled(self.text(reply), values, |_| None)
+    }
+}
+
+impl Reply {
+    /// `values` fill the blanks of `text`, in their standard order; `other` may fill any other.
+    pub(crate) fn filled(
+        self,
+        text: &str,
         values: &[&str],
         other: impl Fn(&str) -> Option<String>,
     ) -> String {
-        let text = self.0.get(&reply).map_or(reply.standard(), String::as_str);
         fill(text, |name| {
-            let blank = reply.blanks().position(|blank| blank.eq_ignore_ascii_case(name));
+            let blank = self.blanks().position(|blank| blank.eq_ignore_ascii_case(name));
             blank.and_then(|at| values.get(at)).map(|&value| value.into()).or_else(|| other(name))
         })
     }
@@ -199,7 +250,7 @@ impl Replies {
 /// The one-word names that stand between braces, as slices of `text`.
 pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = &str> {
     let names = text.split('{').skip(1).filter_map(|after| Some(after.split_once('}')?.0));
-    names.filter(|name| !name.is_empty() && !name.contains(text::is_space))
+    names.filter(|name| !name.is_empty() && !name.contains(text::is_space) && !name.contains('|'))
 }
 
 /// Puts a value in the place of each `{NAME}` that has one. A value is not searched again.

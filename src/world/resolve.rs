@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 
-use super::lines::Resolver;
+use rustc_hash::FxHashSet;
+
+use super::lines::{Resolver, STANDARD_KINDS, doors};
 use super::vocabulary::Vocabulary;
-use super::{Owner, RoomId, Trigger, World, destinations, keys, objects, rooms, skipped, story};
+use super::{
+    Owner, RoomId, Trigger, World, destinations, keys, nature, objects, regions, rooms, skipped,
+    story,
+};
 use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Sources};
 use crate::syntax;
 
@@ -21,7 +26,8 @@ pub(crate) static TOO_MANY_FAULTS: Lint = Lint {
 
 const FAULTS_KEPT: usize = 100;
 
-pub(super) fn resolve(sources: Sources) -> World {
+pub(super) fn resolve(mut sources: Sources) -> World {
+    sources.prelude.text = STANDARD_KINDS.into();
     let (ast, diagnostics) = syntax::parse(&sources);
     let (sources, ast) = (Arc::new(sources), Arc::new(ast));
     let mut world = World {
@@ -34,6 +40,10 @@ pub(super) fn resolve(sources: Sources) -> World {
         objects: Vec::new(),
         flags: Vec::new(),
         counters: Vec::new(),
+        regions: Vec::new(),
+        region_index: Default::default(),
+        holders: Vec::new(),
+        expansions: Vec::new(),
         story: story::Story::default(),
         start: None,
         everywhere: None,
@@ -46,29 +56,51 @@ pub(super) fn resolve(sources: Sources) -> World {
     };
     let skipped = skipped::names(&sources, &ast);
     rooms::declare(&mut world);
+    regions::declare(&mut world);
     objects::declare(&mut world);
-    let mut resolver = Resolver::new(&mut world, &sources, &skipped);
+    nature::declare(&mut world);
+    objects::place_all(&mut world);
+    let mut resolver = Resolver::new(&mut world, &sources, &ast, &skipped);
     story::declare(&mut resolver);
-    for (index, room) in ast.rooms.iter().enumerate() {
-        let lines = resolver.block(Owner::Room(RoomId::new(index)), &room.lines);
-        let world = &mut *resolver.world;
-        let own = &world.lines[lines.start as usize..];
-        world.rooms[index].has_forced = own.iter().any(|line| line.trigger == Trigger::Forced);
-        world.rooms[index].lines = lines;
-    }
-    for object in resolver.world.object_ids() {
-        let written = &ast.objects[resolver.world[object].syntax].lines;
-        resolver.world.objects[object.index()].lines =
-            resolver.block(Owner::Object(object), written);
-    }
+    add_lines(&mut resolver);
+    doors::hang(&mut world);
     // Without rooms every name is unknown, and that has one cause.
     if world.start.is_some() && world.diagnostics.len() <= MOST_FAULTS {
         destinations::report(&mut world, &skipped);
         objects::report(&mut world, &skipped);
         keys::report(&mut world, &skipped);
     }
+    let mut found = std::mem::take(&mut world.diagnostics);
+    if found.len() <= MOST_FAULTS {
+        world.forget_repeats(&mut found);
+    }
+    world.diagnostics = found;
     abandon_if_hopeless(&mut world);
     world
+}
+
+/// Gives each room and each object its own lines, and then those of its regions or its kinds.
+fn add_lines(resolver: &mut Resolver) {
+    let ast = resolver.ast;
+    let blocks: FxHashSet<RoomId> =
+        resolver.world.regions.iter().filter_map(|it| it.block).collect();
+    for (index, written) in ast.rooms.iter().enumerate() {
+        let (room, first) = (RoomId::new(index), resolver.world.lines.len());
+        if !blocks.contains(&room) {
+            resolver.add_own_lines(Owner::Room(room), &written.lines);
+            resolver.add_lines_of_regions(room);
+        }
+        let World { rooms, lines, .. } = resolver.world;
+        rooms[index].has_forced = lines[first..].iter().any(|it| it.trigger == Trigger::Forced);
+        rooms[index].lines = first as u32..lines.len() as u32;
+    }
+    for object in resolver.world.object_ids() {
+        let (written, first) = (resolver.world[object].syntax, resolver.world.lines.len());
+        resolver.add_own_lines(Owner::Object(object), &ast.objects[written].lines);
+        resolver.add_lines_of_kinds(object);
+        resolver.world.objects[object.index()].lines =
+            first as u32..resolver.world.lines.len() as u32;
+    }
 }
 
 pub(crate) fn is_abandoned(world: &World) -> bool {

@@ -9,7 +9,7 @@ use super::families::{self, Family};
 use super::lines::Resolver;
 use super::replies::{Replies, Reply};
 use super::suggest::Suggester;
-use super::{Condition, Counter, CounterId, Name, Need, Usage};
+use super::{Condition, Counter, CounterId, Effect, Name, Need, Place, Usage};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{Entry, Number, Value};
 use crate::syntax::story::BAD_STORY;
@@ -27,6 +27,11 @@ pub(crate) struct Story {
     pub(crate) release: Option<String>,
     pub(crate) blurb: Option<String>,
     pub(crate) language: Option<String>,
+    /// Where the name of its picture is written.
+    pub(crate) cover: Option<Span>,
+    pub(crate) mercy: bool,
+    /// What a flag that is gone stands for, in a saved game that has it set.
+    pub(crate) former_flags: FxHashMap<String, Box<[Effect]>>,
     pub(crate) carry: Option<usize>,
     /// There is light while the needs of any one hold.
     pub(crate) lights: Vec<Box<[Need]>>,
@@ -53,7 +58,8 @@ pub(super) fn declare(resolver: &mut Resolver) {
     for entry in ast.entries() {
         let once = match entry.value {
             Value::Counter { .. } | Value::Flag(_) | Value::Light(_) | Value::Verb { .. } => None,
-            Value::Reply { key, .. } => Some(entry.key.to(key)),
+            Value::Region { .. } => None,
+            Value::Reply { key, .. } | Value::Formerly { name: key, .. } => Some(entry.key.to(key)),
             _ => Some(entry.key),
         };
         if let Some(key) = once
@@ -74,7 +80,17 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
         Some(text::prose(sources.slice(span)).replace('\n', " ")).filter(|it| !it.is_empty())
     };
     match entry.value {
-        Value::Counter { .. } => {}
+        Value::Counter { .. } | Value::Region { .. } => {}
+        Value::Cover(span) => resolver.world.story.cover = Some(span),
+        Value::Mercy(span) => match &*fold(sources.slice(span)) {
+            "YES" | "ON" | "TRUE" => resolver.world.story.mercy = true,
+            "NO" | "OFF" | "FALSE" => {}
+            _ => bad(resolver, entry.span, "this is neither yes nor no", "write `mercy: yes`"),
+        },
+        Value::Formerly { name, ref effects } => {
+            let effects = resolver.effects(effects, &[]).unwrap_or_default();
+            resolver.world.story.former_flags.insert(fold(sources.slice(name)).into(), effects);
+        }
         Value::Title(span) => resolver.world.story.title = one_line(span),
         Value::Author(span) => resolver.world.story.author = one_line(span),
         Value::Intro(span) => resolver.world.story.intro = Some(span),
@@ -105,6 +121,15 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
             ),
         },
         Value::Flag(span) => match resolver.key(span, Usage::Given) {
+            Some(Err(flag))
+                if resolver.world[flag]
+                    .state_of
+                    .map(|it| &resolver.world[it])
+                    .is_some_and(|it| it.nature.worn == Some(flag) && it.start != Place::Held) =>
+            {
+                let message = "this starts worn, but not with the player";
+                bad(resolver, span, message, "give it the place `PLAYER`");
+            }
             Some(Err(flag)) => resolver.world.flags[flag.index()].start = true,
             Some(Ok(_)) => {
                 let message = format!("`{}` is an object, not a flag", sources.quote(span));

@@ -52,6 +52,8 @@ pub(crate) struct Vocabulary {
     objects: FxHashMap<Box<str>, ObjectId>,
     /// The last word of each name, with its object unless that word ends several.
     heads: FxHashMap<Box<str>, Option<ObjectId>>,
+    /// For each container and surface, IN or ON.
+    holders: IndexMap<ObjectId, &'static str, FxBuildHasher>,
     /// The words of names, and of a story's synonyms.
     other_words: FxHashSet<Box<str>>,
     /// The most words in a name or on the left of a synonym.
@@ -85,7 +87,21 @@ impl Vocabulary {
         vocabulary
     }
 
-    fn learn_run(&mut self, words: &[String]) {
+    pub(super) fn learn_holder(&mut self, holder: ObjectId, preposition: &'static str) {
+        self.holders.insert(holder, preposition);
+    }
+
+    /// The thing and the holder in `PUT COIN IN BOX`, if those are their own names.
+    pub(super) fn putting(&self, words: &[String]) -> Option<(ObjectId, ObjectId)> {
+        words.first().filter(|verb| *verb == "PUT" && !self.holders.is_empty())?;
+        (2..words.len().min(2 + self.longest_run)).find_map(|at| {
+            let holder = self.object(&words[at + 1..].join(" "))?;
+            self.holders.get(&holder).filter(|&&preposition| preposition == words[at])?;
+            Some((self.object(&words[1..at].join(" "))?, holder))
+        })
+    }
+
+    pub(super) fn learn_run(&mut self, words: &[String]) {
         /// Longer runs are not looked for inside a command, which would cost their square.
         const LONGEST: usize = 16;
         self.longest_run = self.longest_run.max(words.len().min(LONGEST));
@@ -173,7 +189,7 @@ impl Vocabulary {
         self.spellings.contains_key(&trigger)
     }
 
-    pub(super) fn as_written(&self, trigger: Trigger) -> Option<&str> {
+    pub(crate) fn as_written(&self, trigger: Trigger) -> Option<&str> {
         self.spellings.get(&trigger).map(|words| &**words)
     }
 

@@ -1,6 +1,9 @@
 //! How messages name the parts of a world.
 
-use super::{Condition, Interval, LineId, Location, Name, Need, Owner, Place, RoomId, World};
+use super::{
+    Condition, Interval, LineId, Location, Name, Need, ObjectId, Owner, Place, RegionId, RoomId,
+    World,
+};
 use crate::syntax::ast::Form;
 use crate::text::{self, brief};
 
@@ -27,6 +30,17 @@ impl World {
         format!("`{}`{}", brief(id), name.map(word).unwrap_or_default())
     }
 
+    /// Its name, or else its rooms.
+    pub(crate) fn region_title(&self, region: RegionId) -> String {
+        let rooms = || text::and_list(self[region].rooms.iter().map(|&it| self.room_title(it)));
+        self[region].name.map_or_else(rooms, |name| self.sources.quote(name))
+    }
+
+    /// "in CHEST", or "on TABLE".
+    pub(crate) fn inside_words(&self, holder: ObjectId) -> String {
+        format!("{} {}", self[holder].preposition().to_lowercase(), brief(self.object_name(holder)))
+    }
+
     /// The room's id or the object's name, as it is written.
     pub(crate) fn owner_id(&self, owner: Owner) -> &str {
         match owner {
@@ -46,7 +60,8 @@ impl World {
     pub(crate) fn command_of(&self, line: LineId) -> String {
         match self.syntax(line).form {
             Form::Command { command, .. } if self.is_story() => {
-                brief(text::trim(self.slice(command).split('|').next().unwrap_or_default()))
+                let first = text::trim(self.slice(command).split('|').next().unwrap_or_default());
+                brief(&self.phrase_for(self.expansion(line).and_then(|it| it.this), first))
             }
             Form::Command { command, .. } => self.sources.quote(command),
             Form::Ending => "FORCED".into(),
@@ -88,12 +103,19 @@ impl World {
                     Location::Fixed(Place::Nowhere) => "NOWHERE".into(),
                     Location::Fixed(Place::In(room)) => name(Name::Room(room)),
                     Location::Here => "HERE".into(),
-                    Location::With(other) => name(Name::Object(other)),
+                    Location::Fixed(Place::Across(region)) => self.region_title(region),
+                    Location::With(other) | Location::Fixed(Place::Inside(other)) => {
+                        name(Name::Object(other))
+                    }
                 };
                 format!("{}@{place}", name(Name::Object(object)))
             }
             Condition::Near(object) => format!("{}@NEAR", name(Name::Object(object))),
             Condition::PlayerIn(room) => format!("@{}", name(Name::Room(room))),
+            Condition::PlayerWithin(region) => format!("@{}", self.region_title(region)),
+            Condition::ObjectWithin(object, region) => {
+                format!("{}@{}", name(Name::Object(object)), self.region_title(region))
+            }
             Condition::Counter(counter, values) => compared(&name(Name::Counter(counter)), values),
             Condition::Carried(values) => compared("CARRIED", values),
             Condition::Dark => "DARK".into(),

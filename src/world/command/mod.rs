@@ -29,6 +29,8 @@ pub(crate) struct Command {
 pub(crate) enum Verb {
     Take(Noun),
     Drop(Noun),
+    /// The first into a container, or onto a surface.
+    Put(ObjectId, ObjectId),
     Examine(Noun),
     /// Examines the thing if it is in sight, and otherwise looks around.
     LookAt(Noun),

@@ -71,6 +71,14 @@ impl<'w> Spellings<'w> {
         read(self.world, format!("{verb} {}", fold(self.world.object_name(object))))
     }
 
+    /// None if the names are too long to type, or can be parted in another way.
+    pub(crate) fn of_putting(&self, thing: ObjectId, holder: ObjectId) -> Option<Spelling> {
+        let (world, nouns) = (self.world, &self.world.vocabulary);
+        let preposition = world[holder].preposition();
+        let typed = format!("PUT {} {preposition} {}", nouns.noun(thing), nouns.noun(holder));
+        read(world, typed).filter(|it| it.command.verb == Some(Verb::Put(thing, holder)))
+    }
+
     pub(crate) fn of_waiting(&self) -> Option<Spelling> {
         ["WAIT", "Z"].into_iter().find_map(|word| self.of_verb(word, |verb| *verb == Verb::Wait))
     }

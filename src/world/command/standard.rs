@@ -37,7 +37,10 @@ pub(in crate::world) fn standardize(vocabulary: &Vocabulary, words: &[String]) -
 /// Every step but the last, so nouns are still as they were given.
 pub(super) fn plain_words(vocabulary: &Vocabulary, words: &[String]) -> Vec<String> {
     let Some((verb, rest)) = words.split_first() else { return Vec::new() };
-    if matches!(&**verb, "TAKE" | "DROP") && vocabulary.object(&rest.join(" ")).is_some() {
+    // Every proof counts on these, so no synonym changes them.
+    let handles =
+        matches!(&**verb, "TAKE" | "DROP") && vocabulary.object(&rest.join(" ")).is_some();
+    if handles || vocabulary.putting(words).is_some() {
         return words.into();
     }
     let words = with_synonyms(vocabulary, words);
@@ -53,7 +56,8 @@ pub(super) fn plain_words(vocabulary: &Vocabulary, words: &[String]) -> Vec<Stri
 /// `KEY` becomes `BRASS KEY`, if no other name ends in it.
 pub(super) fn with_full_names(vocabulary: &Vocabulary, words: &[String]) -> Vec<String> {
     let Some((verb, rest)) = words.split_first() else { return Vec::new() };
-    if vocabulary.object(&rest.join(" ")).is_some() && verb != "*" && rest != ["*"] {
+    let is_named = vocabulary.object(&rest.join(" ")).is_some() && verb != "*" && rest != ["*"];
+    if is_named || vocabulary.putting(words).is_some() {
         return words.into();
     }
     let (mut standard, mut at) = (Vec::new(), 0);

@@ -68,6 +68,10 @@ fn verb(world: &World, words: &[String], rest: &[&str]) -> Option<Verb> {
         ("AGAIN", None) => Verb::Again,
         ("TAKE", _) => Verb::Take(noun()),
         ("DROP", _) => Verb::Drop(noun()),
+        ("PUT", _) => {
+            let (thing, holder) = world.vocabulary.putting(words)?;
+            Verb::Put(thing, holder)
+        }
         ("EXAMINE", _) => Verb::Examine(noun()),
         ("GO", Some("BACK")) if words.len() == 2 => Verb::Back,
         ("GO", Some("TO")) if rest.first().is_some_and(|word| fold(word) == "TO") => {

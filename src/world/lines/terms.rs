@@ -10,7 +10,7 @@ use crate::text::{brief, fold};
 use crate::world::suggest::Suggester;
 use crate::world::{
     Condition, CounterId, Effect, Flag, FlagId, Interval, Location, Name, Need, ObjectId, Place,
-    Reference, RoomId, Usage, objects,
+    Reference, RegionId, RoomId, Usage, nature, objects,
 };
 
 /// What a name should have been.
@@ -28,14 +28,25 @@ impl Resolver<'_> {
             ast::Need::Compare { counter, comparison, number } => {
                 return self.comparison(counter, comparison, number);
             }
-            ast::Need::Room { negated, room } => (negated, Condition::PlayerIn(self.room(room)?)),
+            ast::Need::Room { negated, room } => match self.region(room) {
+                Some(region) => (negated, Condition::PlayerWithin(region)),
+                None => (negated, Condition::PlayerIn(self.room(room)?)),
+            },
             ast::Need::Name { negated, name, place: Some(place) } => {
                 let object = self.object(name, Usage::Tested)?;
                 if self.is_keyword(place, "NEAR") {
                     (negated, Condition::Near(object))
+                } else if let Some(region) = self.region(place) {
+                    (negated, Condition::ObjectWithin(object, region))
                 } else {
                     (negated, Condition::Object(object, self.location(place)?))
                 }
+            }
+            ast::Need::Name { negated, name, .. }
+                if self.sources.is_in_prelude(name) && self.sources.slice(name) == "FULL" =>
+            {
+                let limit = self.world.story.carry.map_or(i32::MAX, |limit| limit as i32);
+                (negated, Condition::Carried((limit, i32::MAX)))
             }
             ast::Need::Name { negated, name, .. } if self.is_built_in(name, "DARK") => {
                 (negated, Condition::Dark)
@@ -54,7 +65,15 @@ impl Resolver<'_> {
                 return self.count(counter, operator, number);
             }
             ast::Effect::Give { name, place: Some(place) } => {
-                return Some(Effect::Move(self.object(name, Usage::Given)?, self.location(place)?));
+                let (object, to) = (self.object(name, Usage::Given)?, self.location(place)?);
+                if let Location::Fixed(Place::Inside(holder)) = to
+                    && let Some(found) =
+                        nature::misnested(self.world, name.to(place), object, holder)
+                {
+                    self.report(found);
+                    return None;
+                }
+                return Some(Effect::Move(object, to));
             }
             ast::Effect::Give { name, .. } => (name, Usage::Given, Place::Held),
             ast::Effect::Remove { name } => (name, Usage::Removed, Place::Nowhere),
@@ -66,7 +85,13 @@ impl Resolver<'_> {
     }
 
     pub(in crate::world) fn refer(&mut self, span: Span, name: Name, usage: Usage) {
-        self.world.references.push(Reference { span, name, usage, line: self.line });
+        if !self.sources.is_in_prelude(span) {
+            self.world.references.push(Reference { span, name, usage, line: self.line });
+        }
+    }
+
+    fn region(&self, name: Span) -> Option<RegionId> {
+        self.world.region_named(self.sources.slice(name))
     }
 
     /// A name of the author's own comes before ours.
@@ -92,7 +117,7 @@ impl Resolver<'_> {
         span: Span,
         usage: Usage,
     ) -> Option<Result<ObjectId, FlagId>> {
-        let written = self.sources.slice(span);
+        let written = &*self.name(span);
         if self.is_built_in(span, "DARK") {
             let help = "darkness comes from `DARK:` lines and `light:` entries";
             return self.misused(span, "a flag that nothing can set", help.into());
@@ -103,7 +128,8 @@ impl Resolver<'_> {
             None if !self.is_built_in(span, "CARRIED") => {
                 let flag = FlagId::new(self.world.flags.len());
                 self.world.names.insert(fold(written).into(), Name::Flag(flag));
-                self.world.flags.push(Flag { name: span, start: false });
+                let spelling = written.into();
+                self.world.flags.push(Flag { name: span, spelling, start: false, state_of: None });
                 Err(flag)
             }
             _ => {
@@ -120,7 +146,7 @@ impl Resolver<'_> {
     }
 
     fn object(&mut self, span: Span, usage: Usage) -> Option<ObjectId> {
-        let Some(object) = self.world.object_named(self.sources.slice(span)) else {
+        let Some(object) = self.world.object_named(&self.name(span)) else {
             return self.unknown(span, Kind::Object);
         };
         self.refer(span, Name::Object(object), usage);
@@ -144,8 +170,9 @@ impl Resolver<'_> {
     }
 
     fn location(&mut self, span: Span) -> Option<Location> {
-        let name = self.sources.slice(span);
+        let name = &*self.name(span);
         let object = self.world.object_named(name);
+        let is_spread = object.is_some_and(|it| matches!(self.world[it].start, Place::Across(_)));
         match (objects::place(self.world, name), object) {
             (Some(Place::In(room)), _) => {
                 if let Some(object) = object {
@@ -159,8 +186,19 @@ impl Resolver<'_> {
                 self.refer(span, Name::Room(room), Usage::AsPlace);
                 Some(Location::Fixed(Place::In(room)))
             }
-            (Some(place), _) => Some(Location::Fixed(place)),
+            (Some(place), _) => {
+                if let Place::Inside(holder) = place {
+                    self.refer(span, Name::Object(holder), Usage::AsPlace);
+                }
+                Some(Location::Fixed(place))
+            }
             _ if fold(name) == "HERE" => Some(Location::Here),
+            _ if is_spread || self.region(span).is_some() => {
+                let message = format!("`{}` is several rooms, and one is needed", brief(name));
+                let found = Diagnostic::new(&UNKNOWN_PLACE, span, message).subject(name);
+                self.report(found.help("name one of them, or write `HERE`"));
+                None
+            }
             (None, Some(_)) => self.object(span, Usage::AsPlace).map(Location::With),
             _ if fold(name) == "NEAR" => {
                 let found =
@@ -264,7 +302,10 @@ impl Resolver<'_> {
                     (rooms.chain(objects).collect(), &["HERE", "PLAYER", "NOWHERE", "NEAR"])
                 }
             };
-            let spelt = names.into_iter().map(|name| sources.slice(world.declaration(name)));
+            let regions = world.regions.iter().filter_map(|region| region.name);
+            let regions = regions.filter(|_| matches!(kind, Kind::Room | Kind::Place));
+            let declared = names.into_iter().map(|name| world.declaration(name)).chain(regions);
+            let spelt = declared.map(|span| sources.slice(span));
             Suggester::new(spelt.chain(keywords.iter().copied()).collect())
         };
         self.suggesters[kind as usize]

@@ -32,7 +32,8 @@ pub(super) fn run(world: &World) -> Vec<Diagnostic> {
         sorted.sort_unstable();
         let block = Block { world, owner, sorted: &sorted };
         let mut beside_forced = Vec::new();
-        for line in readable {
+        // A line that is shared may be shadowed here, and of use elsewhere.
+        for line in readable.filter(|&line| world.expansion(line).is_none()) {
             match block.why_dead(line) {
                 Some(dead) => found.push(dead),
                 None => beside_forced.extend(block.beside_forced(line)),

@@ -45,7 +45,10 @@ pub(super) fn run(world: &World) -> Vec<Diagnostic> {
         for name in placeholders(world.slice(span)) {
             let mut blanks = reply.into_iter().flat_map(Reply::blanks);
             let is_known = world.counter_named(name).is_some() || fold(name) == "CARRIED";
-            if is_known || blanks.any(|blank| blank.eq_ignore_ascii_case(name)) {
+            if is_known
+                || is_of_a_kind(world, span, name)
+                || blanks.any(|blank| blank.eq_ignore_ascii_case(name))
+            {
                 continue;
             }
             let span = world.sources.file_at(span.start).span_of(name);
@@ -63,6 +66,16 @@ pub(super) fn run(world: &World) -> Vec<Diagnostic> {
         }
     }
     runaway.chain(diagnostic::once_if_habit(unknown)).collect()
+}
+
+/// Whether it is one of the names that only the texts of a kind can show.
+fn is_of_a_kind(world: &World, text: Span, name: &str) -> bool {
+    let kinds = &world.ast.kinds;
+    let above = kinds[..kinds.partition_point(|kind| kind.heading.start < text.start)].last();
+    let is_within =
+        above.and_then(|kind| kind.lines.last()).is_some_and(|it| text.end <= it.span.end);
+    let is_ours = matches!(&*fold(name), "THIS" | "CONTENTS" | "INSIDE");
+    is_within && (is_ours || Reply::keyed(name).is_some())
 }
 
 /// Each text, and the reply that it replaces.

@@ -1,0 +1,174 @@
+//! A door stands in the way of each line that leads from one of its rooms to the other.
+//!
+//! Such a line needs the door open. Copies of it open the door on the way, wherever `OPEN DOOR` would;
+//! and after all the room's own lines, others say why it did not.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::syntax::ast::{self, Form};
+use crate::text::brief;
+use crate::world::command::Command;
+use crate::world::nature::{Kind, bad_kind};
+use crate::world::replies::Reply;
+use crate::world::{
+    Condition, Destination, Effect, Expansion, FlagId, Line, LineId, Location, Name, Need,
+    ObjectId, Origin, Owner, Place, RoomId, Trigger, World,
+};
+
+#[derive(Clone, Copy)]
+struct Door {
+    object: ObjectId,
+    open: FlagId,
+    locked: FlagId,
+    /// Some line takes it away, which leaves the way free.
+    may_go: bool,
+}
+
+fn flag(flag: FlagId, holds: bool) -> Need {
+    Need { condition: Condition::Flag(flag), holds }
+}
+
+/// By the room that a way leaves, and the one that it enters.
+fn doors(world: &mut World) -> FxHashMap<(RoomId, RoomId), Door> {
+    let mut doors = FxHashMap::default();
+    let effects = world.lines.iter().flat_map(|line| &line.effects);
+    let changed: FxHashSet<Name> = effects.map(|effect| effect.subject()).collect();
+    for object in world.object_ids() {
+        let (nature, is_door) = (&world[object].nature, world[object].is(Kind::Door));
+        let (true, Place::Across(region), Some(open), Some(locked)) =
+            (is_door, world[object].start, nature.open, nature.locked)
+        else {
+            continue;
+        };
+        let [one, other] = world[region].rooms[..] else { continue };
+        let door = Door { object, open, locked, may_go: changed.contains(&Name::Object(object)) };
+        doors.insert((other, one), door);
+        if let Some(earlier) = doors.insert((one, other), door) {
+            let name = brief(world.object_name(object));
+            let message = format!("{name} is a second door between the same two rooms");
+            let found = bad_kind(world[object].name, message, "put a room between the two")
+                .related(world[earlier.object].name, "the first");
+            world.diagnostics.push(found);
+        }
+    }
+    doors
+}
+
+pub(in crate::world) fn hang(world: &mut World) {
+    let doors = if world.regions.is_empty() { FxHashMap::default() } else { doors(world) };
+    if doors.is_empty() {
+        return;
+    }
+    let rooms = (0..world.rooms.len()).map(|room| Owner::Room(RoomId::new(room)));
+    let (mut lines, mut new_ids, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
+    for owner in rooms.chain(world.object_ids().map(Owner::Object)) {
+        let (first, mut refusals) = (lines.len() as u32, Vec::new());
+        for id in world.lines_of(owner) {
+            new_ids.push(LineId::new(lines.len()));
+            let door = match (owner, world[id].destination) {
+                (Owner::Room(from), Destination::Room(to)) => doors.get(&(from, to)),
+                _ => None,
+            };
+            let Some(&door) = door else {
+                lines.push(world[id].clone());
+                continue;
+            };
+            let mut way = Way { world, id, door };
+            lines.push(way.needing(&[flag(door.open, true)]));
+            lines.extend(door.may_go.then(|| way.without_the_door()));
+            if !matches!(way.world[id].trigger, Trigger::Forced | Trigger::EachTurn) {
+                lines.extend(way.openings());
+                refusals.push(way.refusal(&[flag(door.locked, true)], Reply::Locked));
+                refusals.push(way.refusal(&[], Reply::Closed));
+            }
+        }
+        lines.extend(refusals);
+        ranges.push((owner, first..lines.len() as u32));
+    }
+    for (owner, range) in ranges {
+        match owner {
+            Owner::Room(room) => world.rooms[room.index()].lines = range,
+            Owner::Object(object) => world.objects[object.index()].lines = range,
+        }
+    }
+    for reference in &mut world.references {
+        reference.line = reference.line.map(|line| new_ids[line.index()]);
+    }
+    world.lines = lines;
+}
+
+/// A line that leads through a door.
+struct Way<'w> {
+    world: &'w mut World,
+    id: LineId,
+    door: Door,
+}
+
+impl Way<'_> {
+    fn needing(&self, more: &[Need]) -> Line {
+        let line = &self.world[self.id];
+        Line { needs: line.needs.iter().chain(more).copied().unique().collect(), ..line.clone() }
+    }
+
+    fn origin(&mut self, syntax: ast::Line, preface: Option<Reply>) -> Origin {
+        let this = Some(self.door.object);
+        self.world.expansions.push(Expansion { syntax, this, is_standard: true, preface });
+        Origin::Expansion(self.world.expansions.len() as u32 - 1)
+    }
+
+    /// The line once more, for when the door is not open.
+    fn variant(&mut self, needs: &[Need], first: &[Effect], preface: Option<Reply>) -> Line {
+        let line = self.needing(&[&[flag(self.door.open, false)], needs].concat());
+        let origin = self.origin(self.world.syntax(self.id).clone(), preface);
+        Line { origin, effects: [first, &line.effects].concat().into(), ..line }
+    }
+
+    fn without_the_door(&mut self) -> Line {
+        let is_here = Need::that(Condition::Object(self.door.object, Location::Here));
+        self.variant(&[is_here.negated()], &[], None)
+    }
+
+    fn refusal(&mut self, needs: &[Need], reply: Reply) -> Line {
+        let line = self.needing(&[&[flag(self.door.open, false)], needs].concat());
+        let written = self.world.syntax(self.id);
+        let command = written.command().unwrap_or(written.span);
+        let form = Form::Command { command, colon: true, destination: None };
+        let origin = self.origin(ast::Line::bare(written.span, form), Some(reply));
+        Line { origin, destination: Destination::Stay, effects: Box::default(), ..line }
+    }
+
+    fn openings(&mut self) -> Vec<Line> {
+        let Door { object, open, locked, .. } = self.door;
+        let rivals = self.lines_that_take_over();
+        if rivals.iter().any(|needs| needs.is_empty()) {
+            return Vec::new();
+        }
+        let (single, several): (Vec<_>, Vec<_>) = rivals.into_iter().partition(|it| it.len() == 1);
+        let mut lines = several.iter().map(|it| self.refusal(it, Reply::Closed)).collect_vec();
+        // In the dark the door is out of sight, like anything else.
+        let could = single.iter().map(|needs| needs[0]).chain([Need::that(Condition::Dark)]);
+        let could = could.map(Need::negated).collect_vec();
+        let (opens, unlocks) = (Effect::Flag(open, true), Effect::Flag(locked, false));
+        let needs = [&could[..], &[flag(locked, false)]].concat();
+        lines.push(self.variant(&needs, &[opens], Some(Reply::FirstOpening)));
+        if let Some(key) = self.world[object].nature.key {
+            let has_key = [flag(locked, true), Need::that(Condition::held(key))];
+            let needs = [&could[..], &has_key].concat();
+            lines.push(self.variant(&needs, &[unlocks, opens], Some(Reply::FirstUnlocking)));
+        }
+        lines
+    }
+
+    /// The needs of each of the author's lines that would have `OPEN DOOR` first.
+    fn lines_that_take_over(&self) -> Vec<Box<[Need]>> {
+        let (world, door) = (&*self.world, self.door.object);
+        let command = Command::read(world, &format!("OPEN {}", world.object_name(door)));
+        let triggers = command.map(|it| it.tiers.concat()).unwrap_or_default();
+        let lines = world.lines_of(world[self.id].owner).chain(world.lines_of(Owner::Object(door)));
+        let takes_over = |&line: &LineId| {
+            !world.is_standard(line) && world[line].triggers().any(|it| triggers.contains(&it))
+        };
+        lines.filter(takes_over).map(|line| world[line].needs.clone()).collect()
+    }
+}
