@@ -10,6 +10,7 @@ pub(crate) fn interpret(world: &World, state: &State, command: &Command) -> Opti
     line.map(Action::Fire).or(match &command.verb {
         Some(Verb::Take(noun)) => noun.object.map(Action::Take),
         Some(Verb::Drop(noun)) => noun.object.map(Action::Drop),
+        &Some(Verb::Put(thing, holder)) => Some(Action::Put(thing, holder)),
         Some(Verb::Wait) => Some(Action::Wait),
         _ => None,
     })

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, Change, Entry, Gauges, State, View, is_dark, lines_for, look};
+use super::{Action, Change, Entry, Gauges, State, View, is_dark, lines_for, look, sees};
 use crate::world::{Destination, Ending, LineId, Name, ObjectId, Place, RoomId, Trigger, World};
 
 /// A command that sets off more FORCED moves in a row than this is taken back.
@@ -21,6 +21,8 @@ pub(crate) enum Event {
     Entered(View),
     Took(ObjectId),
     Dropped(ObjectId),
+    /// The first in or on the second.
+    Put(ObjectId, ObjectId),
     Waited,
     Scored(i32),
     /// The inventory was shown.
@@ -43,6 +45,8 @@ pub(crate) enum Refusal {
     TooDark,
     Fixed,
     HandsFull,
+    Closed(ObjectId),
+    DoesNotFit,
     BrokenLine,
     EndlessForcedMoves,
     /// They may end, but not within [`FORCED_LIMIT`].
@@ -161,20 +165,40 @@ impl<'a> Rules<'a> {
 
     fn command(&mut self, action: Action) -> Result<(), Refusal> {
         let (world, state) = (self.world, &*self.state);
-        let here = Place::In(state.room());
+        let unseen = if self.was_dark { Refusal::TooDark } else { Refusal::NotHere };
         let (moved, event) = match action {
             Action::Fire(line) => return self.fire(line),
             Action::Wait => (None, Event::Waited),
             Action::Take(object) if state.holds(object) => return Err(Refusal::AlreadyHeld),
-            Action::Take(_) if self.was_dark => return Err(Refusal::TooDark),
-            Action::Take(object) if state.place(object) != here => return Err(Refusal::NotHere),
-            Action::Take(object) if world[object].is_scenery => return Err(Refusal::Fixed),
+            Action::Take(object) if !sees(world, state, object) => return Err(unseen),
+            Action::Take(object) if world[object].is_fixed() => return Err(Refusal::Fixed),
             Action::Take(_) if state.has_full_hands(world) => return Err(Refusal::HandsFull),
-            Action::Take(object) => (Some(Change::Place(object, Place::Held)), Event::Took(object)),
-            Action::Drop(object) if !state.holds(object) => return Err(Refusal::NotHeld),
-            Action::Drop(object) => (Some(Change::Place(object, here)), Event::Dropped(object)),
+            Action::Take(object) => (Some((object, Place::Held)), Event::Took(object)),
+            Action::Drop(object) | Action::Put(object, _) if !state.holds(object) => {
+                return Err(Refusal::NotHeld);
+            }
+            Action::Drop(object) => {
+                (Some((object, Place::In(state.room()))), Event::Dropped(object))
+            }
+            Action::Put(_, holder) if !sees(world, state, holder) => return Err(unseen),
+            Action::Put(object, holder) if !world[holder].can_hold(&world[object]) => {
+                return Err(Refusal::DoesNotFit);
+            }
+            Action::Put(_, holder) if !state.is_open(world, holder) => {
+                return Err(Refusal::Closed(holder));
+            }
+            Action::Put(object, holder) => {
+                (Some((object, Place::Inside(holder))), Event::Put(object, holder))
+            }
         };
-        moved.into_iter().for_each(|change| self.change(change));
+        if let Some((object, place)) = moved {
+            world[object]
+                .nature
+                .worn
+                .into_iter()
+                .for_each(|it| self.change(Change::Flag(it, false)));
+            self.change(Change::Place(object, place));
+        }
         self.turn.events.push(event);
         Ok(())
     }

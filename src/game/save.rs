@@ -9,8 +9,8 @@ use serde_json::error::Category;
 
 use super::rpsls::Opponent;
 use super::{Change, State};
-use crate::text::brief;
-use crate::world::{Ending, Name, Place, RoomId, World};
+use crate::text::{brief, fold};
+use crate::world::{Effect, Ending, Name, Place, RoomId, World};
 
 const FORMAT: u64 = 1;
 /// Resuming replays the throws, so a damaged count must not take for ever.
@@ -23,6 +23,8 @@ pub(crate) struct Memory {
     pub(crate) words: BTreeSet<String>,
     /// From a room, where each command last led.
     pub(crate) routes: BTreeMap<RoomId, BTreeMap<String, RoomId>>,
+    /// The words of people's topics that have been read, as their stems.
+    pub(crate) topics: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +39,9 @@ struct Save {
     carried: Vec<String>,
     /// Objects that lie elsewhere than at the start, with their rooms.
     moved: BTreeMap<String, String>,
+    /// The same, for those that are in or on something.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    inside: BTreeMap<String, String>,
     out_of_play: Vec<String>,
     flags: Vec<String>,
     /// Flags that start set, and are not.
@@ -47,6 +52,8 @@ struct Save {
     visited: Vec<String>,
     words: BTreeSet<String>,
     routes: BTreeMap<String, BTreeMap<String, String>>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    topics: BTreeSet<String>,
     seed: u64,
     throws: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -85,6 +92,8 @@ pub(crate) fn write(
         room: id(state.room()),
         carried: Vec::new(),
         moved: BTreeMap::new(),
+        inside: BTreeMap::new(),
+        topics: memory.topics.clone(),
         out_of_play: Vec::new(),
         flags: world.flag_ids().filter(|&flag| state.is_set(flag)).map(flag_name).collect(),
         cleared: cleared.map(flag_name).collect(),
@@ -107,7 +116,8 @@ pub(crate) fn write(
         match state.place(object) {
             Place::Held => save.carried.push(name),
             place if place == world[object].start => {}
-            Place::Nowhere => save.out_of_play.push(name),
+            Place::Nowhere | Place::Across(_) => save.out_of_play.push(name),
+            Place::Inside(holder) => _ = save.inside.insert(name, world.object_name(holder).into()),
             Place::In(room) => _ = save.moved.insert(name, id(room)),
         }
     }
@@ -122,15 +132,30 @@ impl Save {
         }
         let titles = world.story.title.as_ref().zip(self.title.as_ref());
         let things = self.carried.iter().chain(&self.flags).chain(self.moved.keys());
-        let things = things.map(|name| world.named(name).is_some());
+        let things =
+            things.map(|name| world.named(name).is_some() || former_flag(world, name).is_some());
         let rooms = self.visited.iter().map(|id| world.room_named(id).is_some());
         let (known, unknown): (Vec<bool>, Vec<bool>) = things.chain(rooms).partition(|&it| it);
         let is_strange = world.room_named(&self.room).is_none() || unknown.len() > known.len();
         match titles {
+            // It may be from before the story had its identity, under any name.
+            _ if world.story.ifid.is_some() => is_strange,
             Some((ours, theirs)) => ours != theirs && (self.world != world.name() || is_strange),
             None => self.world != world.name() && is_strange,
         }
     }
+}
+
+fn former_flag<'w>(world: &'w World, name: &str) -> Option<&'w [Effect]> {
+    world.story.former_flags.get(&*fold(name)).map(|effects| &**effects)
+}
+
+/// The holder of that name; or the one that has replaced a room such as `InChest`.
+fn holder_named(world: &World, name: &str) -> Option<Place> {
+    let folded = fold(name).replace([' ', '_', '-'], "");
+    let parted = ["INSIDE", "IN", "ON"].into_iter().filter_map(|it| folded.strip_prefix(it));
+    let mut named = [name].into_iter().chain(parted).filter_map(|it| world.object_named(it));
+    named.find(|&holder| world[holder].is_holder()).map(Place::Inside)
 }
 
 pub(crate) struct Restored {
@@ -181,10 +206,20 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
     let (mut state, mut missing) = (State::new(world, room), Vec::new());
     let held = save.carried.iter().chain(&save.flags).map(|name| (name, Ok(Place::Held)));
     let gone = save.out_of_play.iter().chain(&save.cleared).map(|name| (name, Ok(Place::Nowhere)));
-    let lying = (save.moved.iter())
-        .map(|(name, room)| (name, world.room_named(room).map(Place::In).ok_or(room)));
-    for (name, place) in held.chain(gone).chain(lying) {
+    let in_room =
+        |id: &str| world.room_named(id).map(Place::In).or_else(|| holder_named(world, id));
+    let lying = save.moved.iter().map(|(name, room)| (name, in_room(room).ok_or(room)));
+    let inside = save.inside.iter().map(|(name, it)| (name, holder_named(world, it).ok_or(it)));
+    let mut stand_ins = Vec::new();
+    for (name, place) in held.chain(gone).chain(lying).chain(inside) {
         match (world.named(name), place) {
+            (None, Ok(place)) if let Some(effects) = former_flag(world, name) => {
+                stand_ins.extend(effects.iter().filter_map(|&effect| match effect {
+                    _ if place == Place::Held => Some(effect),
+                    Effect::Flag(flag, is_set) => Some(Effect::Flag(flag, !is_set)),
+                    _ => None,
+                }));
+            }
             (Some(Name::Object(object)), Ok(place)) => {
                 _ = state.change(Change::Place(object, place))
             }
@@ -210,6 +245,14 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
             (nearest != value).then(|| format!("{}={value} (so it is {nearest})", brief(name))),
         );
     }
+    for effect in stand_ins {
+        state.change(state.change_for(world, effect));
+    }
+    for object in world.object_ids() {
+        if let Some(worn) = world[object].nature.worn.filter(|_| !state.holds(object)) {
+            state.change(Change::Flag(worn, false));
+        }
+    }
     for id in &save.visited {
         match world.room_named(id) {
             Some(room) => _ = state.change(Change::Visited(room, true)),
@@ -229,6 +272,6 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
             ways.into_iter().filter_map(|(command, to)| Some((command, world.room_named(&to)?)));
         Some((world.room_named(&from)?, ways.collect()))
     });
-    let memory = Memory { words: save.words, routes: routes.collect() };
+    let memory = Memory { words: save.words, routes: routes.collect(), topics: save.topics };
     Ok(Restored { state, opponent: Opponent::resume(save.seed, save.throws), memory, missing })
 }

@@ -1,4 +1,4 @@
-//! Darkness, what is in sight, and a room as the player sees it.
+//! Darkness, what is near and what is in sight, and a room as the player sees it.
 
 use itertools::Itertools;
 
@@ -30,6 +30,8 @@ impl View {
 pub(crate) struct Entry {
     pub(crate) object: ObjectId,
     pub(crate) remark: Option<LineId>,
+    /// What it is in or on. It is then listed with that, and has no remark.
+    pub(crate) holder: Option<ObjectId>,
 }
 
 fn holding(
@@ -52,18 +54,56 @@ pub(crate) fn is_dark(world: &World, state: &State) -> bool {
     world.is_story() && darkness(world, state).is_some()
 }
 
+/// The outermost of the open holders around an object; or else the object.
+fn outermost(world: &World, state: &State, object: ObjectId) -> ObjectId {
+    match state.place(object) {
+        Place::Inside(it) if world[it].can_hold(&world[object]) && state.is_open(world, it) => {
+            outermost(world, state, it)
+        }
+        _ => object,
+    }
+}
+
+/// Whether it would be in sight, given light.
+pub(crate) fn is_near(world: &World, state: &State, object: ObjectId) -> bool {
+    let outermost = outermost(world, state, object);
+    state.holds(outermost) || state.lies_in(world, outermost, state.room())
+}
+
 pub(crate) fn sees(world: &World, state: &State, object: ObjectId) -> bool {
-    state.holds(object)
-        || (state.place(object) == Place::In(state.room()) && !is_dark(world, state))
+    let outermost = outermost(world, state, object);
+    state.holds(outermost)
+        || (state.lies_in(world, outermost, state.room()) && !is_dark(world, state))
+}
+
+/// What shows in or on a thing that is in sight.
+pub(crate) fn contents(world: &World, state: &State, holder: ObjectId) -> Vec<ObjectId> {
+    if !world[holder].is_holder() || !state.is_open(world, holder) {
+        return Vec::new();
+    }
+    let mut things = state.objects_at(Place::Inside(holder));
+    things.retain(|&it| world[holder].can_hold(&world[it]));
+    things
+}
+
+fn lying_here(world: &World, state: &State) -> Vec<ObjectId> {
+    let spread = world.regions_around(state.room()).iter().map(|&it| Place::Across(it));
+    let places = spread.chain([Place::In(state.room())]);
+    places.flat_map(|place| state.objects_at(place)).sorted().collect()
 }
 
 /// In the order of their file.
 pub(crate) fn in_sight(world: &World, state: &State) -> Vec<ObjectId> {
     let mut objects = state.objects_at(Place::Held);
     if !is_dark(world, state) {
-        objects.extend(state.objects_at(Place::In(state.room())));
-        objects.sort();
+        objects.extend(lying_here(world, state));
     }
+    let mut next = 0;
+    while let Some(&holder) = objects.get(next) {
+        objects.extend(contents(world, state, holder));
+        next += 1;
+    }
+    objects.sort();
     objects
 }
 
@@ -91,17 +131,26 @@ pub(crate) fn lines_for<'a>(
         .chain(world.shared_lines().filter(has_trigger))
 }
 
-fn entries(world: &World, state: &State, place: Place) -> Vec<Entry> {
-    let entry = |object| {
+/// Each of `objects`, followed by what it holds.
+fn entries(world: &World, state: &State, objects: Vec<ObjectId>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for object in objects {
         let lines = world.lines_of(Owner::Object(object));
-        Entry { object, remark: holding(world, state, lines, Trigger::Remark).next() }
-    };
-    let entries = state.objects_at(place).into_iter().map(entry);
-    entries.filter(|entry| entry.remark.is_some() || !world[entry.object].is_scenery).collect()
+        let remark = holding(world, state, lines, Trigger::Remark).next();
+        let mut next = entries.len();
+        entries.push(Entry { object, remark, holder: None });
+        while let Some(&Entry { object: holder, .. }) = entries.get(next) {
+            let within = |object| Entry { object, remark: None, holder: Some(holder) };
+            entries.extend(contents(world, state, holder).into_iter().map(within));
+            next += 1;
+        }
+    }
+    entries.retain(|entry| entry.remark.is_some() || !world[entry.object].is_scenery);
+    entries
 }
 
 pub(crate) fn inventory(world: &World, state: &State) -> Vec<Entry> {
-    entries(world, state, Place::Held)
+    entries(world, state, state.objects_at(Place::Held))
 }
 
 pub(crate) fn look(world: &World, state: &State) -> View {
@@ -114,7 +163,7 @@ pub(crate) fn look(world: &World, state: &State) -> View {
         objects: if darkness.is_some() {
             Vec::new()
         } else {
-            entries(world, state, Place::In(room))
+            entries(world, state, lying_here(world, state))
         },
         gauges: state.gauges(),
     }

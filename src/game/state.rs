@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::is_dark;
+use super::{is_dark, is_near};
 use crate::world::{
     Condition, CounterId, Effect, Ending, FlagId, Location, Need, ObjectId, Place, RoomId, World,
 };
@@ -18,6 +18,8 @@ pub(crate) struct State {
     /// `places` the other way round, so that showing a room costs what is in it.
     contents: BTreeSet<(Place, ObjectId)>,
     flags: FixedBitSet,
+    /// The flags that say a thing is worn. Each that is set frees a hand.
+    wearing: Arc<FixedBitSet>,
     gauges: Gauges,
     visited: FixedBitSet,
 }
@@ -26,7 +28,8 @@ pub(crate) struct State {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Gauges {
     pub(crate) counters: Arc<Vec<i32>>,
-    pub(crate) carried: usize,
+    /// What is held and not worn.
+    pub(crate) carried: i32,
 }
 
 /// One difference between two states. Making a change returns the change that undoes it.
@@ -45,7 +48,12 @@ impl State {
     pub(crate) fn new(world: &World, room: RoomId) -> Self {
         let mut flags = FixedBitSet::with_capacity(world.flags.len());
         flags.extend(world.flag_ids().filter(|&flag| world[flag].start).map(FlagId::index));
+        let mut wearing = FixedBitSet::with_capacity(world.flags.len());
+        wearing.extend(world.objects.iter().filter_map(|it| it.nature.worn).map(FlagId::index));
+        let held = world.objects.iter().filter(|object| object.start == Place::Held).count();
+        let carried = held as i32 - wearing.intersection_count(&flags) as i32;
         Self {
+            wearing: Arc::new(wearing),
             room,
             ending: None,
             places: world.objects.iter().map(|object| object.start).collect(),
@@ -53,7 +61,7 @@ impl State {
             flags,
             gauges: Gauges {
                 counters: Arc::new(world.counters.iter().map(|counter| counter.start).collect()),
-                carried: world.objects.iter().filter(|object| object.start == Place::Held).count(),
+                carried,
             },
             visited: FixedBitSet::with_capacity(world.rooms.len()),
         }
@@ -75,6 +83,23 @@ impl State {
         self.place(object) == Place::Held
     }
 
+    pub(crate) fn wears(&self, world: &World, object: ObjectId) -> bool {
+        world[object].nature.worn.is_some_and(|worn| self.is_set(worn))
+    }
+
+    /// Whether nothing shuts in what it holds.
+    pub(crate) fn is_open(&self, world: &World, holder: ObjectId) -> bool {
+        world[holder].lid().is_none_or(|open| self.is_set(open))
+    }
+
+    /// By itself, and not in or on something.
+    pub(crate) fn lies_in(&self, world: &World, object: ObjectId, room: RoomId) -> bool {
+        match self.place(object) {
+            Place::Across(region) => world[region].contains(room),
+            place => place == Place::In(room),
+        }
+    }
+
     pub(crate) fn is_set(&self, flag: FlagId) -> bool {
         self.flags[flag.index()]
     }
@@ -88,7 +113,7 @@ impl State {
     }
 
     pub(crate) fn has_full_hands(&self, world: &World) -> bool {
-        world.story.carry.is_some_and(|limit| self.gauges.carried >= limit)
+        world.story.carry.is_some_and(|limit| self.gauges.carried >= limit as i32)
     }
 
     /// Whether play goes on alike from both. Where the player has been makes no difference.
@@ -104,13 +129,20 @@ impl State {
     fn satisfies(&self, world: &World, condition: Condition) -> bool {
         match condition {
             Condition::Flag(flag) => self.is_set(flag),
-            Condition::Object(object, location) => self.place(object) == self.locate(location),
-            Condition::Near(object) => {
-                [Place::Held, Place::In(self.room)].contains(&self.place(object))
-            }
+            Condition::Object(object, location) => match self.locate(location) {
+                Place::In(room) => self.lies_in(world, object, room),
+                place => self.place(object) == place,
+            },
+            Condition::ObjectWithin(object, region) => match self.place(object) {
+                Place::In(room) => world[region].contains(room),
+                Place::Across(own) => world[own].rooms.iter().any(|&it| world[region].contains(it)),
+                _ => false,
+            },
+            Condition::Near(object) => is_near(world, self, object),
             Condition::PlayerIn(room) => self.room == room,
+            Condition::PlayerWithin(region) => world[region].contains(self.room),
             Condition::Counter(counter, (low, high)) => (low..=high).contains(&self.value(counter)),
-            Condition::Carried((low, high)) => (low..=high).contains(&(self.gauges.carried as i32)),
+            Condition::Carried((low, high)) => (low..=high).contains(&self.gauges.carried),
             Condition::Dark => is_dark(world, self),
         }
     }
@@ -159,13 +191,16 @@ impl State {
                 let before = replace(&mut self.places[object.index()], place);
                 self.contents.remove(&(before, object));
                 self.contents.insert((place, object));
-                self.gauges.carried += usize::from(place == Place::Held);
-                self.gauges.carried -= usize::from(before == Place::Held);
+                self.gauges.carried += i32::from(place == Place::Held);
+                self.gauges.carried -= i32::from(before == Place::Held);
                 Change::Place(object, before)
             }
             Change::Flag(flag, is_set) => {
                 let before = self.is_set(flag);
                 self.flags.set(flag.index(), is_set);
+                if self.wearing[flag.index()] {
+                    self.gauges.carried += i32::from(before) - i32::from(is_set);
+                }
                 Change::Flag(flag, before)
             }
             Change::Counter(counter, value) => {
