@@ -185,7 +185,7 @@ fn in_blocks(world: &World) -> Vec<Diagnostic> {
                 exactly(place, world.room_id(room), "a room that is not spelt exactly")
             }
             Place::Held => exactly(place, "PLAYER", "`PLAYER` in lower case"),
-            Place::Nowhere => Some(finding(place, "an object that is in no room")),
+            _ => Some(finding(place, "an object that is in no room")),
         }));
     }
     for synonym in &world.ast.synonyms {

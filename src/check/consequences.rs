@@ -62,8 +62,12 @@ pub(super) struct OwnFindings<'p> {
     pub(super) unwinnable: bool,
 }
 
-fn is_lost(proof: &Proof, ending: LineId) -> bool {
-    proof.verdict() == Verdict::Winnable && proof.verdict_on(ending) == Verdict::Unwinnable
+/// Of each `WIN` line that never fires in a game that can be won, the first copy.
+fn lost_endings(world: &World, proof: &Proof) -> Vec<LineId> {
+    let is_lost = |copies: &Vec<LineId>| {
+        proof.verdict() == Verdict::Winnable && proof.verdict_on(copies) == Verdict::Unwinnable
+    };
+    world.written_wins().into_iter().filter(is_lost).map(|copies| copies[0]).collect()
 }
 
 /// Counts the rest in the messages of `faults`. `meant` is the repaired world and its proof.
@@ -74,7 +78,7 @@ pub(super) fn own_findings<'p>(
     faults: &mut [Diagnostic],
 ) -> OwnFindings<'p> {
     let lies_in_a_room = |&object: &ObjectId| {
-        matches!(world[object].start, Place::In(_)) && !world.is_fixture(object)
+        matches!(world[object].start, Place::In(_) | Place::Inside(_)) && !world.is_fixture(object)
     };
     let containers = containers(world);
     let objects = world.object_ids().filter(lies_in_a_room);
@@ -84,7 +88,7 @@ pub(super) fn own_findings<'p>(
             .filter(|&room| proof.rules_out(Mark::Entered(room)) && !containers.contains(&room))
             .collect(),
         objects: objects.filter(|&object| proof.rules_out(Mark::Held(object))).collect(),
-        endings: world.win_lines().filter(|&line| is_lost(proof, line)).collect(),
+        endings: lost_endings(world, proof),
         loops: proof.findings.loops.iter().collect(),
         traps: proof.findings.traps.iter().collect(),
         unwinnable: proof.verdict() == Verdict::Unwinnable,
@@ -119,7 +123,8 @@ fn hide_consequences(world: &World, own: &mut OwnFindings, mended: &Proof) -> Ve
         own.objects.extract_if(.., |object| !mended.rules_out(Mark::Held(*object))).count();
     // An error is never folded into a warning, which would let the check pass.
     let is_gone = |it: &mut &Runaway| world.has_errors() && mended.rules_out(Mark::Looped(it.line));
-    own.endings.retain(|&line| is_lost(mended, line));
+    let still_lost: FxHashSet<LineId> = lost_endings(world, mended).into_iter().collect();
+    own.endings.retain(|line| still_lost.contains(line));
     let loops = own.loops.extract_if(.., is_gone).count();
     let is_winnable = mended.verdict() == Verdict::Winnable;
     let remaining: FxHashSet<_> = mended.findings.traps.iter().map(Trap::identity).collect();

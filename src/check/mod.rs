@@ -84,6 +84,7 @@ pub(crate) fn check_until<'w>(
         found.extend(regions.into_findings());
         found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found));
         found.extend(proof.undecided(world, options.budget));
+        world.forget_repeats(&mut found);
         allowances.apply(&mut found);
     }
     Ok(Report { world, diagnostics: in_order(found), proof })

@@ -112,6 +112,11 @@ impl<'a> Obstacles<'a> {
             Name::Flag(flag) if world[flag].start => return None,
             _ => {}
         }
+        if let Name::Object(object) = name
+            && let Place::Inside(holder) = world[object].start
+        {
+            return Some(format!("lies {}, where no play gets at it", world.inside_words(holder)));
+        }
         if let Some(room) = self.home(name) {
             let there = if self.proof.rules_out(Mark::Entered(room)) {
                 "a room that no play enters"
@@ -124,6 +129,16 @@ impl<'a> Obstacles<'a> {
             let gifts = world.references.iter().filter(|it| it.usage == Usage::Given);
             gifts.filter_map(|it| Some((it.name, it.line?))).into_group_map().into_iter().collect()
         });
+        if let Name::Flag(flag) = name
+            && let Some(object) = world[flag].state_of
+        {
+            let nature = &world[object].nature;
+            let is_locked =
+                nature.locked.is_some_and(|it| world[it].start) && nature.open == Some(flag);
+            let key = nature.key.filter(|_| is_locked && !givers.contains_key(&name))?;
+            let why = self.why_never(Name::Object(key), depth.checked_sub(1)?)?;
+            return Some(format!("takes {}, which {why}", brief(world.object_name(key))));
+        }
         let Some(givers) = givers.get(&name) else { return Some("nothing gives".into()) };
         let blocked = |&line: &LineId| {
             let giver = format!("comes from {}", world.line_title(line));

@@ -108,12 +108,13 @@ impl Proof {
         (self.verdict() == Verdict::Winnable).then_some(traps)
     }
 
-    /// Whether play can fire a line that ends the game.
-    pub(crate) fn verdict_on(&self, ending: LineId) -> Verdict {
-        match Mark::Fired(ending) {
-            mark if self.reaches(mark) => Verdict::Winnable,
-            mark if self.rules_out(mark) => Verdict::Unwinnable,
-            _ => Verdict::Undecided,
+    /// Whether play can fire any of the copies of a line that ends the game.
+    pub(crate) fn verdict_on(&self, copies: &[LineId]) -> Verdict {
+        let marks = copies.iter().map(|&line| Mark::Fired(line));
+        match () {
+            () if marks.clone().any(|mark| self.reaches(mark)) => Verdict::Winnable,
+            () if marks.clone().all(|mark| self.rules_out(mark)) => Verdict::Unwinnable,
+            () => Verdict::Undecided,
         }
     }
 

@@ -12,9 +12,9 @@ use crate::world::lints::{
     case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts,
 };
 use crate::world::suggest::Suggester;
-use crate::world::{destinations, keys, objects, resolve, rooms};
+use crate::world::{destinations, keys, nature, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 50] = [
+pub(crate) static LINTS: [&Lint; 52] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -41,6 +41,8 @@ pub(crate) static LINTS: [&Lint; 50] = [
     &keys::UNTESTED_FLAG,
     &story::BAD_STORY,
     &story::STORY_SYNTAX,
+    &nature::UNKNOWN_KIND,
+    &nature::BAD_KIND,
     &faults::UNKNOWN_COUNTER,
     &faults::UNKNOWN_PLACE,
     &faults::AMBIGUOUS_PLACE,

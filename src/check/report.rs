@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::proof::{Proof, Traps, Verdict};
 use crate::diagnostic::{Diagnostic, Severity, render};
 use crate::text::{self, count, printable};
-use crate::world::World;
+use crate::world::{LineId, World};
 
 /// Findings of one code that a person is shown.
 const MOST_SHOWN: usize = 20;
@@ -123,7 +123,7 @@ impl Report<'_> {
         let is_safe = proof.traps() == Some(Traps::None)
             && proof.open_questions().is_empty()
             && !world.has_errors();
-        let has_portable = world.objects.iter().any(|object| !object.is_scenery);
+        let has_portable = world.objects.iter().any(|object| !object.is_fixed());
         let uncounted = match world.story.carry {
             _ if proof.findings.counts_drops || !has_portable => "",
             Some(_) => " (dropping is counted only with full hands: see `--drops`)",
@@ -197,17 +197,17 @@ impl Serialize for Report<'_> {
         }
         let world = self.world;
         let endings = self.proof.endings(world).map(|line| world.owner_id(world[line].owner));
-        let win = |line| {
-            let start = world.syntax(line).span.start;
+        let win = |copies: &Vec<LineId>| {
+            let start = world.syntax(copies[0]).span.start;
             let file = world.sources.file_at(start);
             Win {
                 file: &file.name,
                 line: file.position(start).0 + 1,
-                verdict: self.proof.verdict_on(line),
+                verdict: self.proof.verdict_on(copies),
             }
         };
         let entry = Entry {
-            wins: world.win_lines().map(win).collect(),
+            wins: world.written_wins().iter().map(win).collect(),
             name: world.name(),
             rooms: world.places().count(),
             objects: world.objects.len(),

@@ -126,7 +126,9 @@ fn place(world: &World, trap: &Trap) -> Span {
     let mut fired = trap.witness.last_events.iter().filter_map(Event::line);
     match (fired.find(|&line| world[line].trigger != Trigger::EachTurn), trap.action()) {
         (Some(line), _) => world.syntax(line).span,
-        (None, Action::Take(object) | Action::Drop(object)) => world[object].name,
+        (None, Action::Take(object) | Action::Drop(object) | Action::Put(object, _)) => {
+            world[object].name
+        }
         (None, _) => world.room_syntax(trap.room()).id,
     }
 }
@@ -176,6 +178,9 @@ fn sentence(world: &World, trap: &Trap, loss: &Loss) -> Option<String> {
         Name::Object(object) => match state.place(object) {
             Place::In(room) => {
                 format!("{name} (in {}) is still needed{purpose}", world.room_aside(room))
+            }
+            Place::Inside(holder) => {
+                format!("{name} ({}) is still needed{purpose}", world.inside_words(holder))
             }
             Place::Held => format!("{name} stays in hand, and is in the way{purpose}"),
             _ if is_touched(world, trap, loss.name) => {

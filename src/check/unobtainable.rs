@@ -15,7 +15,7 @@ pub(super) static UNOBTAINABLE_OBJECT: Lint = Lint {
     code: "unobtainable-object",
     severity: Severity::Warning,
     about: "An object is placed in a room, and no play gets it into the hand. It lies behind a \
-        door that needs it, in a room that nothing leads to, or in a room where a FORCED line \
+        door that needs it, in a container that cannot be opened, in a room that nothing leads to, or in a room where a FORCED line \
         moves the player on before there is a prompt.",
     bad: LOCKED_LOFT.objects("KEY\na key\n2\n"),
     good: LOCKED_LOFT.objects("KEY\na key\n1\n"),
@@ -28,11 +28,42 @@ pub(super) fn report(
     regions: &mut Regions,
     allowances: &Allowances,
 ) -> Vec<Diagnostic> {
-    let placed = own.objects.iter().filter_map(|&object| match world[object].start {
-        Place::In(room) => Some((object, room)),
+    let finding = |&object: &ObjectId| match world[object].start {
+        Place::In(room) => Some(explain(world, regions, allowances, object, room)),
+        Place::Inside(holder) => Some(shut_in(world, regions, object, holder)),
         _ => None,
-    });
-    placed.map(|(object, room)| explain(world, regions, allowances, object, room)).collect()
+    };
+    own.objects.iter().filter_map(finding).collect()
+}
+
+fn never_held(world: &World, object: ObjectId) -> Diagnostic {
+    let name = world.object_name(object);
+    let message = format!("no play gets {} into the hand", brief(name));
+    Diagnostic::new(&UNOBTAINABLE_OBJECT, world[object].name, message).subject(name)
+}
+
+fn shut_in(world: &World, regions: &Regions, object: ObjectId, holder: ObjectId) -> Diagnostic {
+    let [name, outer] = [object, holder].map(|it| brief(world.object_name(it)));
+    let (found, place) = (never_held(world, object), world.inside_words(holder));
+    let found = found.related(world[holder].name, "it starts in this");
+    let is_locked = world[holder].nature.locked.is_some_and(|locked| world[locked].start);
+    match (world.home(holder), world[holder].nature.key) {
+        (Some(room), _) if regions.around(room).is_some() => found
+            .label(format!("it lies {place}, in {}, which no play enters", world.room_title(room)))
+            .help("move it, or open a way to that room"),
+        (_, Some(key)) if is_locked && key == object => found
+            .label(format!("it is locked {place}, of which it is the key"))
+            .help(format!("move {name} out of {outer}, or add another way to open that")),
+        (_, Some(key)) if is_locked => found
+            .label(format!("it is locked {place}"))
+            .help(format!("that takes {}", brief(world.object_name(key)))),
+        _ if is_locked => found
+            .label(format!("it is locked {place}"))
+            .help(format!("give {outer} a `key:`, or a line with `-{outer}.LOCKED`")),
+        _ => found
+            .label(format!("it lies {place}, where no TAKE gets it"))
+            .help(format!("see that {outer} can come into sight, and be opened")),
+    }
 }
 
 fn explain(
@@ -43,9 +74,7 @@ fn explain(
     room: RoomId,
 ) -> Diagnostic {
     let (name, place) = (brief(world.object_name(object)), world.room_title(room));
-    let message = format!("no play gets {name} into the hand");
-    let mut found = Diagnostic::new(&UNOBTAINABLE_OBJECT, world[object].name, message)
-        .subject(world.object_name(object));
+    let mut found = never_held(world, object);
     let Some(region) = regions.around(room) else {
         return match world.forced_lines(room).next() {
             Some(forced) => found

@@ -150,8 +150,7 @@ impl Case<'_> {
             let (commands, mut typed, mut before) = (&trap.witness.commands, 0, prompt(&[]));
             for (step, action) in trap.witness.steps() {
                 before = prompt(&commands[..typed]);
-                let is_careless =
-                    matches!(action, Action::Drop(_)) && !before.has_full_hands(world);
+                let is_careless = action.is_drop() && !before.has_full_hands(world);
                 assert!(!is_careless || oracle.counts_drops(drops), "{commands:?}, {shown}");
                 typed += step.len();
             }
@@ -212,10 +211,13 @@ impl Case<'_> {
         if transcript::generate(world, &mut coverage).is_ok() {
             let is_shown =
                 |line: LineId| matches!(world[line].trigger, Trigger::Remark | Trigger::Dark);
-            let covered = world.line_ids().filter(|&it| {
-                coverage.has_line(it) && (!is_shown(it) || self.oracle.fired.contains(&it))
+            let span = |line: LineId| world.syntax(line).span;
+            let fired = self.oracle.fired.iter().filter(|&&it| !world.is_standard(it));
+            let fired: BTreeSet<_> = fired.map(|&it| span(it)).collect();
+            let covered = coverage.written_lines().into_iter().filter(|&it| {
+                coverage.has_line(it) && (!is_shown(it) || fired.contains(&span(it)))
             });
-            assert_eq!(covered.collect::<BTreeSet<_>>(), self.oracle.fired, "{}", self.shown);
+            assert_eq!(covered.map(span).collect::<BTreeSet<_>>(), fired, "{}", self.shown);
         }
     }
 }

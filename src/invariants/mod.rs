@@ -110,7 +110,10 @@ pub fn play(bytes: &[u8]) {
         recorder.enter(line);
         assert_printable(&game.read());
         let rooms = (0..world.rooms.len()).map(|room| Place::In(RoomId::new(room)));
-        let places = rooms.chain([Place::Held, Place::Nowhere]);
+        let holders = world.holders.iter().map(|&holder| Place::Inside(holder));
+        let regions =
+            (0..world.regions.len()).map(|it| Place::Across(crate::world::RegionId::new(it)));
+        let places = rooms.chain(holders).chain(regions).chain([Place::Held, Place::Nowhere]);
         let found = places.flat_map(|place| game.state().objects_at(place));
         assert!(found.sorted().eq(world.object_ids()), "after {line:?}");
     }

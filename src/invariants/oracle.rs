@@ -11,8 +11,8 @@ use rustc_hash::FxBuildHasher;
 use crate::game::{Action, State};
 use crate::world::command::{Command, Verb};
 use crate::world::{
-    Condition, Destination, Effect, Ending, LineId, Location, Name, Need, ObjectId, Owner, Place,
-    RoomId, Trigger, World,
+    Condition, Destination, Effect, Ending, Kind, LineId, Location, Name, Need, ObjectId, Owner,
+    Place, RoomId, Trigger, World,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,12 +33,50 @@ impl Prompt {
         }
     }
 
-    fn carried(&self) -> usize {
-        self.places.iter().filter(|&&place| place == Place::Held).count()
+    fn carried(&self, world: &World) -> usize {
+        let is_worn = |it: ObjectId| world[it].nature.worn.is_some_and(|it| self.flags[it.index()]);
+        let held = world.object_ids().filter(|it| self.places[it.index()] == Place::Held);
+        held.filter(|&it| !is_worn(it)).count()
+    }
+
+    /// The rooms in which it lies by itself.
+    fn rooms_of(&self, world: &World, object: ObjectId) -> Vec<RoomId> {
+        match self.places[object.index()] {
+            Place::In(room) => vec![room],
+            Place::Across(region) => world[region].rooms.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether `thing` could be put into `holder`, or got out, if that were at hand.
+    fn admits(&self, world: &World, holder: ObjectId, thing: ObjectId) -> bool {
+        let is_closed = world[holder].is(Kind::Container)
+            && world[holder].nature.open.is_some_and(|open| !self.flags[open.index()]);
+        let is_nested = world[thing].is(Kind::Surface)
+            || (world[thing].is(Kind::Container) && world[holder].is(Kind::Container));
+        !is_closed && !is_nested
+    }
+
+    fn reaches(&self, world: &World, object: ObjectId, has_light: bool) -> bool {
+        match self.places[object.index()] {
+            Place::Held => true,
+            Place::Inside(it) => {
+                self.admits(world, it, object) && self.reaches(world, it, has_light)
+            }
+            _ => has_light && self.rooms_of(world, object).contains(&self.room),
+        }
+    }
+
+    /// A thing that leaves the player is no longer worn.
+    fn put(&mut self, world: &World, object: ObjectId, place: Place) {
+        self.places[object.index()] = place;
+        if let Some(worn) = world[object].nature.worn.filter(|_| place != Place::Held) {
+            self.flags[worn.index()] = false;
+        }
     }
 
     pub(super) fn has_full_hands(&self, world: &World) -> bool {
-        world.story.carry.is_some_and(|limit| self.carried() >= limit)
+        world.story.carry.is_some_and(|limit| self.carried(world) >= limit)
     }
 
     fn locate(&self, location: Location) -> Place {
@@ -54,16 +92,22 @@ impl Prompt {
             need.holds
                 == match need.condition {
                     Condition::Flag(flag) => self.flags[flag.index()],
-                    Condition::Object(object, at) => self.places[object.index()] == self.locate(at),
-                    Condition::Near(it) => {
-                        [Place::Held, Place::In(self.room)].contains(&self.places[it.index()])
-                    }
+                    Condition::Object(object, at) => match self.locate(at) {
+                        Place::In(room) => self.rooms_of(world, object).contains(&room),
+                        place => self.places[object.index()] == place,
+                    },
+                    Condition::ObjectWithin(object, region) => self
+                        .rooms_of(world, object)
+                        .iter()
+                        .any(|it| world[region].rooms.contains(it)),
+                    Condition::Near(it) => self.reaches(world, it, true),
                     Condition::PlayerIn(room) => self.room == room,
+                    Condition::PlayerWithin(region) => world[region].rooms.contains(&self.room),
                     Condition::Counter(it, (low, high)) => {
                         (low..=high).contains(&self.counters[it.index()])
                     }
                     Condition::Carried((low, high)) => {
-                        (low..=high).contains(&(self.carried() as i32))
+                        (low..=high).contains(&(self.carried(world) as i32))
                     }
                     Condition::Dark => self.dark_line(world).is_some(),
                 }
@@ -79,8 +123,7 @@ impl Prompt {
     }
 
     fn sees(&self, world: &World, object: ObjectId) -> bool {
-        let place = self.places[object.index()];
-        place == Place::Held || (place == Place::In(self.room) && self.dark_line(world).is_none())
+        self.reaches(world, object, self.dark_line(world).is_none())
     }
 
     fn lines(&self, world: &World) -> Vec<LineId> {
@@ -129,7 +172,8 @@ pub(super) struct Oracle<'w> {
     pub(super) loops: BTreeSet<LineId>,
 }
 
-/// One of each kind of command that two of the world's words make, or three with filler.
+/// One of each kind of command that two of the world's words make, or three with filler; and each
+/// whole phrase, and each PUT.
 fn commands(world: &World) -> Vec<Command> {
     let written = world
         .ast
@@ -149,16 +193,24 @@ fn commands(world: &World) -> Vec<Command> {
         .collect_vec();
     let pairs = iproduct!(&words, ["", "THE "], &words)
         .map(|(first, filler, second)| format!("{first} {filler}{second}"));
+    let name = |it| world.object_name(it);
+    let puttings = iproduct!(world.object_ids(), ["IN", "ON"], &world.holders)
+        .map(|(thing, link, &holder)| format!("PUT {} {link} {}", name(thing), name(holder)));
+    let phrases = world.lines.iter().flat_map(|line| line.triggers());
+    let phrases = phrases.filter_map(|it| world.vocabulary.as_written(it)).map(String::from);
     let read = words
         .iter()
         .map(|word| word.to_string())
         .chain(pairs)
+        .chain(puttings)
+        .chain(phrases)
         .filter_map(|typed| Command::read(world, &typed));
     let kind = |it: &Command| {
         (
             it.tiers.clone(),
             it.verb.as_ref().map(std::mem::discriminant),
             it.noun().map(|it| (it.object, it.words.is_empty())),
+            if let Some(Verb::Put(thing, holder)) = it.verb { Some((thing, holder)) } else { None },
         )
     };
     read.unique_by(kind).collect()
@@ -234,13 +286,18 @@ impl<'w> Oracle<'w> {
         let can_take = |&it: &ObjectId| {
             now.sees(world, it)
                 && !is_held(it)
-                && !world[it].is_scenery
+                && !world[it].is_fixed()
                 && !now.has_full_hands(world)
         };
         let remarks =
             || holding.iter().copied().filter(|&line| world[line].trigger == Trigger::Remark);
         let of_objects = |in_hand: bool| {
-            let own = remarks().filter(move |&it| matches!(world[it].owner, Owner::Object(object) if is_held(object) == in_hand));
+            let is_listed = move |it: ObjectId| match now.places[it.index()] {
+                Place::Inside(_) => false,
+                place => (place == Place::Held) == in_hand,
+            };
+            let own = remarks()
+                .filter(move |&it| matches!(world[it].owner, Owner::Object(it) if is_listed(it)));
             own.unique_by(|&line| world[line].owner)
         };
         let mut actions = Vec::new();
@@ -252,6 +309,10 @@ impl<'w> Oracle<'w> {
                 }
                 (None, Some(Verb::Drop(noun))) => {
                     actions.extend(noun.object.filter(|&it| is_held(it)).map(Action::Drop))
+                }
+                (None, &Some(Verb::Put(thing, holder))) => {
+                    let fits = now.sees(world, holder) && now.admits(world, holder, thing);
+                    actions.extend((is_held(thing) && fits).then_some(Action::Put(thing, holder)));
                 }
                 (None, Some(Verb::Wait)) => actions.push(Action::Wait),
                 (None, Some(Verb::Rpsls(_))) => {
@@ -302,9 +363,8 @@ impl<'w> Oracle<'w> {
                 return self.fire(turn, line);
             }
             Some(Action::Fire(line)) => self.fire(turn, line)?,
-            Some(Action::Drop(object)) => {
-                turn.now.places[object.index()] = Place::In(turn.now.room)
-            }
+            Some(Action::Drop(object)) => turn.now.put(world, object, Place::In(turn.now.room)),
+            Some(Action::Put(object, holder)) => turn.now.put(world, object, Place::Inside(holder)),
             Some(Action::Take(object)) => {
                 turn.now.places[object.index()] = Place::Held;
                 turn.gained.push(object);
@@ -349,7 +409,7 @@ impl<'w> Oracle<'w> {
                         (now.counters[it.index()] + amount).clamp(world[it].low, world[it].high);
                 }
                 Effect::Move(object, to) => {
-                    now.places[object.index()] = now.locate(to);
+                    now.put(world, object, now.locate(to));
                     turn.gained
                         .extend((now.places[object.index()] == Place::Held).then_some(object));
                 }
@@ -425,8 +485,7 @@ impl<'w> Oracle<'w> {
         while let Some(&at) = reached.get_index(next) {
             next += 1;
             let may_drop = drops || self.prompts[at].has_full_hands(self.world);
-            for &(action, outcome) in
-                self.moves[at].iter().filter(|it| may_drop || !matches!(it.0, Action::Drop(_)))
+            for &(action, outcome) in self.moves[at].iter().filter(|it| may_drop || !it.0.is_drop())
             {
                 match outcome.next {
                     _ if outcome.wins => wins = true,

@@ -19,6 +19,36 @@ const SIZES: [(usize, usize); 12] = [
     (6, 2),
     (8, 1),
 ];
+/// The same for a story with kinds, whose states multiply.
+const SIZES_WITH_KINDS: [(usize, usize); 5] = [(2, 2), (2, 3), (3, 2), (3, 3), (2, 3)];
+const KINDS: [&str; 16] = [
+    "container",
+    "container, openable",
+    "container, openable, locked",
+    "container, openable, open, fixed",
+    "container, wearable",
+    "surface",
+    "surface",
+    "wearable",
+    "wearable",
+    "wearable, edible",
+    "edible",
+    "switchable",
+    "door",
+    "door, locked",
+    "prize",
+    "plural",
+];
+const PHRASES_WITH_KINDS: [&str; 8] = [
+    "OPEN GEM",
+    "OPEN *",
+    "PUT *",
+    "PUT KEY IN GEM",
+    "PUT KEY ON LAMP",
+    "REMOVE KEY",
+    "WEAR *",
+    "CLOSE LAMP",
+];
 const PHRASES: [&str; 24] = [
     "UP",
     "UP",
@@ -52,6 +82,8 @@ struct Dice<'a> {
     objects: usize,
     /// Otherwise it keeps to locks and keys, for which there is a search of their own.
     is_rich: bool,
+    /// The `is:` row of each object. With none, it keeps to what the first stories had.
+    kinds: Vec<&'static str>,
 }
 
 impl Dice<'_> {
@@ -74,13 +106,39 @@ impl Dice<'_> {
     fn place(&mut self) -> String {
         match self.roll(8) {
             0 | 1 => self.room(),
-            2 => self.object().into(),
+            2 if self.kinds.is_empty() => self.object().into(),
+            2..=4 if !self.kinds.is_empty() => {
+                let at = self.roll(self.objects);
+                if self.kinds[at].contains("door") { "HERE" } else { OBJECTS[at] }.into()
+            }
             _ => self.pick(&["HERE", "HERE", "HERE", "PLAYER", "NOWHERE"]).into(),
         }
     }
 
+    /// A state that some object has.
+    fn state(&mut self) -> String {
+        let at = self.roll(self.objects);
+        let state = match self.kinds[at] {
+            kinds if kinds.contains("wearable") => "WORN",
+            kinds if kinds.contains("open") || kinds.contains("door") => {
+                self.pick(&["OPEN", "OPEN", "LOCKED"])
+            }
+            "switchable" => "ON",
+            _ => return self.pick(&FLAGS).into(),
+        };
+        format!("{}.{state}", OBJECTS[at])
+    }
+
     fn need(&mut self, may_ask_dark: bool) -> String {
         let not = self.pick(&["", "", "!"]);
+        if !self.kinds.is_empty() && self.roll(3) == 1 {
+            return match self.roll(6) {
+                0 => format!("/{not}@Wing"),
+                1 => format!("/{not}{}@Wing", self.object()),
+                2 | 3 => format!("/{not}{}@{}", self.object(), self.place()),
+                _ => format!("/{not}{}", self.state()),
+            };
+        }
         match self.roll(if self.is_rich { 12 } else { 5 }) {
             0..=2 => format!("/{not}{}", self.object()),
             5 => format!("/{not}{}@{}", self.object(), self.place()),
@@ -102,6 +160,9 @@ impl Dice<'_> {
     }
 
     fn effect(&mut self) -> String {
+        if !self.kinds.is_empty() && self.roll(5) == 1 {
+            return format!(" {}{}", self.pick(&["+", "-"]), self.state());
+        }
         match self.roll(if self.is_rich { 10 } else { 5 }) {
             0 => format!(" {}{}", self.pick(&["+", "-"]), self.object()),
             1..=3 => format!(" {}{}", self.pick(&["+", "+", "-"]), self.pick(&FLAGS)),
@@ -152,6 +213,11 @@ impl Dice<'_> {
                 3 if is_room && self.is_rich => {
                     format!("DARK: {} \"Dark.\"\n", self.needs(0, false))
                 }
+                5 | 6 if !self.kinds.is_empty() => {
+                    let phrase = self.pick(&PHRASES_WITH_KINDS);
+                    self.line(phrase)
+                        + &if self.roll(2) == 1 { self.line("") } else { String::new() }
+                }
                 4 => format!("{} \"A remark.\"\n", self.needs(0, true)),
                 _ => {
                     let phrase =
@@ -164,14 +230,59 @@ impl Dice<'_> {
     }
 }
 
+impl Dice<'_> {
+    /// An object's place, and the rows below it.
+    fn place_and_rows(&mut self, at: usize, place: String) -> String {
+        let (kinds, other) =
+            (self.kinds[at], (at + 1 + self.roll(self.objects - 1)) % self.objects);
+        let is_holder = |kinds: &str| kinds.contains("container") || kinds == "surface";
+        let fits = is_holder(self.kinds[other])
+            && (!is_holder(kinds) || (self.kinds[other] == "surface" && kinds != "surface"));
+        let place = match self.roll(3) {
+            _ if kinds.contains("door") => "R1, R2".into(),
+            1 if kinds.contains("fixed") || kinds == "surface" => "Wing".into(),
+            0 | 1 if fits => OBJECTS[other].into(),
+            _ => place,
+        };
+        let worn = if place == "PLAYER" && kinds.contains("wearable") { ", worn" } else { "" };
+        let has_key = kinds.contains("locked") || (kinds.contains("open") && self.roll(3) == 1);
+        let key = if has_key { format!("\nkey: {}", OBJECTS[other]) } else { String::new() };
+        format!("{place}\nis: {kinds}{worn}{key}")
+    }
+}
+
 pub(super) fn small_story(bytes: &[u8]) -> SmallWorld {
-    let mut dice = Dice { bytes: bytes.iter(), rooms: 0, objects: 0, is_rich: false };
+    let mut dice =
+        Dice { bytes: bytes.iter(), rooms: 0, objects: 0, is_rich: false, kinds: Vec::new() };
     ((dice.rooms, dice.objects), dice.is_rich) = (SIZES[dice.roll(SIZES.len())], dice.roll(6) != 1);
+    story(dice)
+}
+
+/// One with kinds, containers, doors and a region.
+pub(super) fn small_story_with_kinds(bytes: &[u8]) -> SmallWorld {
+    let mut dice =
+        Dice { bytes: bytes.iter(), rooms: 0, objects: 0, is_rich: true, kinds: Vec::new() };
+    (dice.rooms, dice.objects) = SIZES_WITH_KINDS[dice.roll(SIZES_WITH_KINDS.len())];
+    for _ in 0..dice.objects {
+        let kinds = dice.pick(&KINDS);
+        let is_second_door =
+            kinds.contains("door") && dice.kinds.iter().any(|it| it.contains("door"));
+        dice.kinds.push(if is_second_door { "plural" } else { kinds });
+    }
+    story(dice)
+}
+
+fn story(mut dice: Dice) -> SmallWorld {
+    let has_kinds = !dice.kinds.is_empty();
     // The devices of real games: a score that counts things, and a clock that the win depends on.
     let [has_tally, has_clock] = [(); 2].map(|()| dice.is_rich && dice.roll(4) == 1);
     let mut rooms = format!("[story]\ncounter: N -1..2 = {}\n", dice.roll(3));
     if has_tally {
         rooms += "counter: SCORE 0..2\n";
+    }
+    if has_kinds {
+        rooms +=
+            &format!("region Wing: R2, R{}\n", if dice.rooms == 2 { 1 + dice.roll(2) } else { 3 });
     }
     let entries =
         [format!("carry: {}", 1 + dice.roll(2)), format!("light: {}", dice.needs(1, false))];
@@ -205,6 +316,9 @@ pub(super) fn small_story(bytes: &[u8]) -> SmallWorld {
             rooms += &dice.awards();
         }
     }
+    if has_kinds {
+        rooms += &format!("\nWing\n-\n-----\n{}", dice.lines(2, true));
+    }
     rooms += &format!("\n*\n-\n-----\n{}", dice.lines(2, true));
     if dice.is_rich && dice.roll(3) == 1 {
         rooms += &dice.line("EACH_TURN");
@@ -213,13 +327,17 @@ pub(super) fn small_story(bytes: &[u8]) -> SmallWorld {
         rooms += &format!("EACH_TURN: {} N-=1\n", dice.needs(1, true));
     }
     let mut objects = String::new();
-    for name in &OBJECTS[..dice.objects] {
+    if has_kinds {
+        objects += "[kind prize]\nEACH_TURN: /THIS@R1/!LIT +LIT \"{THIS} {shines|glows}.\"\n\n";
+    }
+    for (at, name) in OBJECTS[..dice.objects].iter().enumerate() {
         let description = if dice.roll(8) == 1 { "-" } else { "a thing" };
         let place = if dice.roll(4) == 1 {
             dice.pick(&["PLAYER", "PLAYER", "NOWHERE"]).into()
         } else {
             dice.room()
         };
+        let place = if has_kinds { dice.place_and_rows(at, place) } else { place };
         let lines = if dice.is_rich { dice.lines(2, false) } else { String::new() };
         objects += &format!("{name}\n{description}\n{place}\n-----\n{lines}\n");
     }

@@ -3,7 +3,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::small_story::small_story;
+use super::small_story::{small_story, small_story_with_kinds};
 use super::small_world::{SmallWorld, small_world};
 
 #[test]
@@ -14,6 +14,11 @@ fn the_prover_agrees_with_an_exhaustive_search_on_classic_worlds() {
 #[test]
 fn the_prover_agrees_with_an_exhaustive_search_on_stories() {
     agrees_on(small_story);
+}
+
+#[test]
+fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_kinds() {
+    agrees_on(small_story_with_kinds);
 }
 
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
@@ -36,7 +41,13 @@ fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
     assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);
 }
 
-const SCRAPS: [&str; 40] = [
+const SCRAPS: [&str; 46] = [
+    "\nis: ",
+    "\n[kind prize]\n",
+    ",",
+    "THIS",
+    "\n:",
+    "{a|",
     "|",
     "@",
     "+=",
@@ -79,7 +90,15 @@ const SCRAPS: [&str; 40] = [
     "\n> UP",
 ];
 
-const TYPED: [&str; 34] = [
+const TYPED: [&str; 42] = [
+    "put key in gem",
+    "put all on lamp",
+    "take all from lamp",
+    "open lamp",
+    "wear key",
+    "use key on gem",
+    "mercy on",
+    "topics",
     "take it",
     "take key, lamp and gem",
     "drop all except key",
@@ -124,8 +143,8 @@ fn damaged_world() -> impl Strategy<Value = Vec<u8>> {
     let parts =
         (prop::collection::vec(any::<u8>(), 300), prop::collection::vec(edit, 0..5), commands);
     parts.prop_map(|(bytes, edits, commands)| {
-        let small =
-            if bytes[0] % 2 == 0 { small_world(&bytes[1..]) } else { small_story(&bytes[1..]) };
+        let generators = [small_world, small_story, small_story_with_kinds];
+        let small = generators[usize::from(bytes[0]) % generators.len()](&bytes[1..]);
         let mut text = format!("{}\x0c{}\x0cU=UP\nGRAB = TAKE\n", small.rooms, small.objects);
         for (at, cut, scrap) in edits {
             let start = text.floor_char_boundary(at.index(text.len()));

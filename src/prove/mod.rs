@@ -4,6 +4,7 @@
 //! Every answer is yes with a witness, no with a proof, or [`Unsettled`].
 
 mod budget;
+mod doom;
 mod findings;
 mod inquiry;
 mod locks;

@@ -63,9 +63,9 @@ impl Witness {
             .map(|(&(action, _, end), start)| (&self.commands[start..end], action))
     }
 
-    /// Whether it never drops a thing with the built-in DROP.
+    /// Whether it never drops a thing with the built-in DROP or PUT.
     pub(super) fn drops_nothing(&self) -> bool {
-        !self.actions().any(|action| matches!(action, Action::Drop(_)))
+        !self.actions().any(Action::is_drop)
     }
 
     pub(super) fn has_won(&self, world: &World, goal: &Goal) -> bool {
@@ -120,6 +120,9 @@ impl<'w> Typist<'w> {
                         .of_handling(object, action == Action::Take(object))
                         .into_iter()
                         .collect(),
+                    Action::Put(thing, holder) => {
+                        spellings.of_putting(thing, holder).into_iter().collect()
+                    }
                     _ => spellings.of_waiting().into_iter().collect(),
                 });
                 witness.commands.push(first_for(world, &witness.state, known, action)?);

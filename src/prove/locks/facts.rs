@@ -60,7 +60,7 @@ impl Literal {
         let fact = match need.condition {
             Condition::Flag(flag) => FactId::of_flag(world, flag),
             Condition::Object(object, Location::Fixed(Place::Held))
-                if !world[object].is_scenery =>
+                if !world[object].is_fixed() =>
             {
                 FactId::of(object)
             }
@@ -73,7 +73,7 @@ impl Literal {
         match *effect {
             Effect::Flag(flag, holds) => Some(Self { fact: FactId::of_flag(world, flag), holds }),
             Effect::Move(object, Location::Fixed(place @ (Place::Held | Place::Nowhere)))
-                if !world[object].is_scenery =>
+                if !world[object].is_fixed() =>
             {
                 Some(Self { fact: FactId::of(object), holds: place == Place::Held })
             }
@@ -108,6 +108,8 @@ pub(super) fn suffice(world: &World, detail: Detail) -> bool {
         |trigger| matches!(trigger, Trigger::EachTurn | Trigger::Dark | Trigger::Round { .. });
     if detail == Detail::EveryLine
         || world.story.carry.is_some()
+        || !world.holders.is_empty()
+        || world.objects.iter().any(|it| it.nature.worn.is_some())
         || world.lines.iter().flat_map(Line::triggers).any(is_unusual)
     {
         return false;
@@ -115,7 +117,7 @@ pub(super) fn suffice(world: &World, detail: Detail) -> bool {
     let (mut spellings, mut handling) = (Spellings::new(world), FxHashSet::default());
     for (object, takes) in world
         .object_ids()
-        .filter(|&it| !world[it].is_scenery)
+        .filter(|&it| !world[it].is_fixed())
         .flat_map(|it| [(it, true), (it, false)])
     {
         handling.extend(

@@ -62,7 +62,7 @@ impl Locks<'_> {
         // Being in a zone is being in all its rooms, with all that cannot vanish from them.
         let homes = world.object_ids().filter_map(|object| match world[object].start {
             Place::In(room)
-                if !self.model.removable[object.index()] && !world[object].is_scenery =>
+                if !self.model.removable[object.index()] && !world[object].is_fixed() =>
             {
                 let is_loose = !watched_objects(world, room).contains(&FactId::of(object));
                 Some((self.zones.node(room).filter(|_| is_loose)?, object))

@@ -1,18 +1,16 @@
 //! Lines to rules. Which command fires which line is asked of the interpreter, never assumed.
 
-use std::rc::Rc;
-
-use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var, Variable, place_value};
+use super::needs::Needs;
+use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var, Variable, place_value, rooms};
 
 use crate::game::{Action, State};
 use crate::prove::{Budget, Detail, Mark, Unsettled, Unsuited};
 use crate::world::command::{Command, Spellings, Verb};
 use crate::world::{
-    Condition, Counter, Destination, Effect, Ending, Interval, LineId, Location, Name, Need,
+    Condition, Counter, Destination, Effect, Ending, FlagId, LineId, Location, Name, Need,
     ObjectId, Owner, Place, RoomId, Trigger, World,
 };
 
@@ -25,6 +23,12 @@ pub(super) fn build(
     budget.spend(
         Budget::STORED_STEP * (world.lines.len() + world.objects.len()) + world.rooms.len(),
     )?;
+    // Whether a thing is near takes a test for each holder, and so does each holder that it is in.
+    let holders = world.holders.len();
+    let tests = (world.lines.len() + 2 * world.objects.len()).saturating_mul(holders);
+    budget.spend(tests.saturating_mul(Budget::STORED_STEP + holders))?;
+    let spread = world.regions.iter().map(|region| region.rooms.len()).max().unwrap_or(0);
+    budget.spend(world.lines.len().saturating_mul(spread) / 4)?;
     let mut by_trigger: FxHashMap<(Trigger, bool), Vec<LineId>> = FxHashMap::default();
     for line in world.line_ids() {
         let is_local = local_room(world, line).is_some();
@@ -39,6 +43,7 @@ pub(super) fn build(
         question,
         budget,
         spellings: Spellings::new(world),
+        needs: Needs(world),
         by_trigger,
         variables,
     };
@@ -53,8 +58,9 @@ pub(super) fn build(
     moves.retain(|each| !each.rule.test.is_never());
     let forced_in =
         |room| world.forced_lines(RoomId::new(room)).map(|line| builder.rule(line)).collect();
-    let forced = (0..world.rooms.len()).map(forced_in).collect();
-    let (dark, hands_are_full) = (builder.darkness(), builder.full_hands());
+    let forced = (0..world.rooms.len()).map(forced_in).pad_using(rooms(world), |_| Vec::new());
+    let forced = forced.collect();
+    let (dark, hands_are_full) = (builder.needs.darkness(), builder.needs.full_hands());
     let each_turn = builder.each_turn(&dark);
     Ok(Model {
         variables: builder.variables,
@@ -62,7 +68,7 @@ pub(super) fn build(
         forced,
         each_turn,
         dark,
-        held: world.rooms.len() as u32,
+        held: rooms(world) as u32,
         hands_are_full,
         goal: question.goal.rooms.clone(),
         // The later passes work these out.
@@ -81,16 +87,15 @@ pub(super) fn build(
 
 /// The player, what is carried, the objects, the flags and the counters.
 fn variables(world: &World, start: &State) -> Vec<Variable> {
-    let player = Variable::new(None, world.rooms.len(), start.room().index() as u32);
+    let player = Variable::new(None, rooms(world), start.room().index() as u32);
     let carried = Variable::new(None, world.objects.len() + 1, start.gauges().carried as u32);
     let object = |it| {
-        Variable::new(
-            Some(Name::Object(it)),
-            world.rooms.len() + 2,
-            place_value(world, start.place(it)),
-        )
+        Variable::new(Some(Name::Object(it)), rooms(world) + 2, place_value(world, start.place(it)))
     };
-    let flag = |it| Variable::new(Some(Name::Flag(it)), 2, start.is_set(it).into());
+    let flag = |it: FlagId| Variable {
+        is_worn: world[it].state_of.is_some_and(|object| world[object].nature.worn == Some(it)),
+        ..Variable::new(Some(Name::Flag(it)), 2, start.is_set(it).into())
+    };
     let counter = |it| {
         let Counter { low, high, .. } = world[it];
         Variable::new(
@@ -113,7 +118,7 @@ pub(super) fn var_of(world: &World, name: Name) -> Var {
 }
 
 /// The one room where a line applies. None for a line of an object or of room `*`.
-fn local_room(world: &World, line: LineId) -> Option<RoomId> {
+pub(super) fn local_room(world: &World, line: LineId) -> Option<RoomId> {
     world[line].room().filter(|&room| world.everywhere != Some(room))
 }
 
@@ -132,107 +137,13 @@ struct Builder<'a> {
     question: &'a Question,
     budget: &'a mut Budget,
     spellings: Spellings<'a>,
+    needs: Needs<'a>,
     /// The lines with each trigger: those of single rooms (true), and the others.
     by_trigger: FxHashMap<(Trigger, bool), Vec<LineId>>,
     variables: Vec<Variable>,
 }
 
 impl Builder<'_> {
-    fn object(&self, object: ObjectId) -> Var {
-        var_of(self.world, Name::Object(object))
-    }
-
-    /// `room` is where the player is known to be.
-    fn located(&self, object: ObjectId, location: Location, room: Option<RoomId>) -> Test {
-        let a = self.object(object);
-        match (location, room) {
-            (Location::Fixed(place), _) => Test::is(a, place_value(self.world, place)),
-            (Location::Here, Some(room)) => Test::is(a, room.index() as u32),
-            (Location::Here, None) => Test::Same { a, b: Var::PLAYER, holds: true },
-            (Location::With(other), _) if other == object => Test::constant(true),
-            (Location::With(other), _) => Test::Same { a, b: self.object(other), holds: true },
-        }
-    }
-
-    fn held(&self, object: ObjectId) -> Test {
-        self.located(object, Location::Fixed(Place::Held), None)
-    }
-
-    fn within(&self, var: Var, lowest: i32, (low, high): Interval) -> Test {
-        let last = i64::from(self.variables[var.index()].size) - 1;
-        let (low, high) = (
-            (i64::from(low) - i64::from(lowest)).max(0),
-            (i64::from(high) - i64::from(lowest)).min(last),
-        );
-        if low > high || (low, high) == (0, last) {
-            return Test::constant(low <= high);
-        }
-        Test::Within { var, low: low as u32, high: high as u32, holds: true }
-    }
-
-    fn need(&self, need: Need, room: Option<RoomId>) -> Test {
-        let world = self.world;
-        let test = match need.condition {
-            Condition::Flag(flag) => Test::is(var_of(world, Name::Flag(flag)), 1),
-            Condition::Object(object, location) => self.located(object, location, room),
-            Condition::Near(object) => {
-                Test::any([self.held(object), self.located(object, Location::Here, room)])
-            }
-            Condition::PlayerIn(asked) => match room {
-                Some(room) => Test::constant(room == asked),
-                None => Test::is(Var::PLAYER, asked.index() as u32),
-            },
-            Condition::Counter(it, values) => {
-                self.within(var_of(world, Name::Counter(it)), world[it].low, values)
-            }
-            Condition::Carried(values) => self.within(Var::CARRIED, 0, values),
-            Condition::Dark => Test::Dark(true),
-        };
-        if need.holds { test } else { test.negated() }
-    }
-
-    fn needs(&self, needs: &[Need], room: Option<RoomId>) -> Test {
-        Test::all(needs.iter().map(|&need| self.need(need, room)))
-    }
-
-    /// When the lines of `owner` apply.
-    fn presence(&self, owner: Owner, room: Option<RoomId>) -> Test {
-        match owner {
-            Owner::Room(own) if self.world.everywhere == Some(own) => Test::constant(true),
-            Owner::Room(own) => self.need(Need::that(Condition::PlayerIn(own)), room),
-            Owner::Object(object) => {
-                let lies_in_sight =
-                    Test::all([self.located(object, Location::Here, room), Test::Dark(false)]);
-                Test::any([self.held(object), lies_in_sight])
-            }
-        }
-    }
-
-    fn full_hands(&self) -> Test {
-        let limit = self.world.story.carry.map(|limit| limit as i32);
-        limit.map_or(Test::constant(false), |limit| self.within(Var::CARRIED, 0, (limit, i32::MAX)))
-    }
-
-    fn darkness(&self) -> Test {
-        let world = self.world;
-        let lines = world.line_ids().filter(|&line| world[line].trigger == Trigger::Dark);
-        let is_plain =
-            |&line: &LineId| world[line].needs.is_empty() && local_room(world, line).is_some();
-        let (plain, others): (Vec<_>, Vec<_>) = lines.partition(is_plain);
-        let mut rooms = FixedBitSet::with_capacity(world.rooms.len());
-        rooms.extend(plain.iter().filter_map(|&line| world[line].room()).map(RoomId::index));
-        let applies = |line: LineId| {
-            Test::all([self.presence(world[line].owner, None), self.rule(line).test])
-        };
-        let plain = (!plain.is_empty()).then(|| Test::Among(Rc::new(rooms)));
-        let unlit = world.story.lights.iter().map(|light| self.needs(light, None).negated());
-        Test::all(
-            [Test::any(plain.into_iter().chain(others.into_iter().map(applies)))]
-                .into_iter()
-                .chain(unlit),
-        )
-    }
-
     /// A line with its own needs alone.
     fn rule(&self, id: LineId) -> Rule {
         let (world, line) = (self.world, &self.world[id]);
@@ -250,7 +161,7 @@ impl Builder<'_> {
                 }
                 (Effect::Move(_, Location::Here), None) => Assign::Copy(var, Var::PLAYER),
                 (Effect::Move(_, Location::With(other)), _) => {
-                    Assign::Copy(var, self.object(other))
+                    Assign::Copy(var, self.needs.object(other))
                 }
                 (Effect::Set(counter, value), _) => {
                     Assign::Set(var, (value - world[counter].low) as u32)
@@ -270,7 +181,7 @@ impl Builder<'_> {
         let is_kept = self.question.detail == Detail::EveryLine || matches!(exit, Exit::End { .. });
         Rule {
             line: Some(id),
-            test: self.needs(&line.needs, room),
+            test: self.needs.all(&line.needs, room),
             assigns: line.effects.iter().map(assign).collect(),
             exit,
             mark: is_kept.then_some(Mark::Fired(id)),
@@ -316,8 +227,8 @@ impl Builder<'_> {
             self.budget.spend(Budget::STORED_STEP * (1 + rival.needs.len()))?;
             let further = rival.needs.iter().filter(|need| !setting.needs.contains(need));
             let presence = (Some(rival.owner) != setting.owner)
-                .then(|| self.presence(rival.owner, setting.room));
-            let needs = further.map(|&need| self.need(need, setting.room));
+                .then(|| self.needs.presence(rival.owner, setting.room));
+            let needs = further.map(|&need| self.needs.need(need, setting.room));
             fails.push(Test::all(presence.into_iter().chain(needs)).negated());
         }
         Ok(Test::all(fails))
@@ -340,7 +251,7 @@ impl Builder<'_> {
             ways.push(self.way_to_fire(trigger, &setting)?);
         }
         let mut rule = self.rule(id);
-        rule.test = Test::all([self.presence(line.owner, room), rule.test, Test::any(ways)]);
+        rule.test = Test::all([self.needs.presence(line.owner, room), rule.test, Test::any(ways)]);
         let takes_a_turn = line.takes_a_turn();
         Ok(Some(Move {
             takes_a_turn,
@@ -397,8 +308,8 @@ impl Builder<'_> {
                     .filter(|&line| world[line].trigger == trigger)
                     .map(|line| self.rule(line).test.negated());
                 let shown = [
-                    Test::all([self.held(object), inventory]),
-                    Test::all([self.held(object).negated(), look]),
+                    Test::all([self.needs.held(object), inventory]),
+                    Test::all([self.needs.located(object, Location::Here, None), look]),
                 ];
                 Test::all(fail.chain([Test::any(shown)]))
             }
@@ -411,40 +322,62 @@ impl Builder<'_> {
         })
     }
 
+    /// TAKE, from the floor and from each holder; DROP; and PUT.
     fn handling(&mut self, object: ObjectId) -> Result<Vec<Move>, Unsettled> {
-        let (world, var, mut moves) = (self.world, self.object(object), Vec::new());
-        let [held, here, near, dark] = [
-            Condition::held(object),
-            Condition::Object(object, Location::Here),
-            Condition::Near(object),
-            Condition::Dark,
-        ]
-        .map(Need::that);
+        let (world, needs, mut moves) = (self.world, self.needs, Vec::new());
+        let at = |location| Need::that(Condition::Object(object, location));
+        let [held, near, dark] =
+            [Condition::held(object), Condition::Near(object), Condition::Dark].map(Need::that);
+        let (here, var, light) = (at(Location::Here), needs.object(object), Test::Dark(false));
+        let to = |place| Assign::Set(var, place_value(world, place));
         let portable =
-            Test::all([Test::constant(!world[object].is_scenery), self.full_hands().negated()]);
-        let (to_take, to_drop) =
-            ([here, dark.negated(), near, held.negated()], [held, near, here.negated()]);
-        let take = (
+            Test::all([Test::constant(!world[object].is_fixed()), needs.full_hands().negated()]);
+        // Each with what is then sure, its test, and where it leaves the object.
+        let from_floor = Test::all([needs.all(&[here, dark.negated()], None), portable.clone()]);
+        let (take, to_take, to_drop) = (
             Action::Take(object),
-            &to_take[..],
-            Test::all([self.needs(&to_take[..2], None), portable]),
+            vec![here, dark.negated(), near, held.negated()],
+            vec![held, near, here.negated()],
         );
-        let drop = (Action::Drop(object), &to_drop[..], self.held(object));
-        for (action, needs, test) in [take, drop] {
-            let takes = action == Action::Take(object);
-            let spelling = self.spellings.of_handling(object, takes).ok_or(Unsuited)?;
-            let setting =
-                Setting { room: None, owner: Some(Owner::Object(object)), needs, line: None };
+        let mut ways = vec![
+            (take, to_take, from_floor, to(Place::Held)),
+            (
+                Action::Drop(object),
+                to_drop.clone(),
+                needs.held(object),
+                Assign::Copy(var, Var::PLAYER),
+            ),
+        ];
+        for holder in needs.holders_of(object) {
+            let (place, is_open) =
+                (Place::Inside(holder), needs.is_accessible(holder, &light, None));
+            let inside = at(Location::Fixed(place));
+            let test = Test::all([needs.need(inside, None), is_open.clone(), portable.clone()]);
+            ways.push((
+                take,
+                vec![inside, near, held.negated(), here.negated()],
+                test,
+                to(Place::Held),
+            ));
+            let test = Test::all([needs.held(object), is_open]);
+            ways.push((Action::Put(object, holder), to_drop.clone(), test, to(place)));
+        }
+        for (action, needs, test, assign) in ways {
+            let spelling = match action {
+                Action::Put(_, holder) => self.spellings.of_putting(object, holder),
+                _ => self.spellings.of_handling(object, action == take),
+            };
+            let owner = Some(Owner::Object(object));
+            let setting = Setting { room: None, owner, needs: &needs, line: None };
+            let reaches_verb = self.reaches_verb(&spelling.ok_or(Unsuited)?.command, &setting)?;
+            let worn = world[object].nature.worn.filter(|_| action != take);
+            let doffing = worn.map(|worn| Assign::Set(var_of(world, Name::Flag(worn)), 0));
             let rule = Rule {
                 line: None,
-                test: Test::all([test, self.reaches_verb(&spelling.command, &setting)?]),
-                assigns: vec![if takes {
-                    Assign::Set(var, place_value(world, Place::Held))
-                } else {
-                    Assign::Copy(var, Var::PLAYER)
-                }],
+                test: Test::all([test, reaches_verb]),
+                assigns: doffing.into_iter().chain([assign]).collect(),
                 exit: Exit::Stay,
-                mark: takes.then_some(Mark::Held(object)),
+                mark: (action == take).then_some(Mark::Held(object)),
             };
             moves.push(Move::new(action, None, rule));
         }
@@ -475,7 +408,7 @@ impl Builder<'_> {
             |test, assigns| Rule { line: None, test, assigns, exit: Exit::Stay, mark: None };
         for (owner, lines) in &lines.chunk_by(|&line| world[line].owner) {
             let own: Vec<Rule> = lines.map(|line| self.rule(line)).collect();
-            let (mut presence, mut is_unsteady) = (self.presence(owner, None), false);
+            let (mut presence, mut is_unsteady) = (self.needs.presence(owner, None), false);
             for rule in &own {
                 presence.each_variable(dark, &mut |var| is_unsteady |= written.contains(&var));
                 written.extend(rule.assigns.iter().flat_map(|assign| [assign.var(), Var::CARRIED]));

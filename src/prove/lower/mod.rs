@@ -3,6 +3,7 @@
 
 mod build;
 mod forced;
+mod needs;
 mod slice;
 mod tally;
 mod test;
@@ -29,7 +30,7 @@ pub(crate) type Fact = (Var, u32);
 impl Var {
     /// Its value is a room's index, as is that of an object which lies there.
     pub(crate) const PLAYER: Self = Self::new(0);
-    /// The number of objects in hand, which every move of an object keeps true.
+    /// The number of objects that are held and not worn, which every assignment keeps true.
     pub(crate) const CARRIED: Self = Self::new(1);
 }
 
@@ -42,6 +43,8 @@ pub(crate) struct Variable {
     pub(crate) start: u32,
     /// Of an object, every place where it can be.
     pub(crate) places: Option<FixedBitSet>,
+    /// It says that a thing is worn, and so frees a hand while it is set.
+    pub(crate) is_worn: bool,
     /// It changes, and some answer depends on it. No other variable is stored, tested or written.
     pub(crate) is_live: bool,
     /// The passing of turns changes it.
@@ -53,7 +56,16 @@ pub(crate) struct Variable {
 impl Variable {
     pub(crate) fn new(name: Option<Name>, size: usize, start: u32) -> Self {
         let size = size as u32;
-        Self { name, size, start, places: None, is_live: true, ticks: false, is_clock: false }
+        Self {
+            name,
+            size,
+            start,
+            places: None,
+            is_worn: false,
+            is_live: true,
+            ticks: false,
+            is_clock: false,
+        }
     }
 }
 
@@ -108,6 +120,11 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    /// The object that it moves, if it is the built-in TAKE, DROP or PUT.
+    pub(crate) fn handled(&self) -> Option<Var> {
+        self.assigns.last().filter(|_| self.line.is_none()).map(|assign| assign.var())
+    }
+
     /// Its assignments, with each copy traced back to the state before the rule. Otherwise all the
     /// things that are swapped by way of one spare object would seem to share their places.
     pub(crate) fn traced_assigns(&self) -> Vec<Assign> {
@@ -187,7 +204,8 @@ pub(crate) struct Model {
     /// Runs of `each_turn` that begin with the same need, so that one test can pass over them all.
     turn_groups: Vec<(Test, Range<usize>)>,
     pub(crate) dark: Test,
-    /// The value of an object in hand. The next is that of one which is nowhere.
+    /// The value of an object in hand. The next is that of one which is nowhere, and those below it
+    /// are [`rooms`].
     pub(crate) held: u32,
     /// When a careful player may drop things.
     pub(crate) hands_are_full: Test,
@@ -328,8 +346,14 @@ impl Model {
         self.by_room[room.index()].iter().copied()
     }
 
+    /// TAKE has a move for each place that a thing may be taken from. One that is open comes first.
     pub(crate) fn move_for(&self, state: &[u64], action: Action) -> Option<MoveId> {
-        self.moves_at(state).find(|&id| self[id].action == action)
+        let mut moves = self.moves_at(state).filter(|&id| self[id].action == action);
+        let first = moves.next()?;
+        if !matches!(action, Action::Take(_)) || self.is_open(state, first) {
+            return Some(first);
+        }
+        Some(moves.find(|&id| self.is_open(state, id)).unwrap_or(first))
     }
 
     /// The rules that fire by themselves, each with the room that it is FORCED in.
@@ -413,7 +437,7 @@ impl Model {
     }
 
     pub(crate) fn is_careless(&self, state: &[u64], id: MoveId) -> bool {
-        matches!(self[id].action, Action::Drop(_)) && !self.holds(&self.hands_are_full, state)
+        self[id].action.is_drop() && !self.holds(&self.hands_are_full, state)
     }
 
     /// The values of `var` in runs, each given by its first and last. With `finely`, one run for
@@ -443,16 +467,25 @@ impl Model {
     /// How many bits it takes to say where the things lie that can be put down anywhere.
     pub(crate) fn scatter(&self) -> u32 {
         let dropped = self.moves.iter().filter(|each| matches!(each.action, Action::Drop(_)));
-        let places =
-            dropped.filter_map(|each| self[each.rule.assigns.first()?.var()].places.as_ref());
+        let places = dropped.filter_map(|each| self[each.rule.handled()?].places.as_ref());
         places.map(|places| places.count_ones(..).ilog2()).sum()
     }
+}
+
+/// The world's rooms; then one that nobody enters for the inside of each holder; and last, if it is
+/// needed, one for the things that stand in several.
+fn rooms(world: &World) -> usize {
+    world.rooms.len() + world.holders.len() + usize::from(!world.regions.is_empty())
 }
 
 fn place_value(world: &World, place: Place) -> u32 {
     (match place {
         Place::In(room) => room.index(),
-        Place::Held => world.rooms.len(),
-        Place::Nowhere => world.rooms.len() + 1,
+        Place::Inside(holder) => {
+            world.rooms.len() + world.holders.partition_point(|&it| it < holder)
+        }
+        Place::Across(_) => rooms(world) - 1,
+        Place::Held => rooms(world),
+        Place::Nowhere => rooms(world) + 1,
     }) as u32
 }

@@ -36,8 +36,9 @@ pub(super) fn slice(
         let is_idle = is_idle(&each.rule, &matters);
         match each.action {
             Action::Wait => time_matters,
-            Action::Drop(_) => {
-                !is_idle && (every_drop_matters || hinders.contains(&each.rule.assigns[0].var()))
+            Action::Drop(_) | Action::Put(..) => {
+                let helps = each.rule.assigns.iter().any(|it| hinders.contains(&it.var()));
+                !is_idle && (every_drop_matters || helps)
             }
             _ if is_idle && !idling_matters => {
                 each.is_probe = true;
@@ -176,10 +177,7 @@ fn relevant_variables(world: &World, model: &Model, question: &Question) -> Vec<
     let mut writers: FxHashMap<Var, Vec<(&Rule, Option<Var>)>> = FxHashMap::default();
     let (mut rules, mut variables) = (Vec::new(), vec![Var::PLAYER]);
     variables.extend(question.watched.map(|name| var_of(world, name)));
-    let moves = model.moves.iter().map(|each| {
-        let handled = each.rule.assigns.first().filter(|_| each.rule.line.is_none());
-        (&each.rule, handled.map(|assign| assign.var()), false)
-    });
+    let moves = model.moves.iter().map(|each| (&each.rule, each.rule.handled(), false));
     for (rule, handled, is_forced) in
         moves.chain(model.automatic().map(|(room, rule)| (rule, None, room.is_some())))
     {
@@ -211,7 +209,8 @@ fn relevant_variables(world: &World, model: &Model, question: &Question) -> Vec<
         if !std::mem::replace(&mut matters[var.index()], true) {
             rules.extend(writers.remove(&var).unwrap_or_default());
             if var == Var::CARRIED {
-                variables.extend(model.live().filter(|&var| model[var].places.is_some()));
+                let counts = |&var: &Var| model[var].places.is_some() || model[var].is_worn;
+                variables.extend(model.live().filter(counts));
             }
         }
     }
@@ -242,8 +241,7 @@ fn hindering_objects(model: &Model, matters: &[bool]) -> FxHashSet<Var> {
     for rule in model.moves.iter().map(|each| &each.rule) {
         let acts =
             rule.exit != Exit::Stay || rule.assigns.iter().any(|it| matters[it.var().index()]);
-        let mut handled =
-            Vec::from_iter(rule.assigns.first().filter(|_| rule.line.is_none()).map(|it| it.var()));
+        let mut handled = Vec::from_iter(rule.handled());
         if acts || rule.mark.is_some() {
             note(model, &rule.test, &mut handled, &mut hinders);
         }

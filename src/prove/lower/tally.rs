@@ -272,6 +272,7 @@ impl Model {
     /// What is left of `test` while the fact holds.
     pub(crate) fn given(&self, test: &Test, (known, value): Fact) -> Test {
         let is_held = self[known].places.is_some() && value == self.held;
+        let fills_a_hand = || is_held && !self.variables.iter().any(|it| it.is_worn);
         let beside = |other: Var, holds: bool| match &self[other].places {
             Some(places) if !places[value as usize] => Test::constant(!holds),
             _ => Test::Within { var: other, low: value, high: value, holds },
@@ -280,7 +281,7 @@ impl Model {
             Test::Within { var, low, high, holds } if var == known => {
                 Test::constant((low..=high).contains(&value) == holds)
             }
-            Test::Within { var: Var::CARRIED, low: 0, high: 0, holds } if is_held => {
+            Test::Within { var: Var::CARRIED, low: 0, high: 0, holds } if fills_a_hand() => {
                 Test::constant(!holds)
             }
             Test::Same { a, b, holds } if a == known => beside(b, holds),

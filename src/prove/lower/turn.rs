@@ -204,6 +204,9 @@ impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
                     carried.wrapping_sub(u32::from(old == model.held)),
                 );
                 (self.note)(rule, (new == model.held).then_some(Mark::Held(object)));
+            } else if variable.is_worn {
+                let carried = model.get(self.state, Var::CARRIED) + old;
+                model.put(self.state, Var::CARRIED, carried.wrapping_sub(new));
             }
         }
         match rule.exit {

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use crate::game::{self, Action};
 use crate::prove::{Budget, Prover, Typist, Unsettled, Unsuited, Witness};
-use crate::world::Place;
 
 impl Prover<'_> {
     pub(in crate::prove) fn win_by_the_rules(
@@ -18,7 +17,8 @@ impl Prover<'_> {
         while let Some(game) = games.pop_front() {
             let lines =
                 game::lines_in_reach(world, &game.state).filter(|&line| world[line].takes_a_turn());
-            let lying = game.state.objects_at(Place::In(game.state.room())).into_iter();
+            let lying = crate::game::in_sight(self.world, &game.state).into_iter();
+            let lying = lying.filter(|&it| !game.state.holds(it));
             for action in lines.map(Action::Fire).chain(lying.map(Action::Take)) {
                 budget.spend(Budget::STORED_STEP * (8 + size + game.commands.len()))?;
                 let mut next = game.clone();

@@ -307,29 +307,32 @@ impl Cutter<'_> {
         let mut paths = match model[var].name {
             Some(Name::Object(object)) => {
                 path.marks.extend((value == model.held).then_some(Mark::Held(object)));
-                self.recount(path, var, value == model.held)?
+                let (is_held, to_hand) = (Test::is(var, model.held), value == model.held);
+                self.recount(path, &is_held, to_hand, 1)?
             }
+            _ if model[var].is_worn => self.recount(path, &Test::is(var, 1), value == 1, -1)?,
             _ => vec![path],
         };
         paths.iter_mut().for_each(|path| self.set(path, var.index(), class));
         Ok(paths)
     }
 
-    /// Keeps the count of what is carried true, as an object is about to be moved.
+    /// Keeps the count of what is carried true, as a fact that fills so many `hands` is about to
+    /// hold or not.
     fn recount(
         &mut self,
         path: Event,
-        object: Var,
-        to_hand: bool,
+        fact: &Test,
+        will_hold: bool,
+        hands: i32,
     ) -> Result<Vec<Event>, Unsettled> {
         if self.all.classes[Var::CARRIED.index()].len() < 2 {
             return Ok(vec![path]);
         }
-        let (held, others) = self.split(path, &Test::is(object, self.model.held))?;
-        let (mut changing, same) = if to_hand { (others, held) } else { (held, others) };
-        changing
-            .iter_mut()
-            .for_each(|path| self.add(path, Var::CARRIED, if to_hand { 1 } else { -1 }));
+        let (holding, others) = self.split(path, fact)?;
+        let (mut changing, same) = if will_hold { (others, holding) } else { (holding, others) };
+        let change = if will_hold { hands } else { -hands };
+        changing.iter_mut().for_each(|path| self.add(path, Var::CARRIED, change));
         Ok([changing, same].concat())
     }
 

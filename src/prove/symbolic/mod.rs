@@ -20,7 +20,6 @@ use saturate::{Link, Relation, Saturator};
 
 use super::lower::{Model, MoveId, Var};
 use super::{Budget, Mark, Unsettled, Unsuited};
-use crate::game::Action;
 
 /// The operations recurse once for each level.
 const MOST_LEVELS: usize = 600;
@@ -146,8 +145,7 @@ impl<'a> Space<'a> {
     /// None if this player never lets it happen.
     fn link(&mut self, number: usize, player: Player, is_backward: bool) -> Option<Link> {
         let event = &self.all.events[number];
-        let is_drop =
-            event.source.is_some_and(|id| matches!(self.model[id].action, Action::Drop(_)));
+        let is_drop = event.source.is_some_and(|id| self.model[id].action.is_drop());
         let locals = if is_drop && player == Player::Careful {
             self.locals(&self.all.restricted(self.model, event, &self.model.hands_are_full)?)
         } else {
@@ -287,7 +285,7 @@ impl<'a> Space<'a> {
 
     /// From now on, asks about a careful player. Returns whether one can win.
     pub(super) fn play_carefully(&mut self) -> Result<bool, Unsettled> {
-        if self.model.moves.iter().any(|each| matches!(each.action, Action::Drop(_))) {
+        if self.model.moves.iter().any(|each| each.action.is_drop()) {
             let reached =
                 self.closure(Direction::Forward(Player::Careful), self.start, Set::ALL)?;
             self.played = (Player::Careful, reached);

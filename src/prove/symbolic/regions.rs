@@ -19,14 +19,16 @@ pub(super) fn regions(
 ) -> Result<Vec<Option<Vec<u32>>>, Unsettled> {
     let mut is_merged = vec![false; model.variables.len()];
     for each in model.moves.iter().filter(|each| matches!(each.action, Action::Drop(_))) {
-        each.rule.assigns.iter().for_each(|assign| is_merged[assign.var().index()] = true);
+        each.rule.handled().into_iter().for_each(|var| is_merged[var.index()] = true);
     }
     let mut named = vec![FxHashSet::default(); model.variables.len()];
     let mut note = |test: &Test, own: Option<Var>| {
         test.each_leaf(&mut |leaf| match *leaf {
             Test::Within { var, low, .. } if low < model.held => {
                 named[var.index()].insert(low);
-                is_merged[var.index()] = false;
+                // Nothing is dropped where nobody goes, such as into a box.
+                let rooms = model[Var::PLAYER].places.as_ref();
+                is_merged[var.index()] &= rooms.is_some_and(|rooms| !rooms[low as usize]);
             }
             Test::Same { a, b: Var::PLAYER, holds } => {
                 is_merged[a.index()] &= holds && own == Some(a)
@@ -36,8 +38,8 @@ pub(super) fn regions(
         });
     };
     for each in &model.moves {
-        let taken = each.rule.assigns.first().filter(|_| matches!(each.action, Action::Take(_)));
-        note(&each.rule.test, taken.map(|assign| assign.var()));
+        let taken = each.rule.handled().filter(|_| matches!(each.action, Action::Take(_)));
+        note(&each.rule.test, taken);
     }
     model
         .automatic()

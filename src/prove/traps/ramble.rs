@@ -160,7 +160,7 @@ impl<'m> Rambler<'m> {
         let mut liking = |id: MoveId| match model[id].action {
             _ if matches!(model[id].rule.exit, Exit::End { .. }) => 0,
             Action::Wait => waiting,
-            Action::Take(_) | Action::Drop(_) => self.pick(&HANDLING),
+            Action::Take(_) | Action::Drop(_) | Action::Put(..) => self.pick(&HANDLING),
             Action::Fire(_) if model[id].is_walk() => walking,
             Action::Fire(_) => self.pick(&DEEDS),
         };

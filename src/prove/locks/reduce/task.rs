@@ -257,7 +257,7 @@ impl<'z> Task<'z> {
     pub(crate) fn position(&self, world: &World, state: &State) -> Option<Position> {
         let spot = |variable: &Variable| match variable.fact.place(world, state) {
             Place::Held => Spot::Held,
-            Place::Nowhere => Spot::Gone,
+            Place::Nowhere | Place::Inside(_) | Place::Across(_) => Spot::Gone,
             Place::In(room) => self.zones.node(room).map_or(Spot::Gone, Spot::At),
         };
         let node = self.zones.node(state.room()).filter(|_| state.ending().is_none())?;

@@ -74,7 +74,7 @@ impl Scope {
             Width::Whole => variables.insert_range(..),
         }
         let is_relevant = |&id: &MoveId| match model[id].action {
-            Action::Drop(_) => false,
+            Action::Drop(_) | Action::Put(..) => false,
             _ => width == Width::Whole || model[id].is_idle() || helps(&variables, id),
         };
         let mut moves = FixedBitSet::with_capacity(model.moves.len());
@@ -242,7 +242,7 @@ impl<'a> Pursuit<'a> {
                 matches!(model[it].action, Action::Drop(_)) && model.is_open(&self.tree[at], it)
             };
             let need = |drop: &MoveId| {
-                let var = model[*drop].rule.assigns[0].var();
+                let var = model[*drop].rule.handled().unwrap_or(Var::PLAYER);
                 (
                     self.scope.facts.contains(&(var, (model.held, model.held))),
                     self.scope.variables[var.index()],
