@@ -70,6 +70,13 @@ impl<'w> Adviser<'w> {
         self.dead_end = None;
     }
 
+    /// Whether it is proved that a game which goes on can no longer be won.
+    pub(super) fn is_doomed(&self, state: &State, budget: &mut Budget) -> bool {
+        let is_reached = |&room: &RoomId| state.has_visited(room) || state.room() == room;
+        let is_open = self.goal.as_ref().is_some_and(|goal| !goal.rooms.iter().any(is_reached));
+        is_open && state.ending().is_none() && self.prover.is_doomed(state, budget)
+    }
+
     fn win(&self, game: &Witness) -> Result<Option<Witness>, Unsettled> {
         self.prover.win_from(game, &mut Budget::new(self.budget))
     }
@@ -184,6 +191,7 @@ fn describe(world: &World, action: Action) -> (Reply, Reply, Option<ObjectId>) {
     let line = match action {
         Action::Take(object) => return (Reply::HintTake, Reply::HintTakeThis, Some(object)),
         Action::Drop(object) => return (Reply::HintDrop, Reply::HintDropThis, Some(object)),
+        Action::Put(object, _) => return (Reply::HintUse, Reply::HintUseThis, Some(object)),
         Action::Wait => return (Reply::HintWait, Reply::HintWaitThere, None),
         Action::Fire(line) => line,
     };

@@ -28,9 +28,11 @@ impl Game<'_> {
         if !self.undo.is_empty() {
             let undo = self.undo.drain(..).collect();
             let left_trail = self.left_trail.take();
+            let is_leap = left_trail.is_some();
             let command = brief(&text::fold(command)).into();
             self.history.push(Step { command, undo, actions, left_trail, opponent, came_from });
             self.adviser.start_over();
+            self.show_mercy(is_leap);
         }
     }
 
@@ -47,6 +49,7 @@ impl Game<'_> {
         self.adviser.start_over();
         self.reply(Reply::Undone, &[&step.command]);
         self.glance();
+        self.show_mercy(true);
     }
 
     /// The room's name and what lies there.
@@ -59,6 +62,7 @@ impl Game<'_> {
     pub(super) fn restart(&mut self) {
         if let Ok((state, opening)) = Self::opening(self.world) {
             self.leap_to(state, Opponent::new(self.opponent.progress().0));
+            self.showings = Default::default();
             self.introduce();
             self.tell(opening.events);
         }

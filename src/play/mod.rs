@@ -1,15 +1,19 @@
 //! One game in progress: takes typed lines, and answers in text. It knows no terminal and no file.
 
+mod asides;
 mod hint;
 mod history;
 pub(crate) mod layout;
+mod mercy;
 mod narration;
 mod parser;
 mod refusals;
 mod round;
 mod saves;
 mod taps;
+mod things;
 mod travel;
+mod variety;
 mod verbs;
 
 use std::collections::BTreeMap;
@@ -18,6 +22,7 @@ use history::Step;
 use indexmap::IndexSet;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
+use rustc_hash::FxHashSet;
 pub(crate) use saves::SaveStore;
 pub(crate) use taps::Taps;
 
@@ -89,6 +94,9 @@ pub struct Game<'w> {
     /// The words of the world's commands that a page has shown, and the command that HINT just named.
     words_read: IndexSet<String>,
     hinted: Option<String>,
+    topic_words: FxHashSet<String>,
+    showings: variety::Showings,
+    mercy: mercy::Mercy,
     spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
@@ -124,6 +132,9 @@ impl<'w> Game<'w> {
             context: parser::Context::default(),
             words_read: IndexSet::new(),
             hinted: None,
+            topic_words: Self::topic_words_of(world).into_iter().collect(),
+            showings: Default::default(),
+            mercy: Default::default(),
             spellings: Spellings::new(world),
             adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
             saves: Box::new(BTreeMap::new()),
@@ -131,6 +142,7 @@ impl<'w> Game<'w> {
             help: None,
             events: Vec::new(),
         };
+        game.mercy.is_on = world.story.mercy;
         game.introduce();
         game.tell(opening.events);
         Ok(game)
@@ -244,7 +256,7 @@ impl<'w> Game<'w> {
                 true
             }
             Err(refusal) => {
-                self.reply(refusals::reply_for(refusal), &[]);
+                self.explain(refusal);
                 false
             }
         }

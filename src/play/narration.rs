@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
+use super::variety::Text;
 use super::{Game, layout};
-use crate::game::{self, Entry, Event, Gauges, View};
+use crate::game::{self, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
-use crate::world::{Ending, LineId, ObjectId, World};
+use crate::world::{Ending, Kind, LineId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -92,20 +93,38 @@ fn reading(world: &World, gauges: &Gauges, name: &str) -> Option<String> {
     }
 }
 
-/// `text` with each `{COUNTER}` shown.
-fn filled(world: &World, gauges: &Gauges, text: &str) -> String {
-    replies::fill(text, |name| reading(world, gauges, name))
-}
-
-fn text_of(world: &World, gauges: &Gauges, line: LineId) -> String {
-    let said = world.syntax(line).text.map_or("", |said| world.slice(said));
-    filled(world, gauges, &text::prose(said))
-}
-
 impl Game<'_> {
+    /// `text` with each `{COUNTER}` shown.
+    pub(super) fn filled(&self, gauges: &Gauges, text: &str) -> String {
+        replies::fill(text, |name| reading(self.world, gauges, name))
+    }
+
+    /// The words of a text, as they read this time.
+    pub(super) fn showing(&self, text: Text, words: &str) -> String {
+        if self.world.is_story() { self.showings.next(text, words) } else { words.into() }
+    }
+
+    pub(super) fn said_by(&self, gauges: &Gauges, line: LineId) -> String {
+        let (world, expansion) = (self.world, self.world.expansion(line));
+        let words = |said| self.showing(Text::Written(said), &text::prose(world.slice(said)));
+        let words = world.syntax(line).text.map(words).unwrap_or_default();
+        let Some(this) = expansion.and_then(|it| it.this) else {
+            return self.filled(gauges, &words);
+        };
+        let about_this = |reply| self.worded(reply, &[&self.definite(this)]);
+        let words = replies::fill(&words, |name| match &*fold(name) {
+            "THIS" => Some(self.describe(this)),
+            "CONTENTS" => Some(self.contents(this)),
+            "INSIDE" => Some(self.inside(this)),
+            _ => reading(world, gauges, name).or_else(|| Reply::keyed(name).map(about_this)),
+        });
+        let preface = expansion.and_then(|it| it.preface).map(about_this);
+        text::trim(&preface.into_iter().chain([words]).join(" ")).into()
+    }
+
     pub(super) fn worded(&self, reply: Reply, values: &[&str]) -> String {
-        let gauges = self.state.gauges();
-        self.world.story.replies.word(reply, values, |name| reading(self.world, &gauges, name))
+        let text = self.showing(Text::Reply(reply), self.world.story.replies.text(reply));
+        reply.filled(&text, values, |name| reading(self.world, &self.state.gauges(), name))
     }
 
     pub(super) fn reply(&mut self, reply: Reply, values: &[&str]) {
@@ -123,29 +142,39 @@ impl Game<'_> {
         if let Some(author) = &story.author {
             self.reply(Reply::By, &[author]);
         }
-        let intro = text::prose(story.intro.map_or("", |intro| world.slice(intro)));
-        self.page.say(Tone::Description, filled(world, &self.state.gauges(), &intro));
+        if let Some(span) = story.intro {
+            let intro = self.showing(Text::Written(span), &text::prose(world.slice(span)));
+            self.page.say(Tone::Description, self.filled(&self.state.gauges(), &intro));
+            self.note_topics(&intro);
+        }
     }
 
     pub(super) fn tell(&mut self, events: Vec<Event>) {
+        let told = self.page.passages.len();
         events.iter().for_each(|event| self.narrate(event));
+        if !self.topic_words.is_empty() {
+            self.note_topics(&self.page.passages[told..].iter().map(|it| &it.text).join(" "));
+        }
         self.events.extend(events);
     }
 
     fn narrate(&mut self, event: &Event) {
         match event {
-            Event::Fired(line, gauges) => {
-                self.page.say(Tone::Prose, text_of(self.world, gauges, *line))
-            }
+            Event::Fired(line, gauges) => self.page.say(Tone::Prose, self.said_by(gauges, *line)),
             Event::Entered(view) => self.show(view),
             Event::Took(_) => self.reply(Reply::Taken, &[]),
             Event::Dropped(_) => self.reply(Reply::Dropped, &[]),
+            &Event::Put(thing, holder) => {
+                let is_surface = self.world[holder].is(Kind::Surface);
+                let reply = if is_surface { Reply::PutOnto } else { Reply::PutIn };
+                self.reply(reply, &[&self.definite(thing), &self.definite(holder)]);
+            }
             Event::Waited => self.reply(Reply::Waited, &[]),
             Event::Scored(points) => {
                 let reply = if *points > 0 { Reply::ScoreUp } else { Reply::ScoreDown };
                 self.reply(reply, &[&points.abs().to_string()]);
             }
-            Event::Listed(entries) => self.list(entries),
+            Event::Listed(entries) => self.show_inventory(entries),
             Event::Ended(ending) => {
                 let result = match ending {
                     Ending::Won => Reply::Won,
@@ -170,23 +199,6 @@ impl Game<'_> {
         }
     }
 
-    fn list(&mut self, entries: &[Entry]) {
-        self.reply(if entries.is_empty() { Reply::EmptyHanded } else { Reply::Carrying }, &[]);
-        let (world, gauges) = (self.world, self.state.gauges());
-        for entry in entries {
-            let described = || filled(world, &gauges, &world.object_description(entry.object));
-            let text =
-                entry.remark.map_or_else(described, |remark| text_of(world, &gauges, remark));
-            if !text.is_empty() {
-                self.page.note(format!("  {}", text.replace('\n', " ")));
-            }
-        }
-    }
-
-    pub(super) fn describe(&self, object: ObjectId) -> String {
-        filled(self.world, &self.state.gauges(), &self.world.object_description(object))
-    }
-
     pub(super) fn look(&mut self) {
         self.tell(vec![Event::Entered(game::look(self.world, &self.state))]);
     }
@@ -199,23 +211,17 @@ impl Game<'_> {
         }
         match view.darkness {
             Some(line) if world.syntax(line).text.is_none() => self.reply(Reply::TooDark, &[]),
-            Some(line) => self.page.say(Tone::Description, text_of(world, gauges, line)),
+            Some(line) => self.page.say(Tone::Description, self.said_by(gauges, line)),
             None if view.in_full => {
-                self.page.say(
-                    Tone::Description,
-                    filled(world, gauges, &world.indented_description(view.room)),
-                );
+                let text = Text::Written(world.room_syntax(view.room).description);
+                let description = self.showing(text, &world.indented_description(view.room));
+                self.page.say(Tone::Description, self.filled(gauges, &description));
             }
             None => {}
         }
         for &remark in view.shown_remarks(world) {
-            self.page.say(Tone::Prose, text_of(world, gauges, remark));
+            self.page.say(Tone::Prose, self.said_by(gauges, remark));
         }
-        for entry in &view.objects {
-            let thing = filled(world, gauges, &world.object_description(entry.object));
-            let text = entry.remark.map(|remark| text_of(world, gauges, remark));
-            self.page
-                .say(Tone::Object, text.unwrap_or_else(|| self.worded(Reply::Here, &[&thing])));
-        }
+        self.show_objects(gauges, &view.objects);
     }
 }

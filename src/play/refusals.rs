@@ -48,7 +48,7 @@ fn usual_verb(word: &str) -> Option<(Reply, bool)> {
     group.map(|&(_, reply, wants_noun)| (reply, wants_noun))
 }
 
-pub(super) fn reply_for(refusal: Refusal) -> Reply {
+fn reply_for(refusal: Refusal) -> Reply {
     match refusal {
         Refusal::NotHere => Reply::NotHere,
         Refusal::NotHeld => Reply::NotHeld,
@@ -56,6 +56,8 @@ pub(super) fn reply_for(refusal: Refusal) -> Reply {
         Refusal::TooDark => Reply::TooDark,
         Refusal::Fixed => Reply::Fixed,
         Refusal::HandsFull => Reply::HandsFull,
+        Refusal::Closed(_) => Reply::Closed,
+        Refusal::DoesNotFit => Reply::Put,
         Refusal::BrokenLine => Reply::BrokenWay,
         Refusal::EndlessForcedMoves => Reply::Endless,
         Refusal::TooManyForcedMoves => Reply::TooManyMoves,
@@ -63,6 +65,12 @@ pub(super) fn reply_for(refusal: Refusal) -> Reply {
 }
 
 impl Game<'_> {
+    pub(super) fn explain(&mut self, refusal: Refusal) {
+        let thing =
+            if let Refusal::Closed(it) = refusal { self.definite(it) } else { String::new() };
+        self.reply(reply_for(refusal), &[&thing]);
+    }
+
     /// No line and no verb of ours took the command.
     pub(super) fn refuse(&mut self, command: &Command) {
         let (vocabulary, verb, rest) =

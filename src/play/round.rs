@@ -26,7 +26,7 @@ impl Rounds {
             let is_last = position == itertools::Position::Last;
             format!("{}{rule}", if is_last { "(and as it always has) " } else { "" })
         });
-        page.note(replies.word(Reply::RpslsRules, &[&{ rules }.join("\n")], |_| None));
+        page.note(replies.word(Reply::RpslsRules, &[&{ rules }.join("\n")]));
         Self::Choosing
     }
 
@@ -55,7 +55,7 @@ impl Rounds {
         page: &mut Page,
     ) -> Option<bool> {
         let line = text::trim(line);
-        let mut say = |reply, values: &[&str]| page.note(replies.word(reply, values, |_| None));
+        let mut say = |reply, values: &[&str]| page.note(replies.word(reply, values));
         if *self != Self::Choosing {
             *self = if line.eq_ignore_ascii_case("yes") { Self::Choosing } else { Self::Over };
             return None;

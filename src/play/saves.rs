@@ -150,6 +150,7 @@ impl Game<'_> {
         self.leap_to(state, restored.opponent);
         self.trail = self.saved_trails.get(name).cloned().unwrap_or_default();
         self.memory.words.extend(restored.memory.words);
+        self.memory.topics.extend(restored.memory.topics);
         for (from, ways) in restored.memory.routes {
             self.memory.routes.entry(from).or_default().extend(ways);
         }

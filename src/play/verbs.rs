@@ -36,16 +36,14 @@ impl Game<'_> {
             Verb::Take(noun) | Verb::Drop(noun) => self.refuse_to_handle(verb, noun),
             Verb::LookAt(noun) if self.seen_object(noun).is_none() => self.look(),
             Verb::Examine(noun) | Verb::LookAt(noun) => match self.seen_object(noun) {
-                Some(object) if self.world[object].is_scenery => {
-                    self.reply(Reply::NothingSpecial, &[])
-                }
-                Some(object) => self.reply(Reply::ItIs, &[&self.describe(object)]),
+                Some(object) => self.examine(object),
                 None => self.refuse_to_examine(command, noun),
             },
             Verb::Look => self.look(),
             Verb::Inventory => {
                 self.tell(vec![Event::Listed(game::inventory(self.world, &self.state))])
             }
+            &Verb::Put(thing, holder) => _ = self.act(Action::Put(thing, holder)),
             Verb::Wait => _ = self.act(Action::Wait),
             Verb::Score if self.score().is_none() => self.reply(Reply::NoScore, &[]),
             Verb::Score => self.say_score(Reply::Score),
@@ -82,6 +80,8 @@ impl Game<'_> {
         self.reply(Reply::Help, &[]);
         if self.world.is_story() && !self.world.story.replies.is_replaced(Reply::Help) {
             self.page.note("WAIT (Z) lets a turn pass, and SCORE tells the score.");
+            self.page.note("TOPICS lists what you could ask somebody about.");
+            self.page.note("After MERCY ON, you are told when a move has lost the game.");
         }
     }
 

@@ -11,6 +11,7 @@ mod grade;
 mod harness;
 mod hints;
 mod hunt;
+mod kinds;
 mod lsp;
 mod map;
 mod mishaps;

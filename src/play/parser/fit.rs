@@ -222,7 +222,10 @@ impl<'a> Fit<'a> {
         if is_family && self.lacks_only_a_tool && self.is_in_order && has_subject {
             return Some(likeness);
         }
-        self.offer.line?;
+        // Of the built-in verbs, only PUT is guessed at, and only from both its things.
+        if self.offer.line.is_none() && (written.things.len() < 2 || !self.is_whole) {
+            return None;
+        }
         let (has_two, is_known) = (self.concerned > 1, !written.families.is_empty());
         if typed.is(&["USE"]) {
             let is_a_use = !written.is(&NO_USE) || written.is(&["FORCE", "LIFT"]);

@@ -19,7 +19,7 @@ const MOST_THINGS: usize = 200;
 /// A command that does something here.
 pub(super) struct Reading {
     pub(super) words: Vec<String>,
-    /// None for the built-in TAKE and DROP.
+    /// None for the built-in TAKE, DROP and PUT.
     pub(super) line: Option<LineId>,
     pub(super) is_obvious: bool,
 }
@@ -45,8 +45,11 @@ impl Game<'_> {
             .filter_map(|offer| {
                 let fit = Fit::new(self, &typed, offer, (&offers, &scene))?;
                 // Things count for more than the verb, and so a line such as `FILL *` comes last.
-                let is_useful = typed.is(&["USE"]) && does_something(offer);
-                let is_to_the_point = (is_useful, fit.named.min(2), fit.concerned > 0);
+                let is_useful = typed.is(&["USE"]) && offer.line.is_some() && does_something(offer);
+                let is_about_both = is_useful && fit.concerned > 1;
+                let is_putting = typed.is(&["USE"]) && offer.line.is_none() && fit.named > 1;
+                let is_to_the_point =
+                    (is_about_both, is_putting, is_useful, fit.named.min(2), fit.concerned > 0);
                 let likeness = fit.likeness(self)?;
                 let detail = (fit.is_in_order, does_something(offer), fit.named, fit.is_whole);
                 Some(((is_to_the_point, likeness, detail), fit, likeness))
@@ -128,23 +131,41 @@ impl Game<'_> {
                 told: stems(&told),
             });
         }
-        let in_sight =
-            Some(game::in_sight(world, &self.state)).filter(|it| it.len() <= MOST_THINGS);
-        for object in in_sight.into_iter().flatten() {
-            let verb = if self.state.holds(object) { "DROP" } else { "TAKE" };
-            let words = [vec![verb.into()], self.name_words(object)].concat();
+        offers.extend(self.handling_offers());
+        offers
+    }
+
+    /// The built-in TAKE, DROP and PUT, for each thing that they could be tried on.
+    fn handling_offers(&self) -> Vec<Offer> {
+        let (world, in_sight) = (self.world, game::in_sight(self.world, &self.state));
+        if in_sight.len() > MOST_THINGS {
+            return Vec::new();
+        }
+        let offer = |parts: &[&str], objects: Vec<ObjectId>| {
+            let words = text::folded_words(&parts.join(" "));
             let (sketch, told) = (self.sketch(&words), Vec::new());
-            offers.push(Offer {
+            Offer {
                 words,
                 sketch,
                 line: None,
                 is_prefix: false,
-                objects: vec![object],
+                objects,
                 told,
                 has_its_place: true,
+            }
+        };
+        let handling = in_sight.iter().map(|&it| {
+            let verb = if self.state.holds(it) { "DROP" } else { "TAKE" };
+            offer(&[verb, world.vocabulary.noun(it)], vec![it])
+        });
+        let holders = in_sight.iter().filter(|&&it| world[it].is_holder());
+        let pairs = holders.cartesian_product(in_sight.iter().filter(|&&it| self.state.holds(it)));
+        let putting =
+            pairs.filter(|(holder, it)| holder != it).take(MOST_THINGS).map(|(&holder, &it)| {
+                let [thing, place] = [it, holder].map(|it| world.vocabulary.noun(it));
+                offer(&["PUT", thing, world[holder].preposition(), place], vec![it, holder])
             });
-        }
-        offers
+        handling.chain(putting).collect()
     }
 
     pub(super) fn text_of(&self, line: LineId) -> &str {
@@ -155,6 +176,8 @@ impl Game<'_> {
         let line = &self.world[line];
         let needed = line.needs.iter().filter_map(|need| need.subject());
         let names = needed.chain(line.effects.iter().map(|effect| effect.subject()));
+        let owning = |name| if let Name::Flag(it) = name { self.world[it].state_of } else { None };
+        let names = names.map(|name| owning(name).map_or(name, Name::Object));
         let owner = if let Owner::Object(object) = line.owner { Some(object) } else { None };
         let objects =
             names.filter_map(|it| if let Name::Object(it) = it { Some(it) } else { None });

@@ -84,9 +84,12 @@ impl Game<'_> {
         if !self.world.is_story() || noun.is_empty() || !(is_counted || is_plural()) {
             return None;
         }
-        let mut objects = game::in_sight(self.world, &self.state);
+        let mut objects = match self.source_in(words) {
+            Some((_, holder)) => game::contents(self.world, &self.state, holder),
+            None => game::in_sight(self.world, &self.state),
+        };
         objects.retain(|&it| {
-            let own = stems(&format!("{} {}", self.world.object_name(it), self.describe(it)));
+            let own = stems(&self.words_for(it));
             noun.iter().all(|word| own.contains(&stem(word)))
         });
         let mut kind = Ambiguity { run: at..end, objects };
@@ -111,11 +114,14 @@ impl Game<'_> {
     fn for_each(&mut self, words: &[String], run: Range<usize>, nouns: Vec<Vec<String>>) {
         let (kept, end, first) = (run.start, run.end, &words[run.start]);
         let (room, mut them) = (self.state.room(), Vec::new());
-        let source = if words[0] == "TAKE" { Place::In(room) } else { Place::Held };
+        let is_at_hand = |game: &Self, it: ObjectId| {
+            game::is_near(game.world, &game.state, it)
+                && game.state.holds(it) != (words[0] == "TAKE")
+        };
         for noun in nouns {
             let object = Some(self.things_called(&noun)).filter(|it| it.len() == 1).map(|it| it[0]);
             // A FORCED line may have moved the player, or the next object.
-            let is_gone = is_all(first) && object.is_some_and(|it| self.state.place(it) != source);
+            let is_gone = is_all(first) && object.is_some_and(|it| !is_at_hand(self, it));
             if self.state.room() != room
                 || self.ending().is_some()
                 || self.context.question.is_some()
@@ -148,13 +154,21 @@ impl Game<'_> {
     /// What ALL stands for, and where the rest begins. None if that is nothing, which it says.
     fn all(&mut self, words: &[String], at: usize) -> Option<(Vec<ObjectId>, usize)> {
         let (world, takes) = (self.world, words[0] == "TAKE");
+        let source = self.source_in(words).map(|(_, holder)| Place::Inside(holder));
+        let links = words[at..].iter().rposition(|word| super::is_particle(word));
+        let target =
+            links.map(|link| self.things_called(&words[at + link + 1..])).unwrap_or_default();
         let mut objects = game::in_sight(world, &self.state);
-        objects.retain(|&it| {
-            if takes {
-                !self.state.holds(it) && !world.is_fixture(it)
-            } else {
-                self.state.holds(it)
+        // What is worn or stowed stays so, and a box does not go into itself.
+        objects.retain(|&it| match (self.state.place(it), source) {
+            (Place::Held, _) => {
+                !takes
+                    && !self.state.wears(world, it)
+                    && !(world[it].is_holder() && target.contains(&it))
             }
+            (place, Some(source)) => takes && place == source && !world.is_fixture(it),
+            (Place::Inside(holder), None) if self.state.holds(holder) => false,
+            _ => takes && !world.is_fixture(it),
         });
         let has_exceptions =
             words.get(at + 1).is_some_and(|word| word == "EXCEPT" || word == "BUT");

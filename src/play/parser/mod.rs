@@ -2,6 +2,7 @@
 //! A command that already says exactly what it means is left alone.
 
 mod fit;
+mod holders;
 mod intent;
 mod lists;
 mod nouns;
@@ -10,6 +11,7 @@ mod pieces;
 mod rewording;
 mod sketch;
 mod tidy;
+mod topics;
 mod ways;
 
 use std::collections::VecDeque;
@@ -78,6 +80,10 @@ impl Game<'_> {
         let typed = last.as_deref().unwrap_or(typed);
         let Some(command) = Command::read(self.world, typed) else { return };
         let words = command.plain_words(self.world, typed);
+        let is_phrase = matches!(self.line_for(&command), Some(Trigger::Phrase(_)));
+        if self.aside(&command) || (!is_phrase && self.converse(&words, &command)) {
+            return;
+        }
         if !self.is_exact(&command, typed) {
             self.understand(words, &command);
         } else if !self.divine(&words, &command) {
@@ -218,7 +224,8 @@ impl Game<'_> {
         if let Err(pronoun) = self.replace_it(&mut words, kept) {
             return self.reply(Reply::NoIt, &[&pronoun.to_lowercase()]);
         }
-        if self.for_each_listed(&words, kept) {
+        let is_ours = self.line_for(literal).is_none();
+        if (is_ours && !self.resolve_source(&mut words)) || self.for_each_listed(&words, kept) {
             return;
         }
         let reworded = self.reworded(&words, kept);
@@ -289,7 +296,8 @@ impl Game<'_> {
         let mut nouns = after_verb
             .split(|word| is_particle(word) && word != "OF")
             .filter(|run| !run.is_empty());
-        let words = match (command.noun().and_then(|noun| noun.object), nouns.next()) {
+        let put = if let Some(Verb::Put(thing, _)) = command.verb { Some(thing) } else { None };
+        let words = match (command.noun().and_then(|noun| noun.object).or(put), nouns.next()) {
             (Some(object), _) => self.name_words(object),
             (None, Some(words)) if command.verb.is_none() || command.noun().is_some() => {
                 words.into()

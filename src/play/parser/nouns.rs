@@ -25,7 +25,7 @@ pub(in crate::play) fn is_particle(word: &str) -> bool {
 /// The words of a text as a player might type them. `keeper's` and `oil-can` give their parts too.
 pub(in crate::play) fn words_in(text: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for word in text::folded_words(text) {
+    for word in text::folded_words(&text.replace('|', " ")) {
         let whole = without_accents(
             word.trim_matches(|c: char| c.is_ascii_punctuation() || "“”‘—…".contains(c)),
         );
@@ -48,7 +48,13 @@ impl Game<'_> {
         self.world.vocabulary.noun(object).split(' ').map(String::from).collect()
     }
 
-    /// The last word of its name, and the word that its description turns on.
+    /// Its name, its description and its further names.
+    pub(super) fn words_for(&self, object: ObjectId) -> String {
+        let (name, aliases) = (self.world.object_name(object), &self.world[object].nature.aliases);
+        format!("{name} {} {}", self.describe(object), aliases.concat().join(" "))
+    }
+
+    /// The last word of each of its names, and the word that its description turns on.
     pub(super) fn heads(&self, object: ObjectId) -> Vec<String> {
         let described = words_in(&self.describe(object));
         let mut phrases = described.split(|word| is_particle(word)).filter_map(<[String]>::last);
@@ -56,6 +62,13 @@ impl Game<'_> {
             .pop()
             .into_iter()
             .chain(phrases.next().cloned())
+            .chain(
+                self.world[object]
+                    .nature
+                    .aliases
+                    .iter()
+                    .filter_map(|it| words_in(it.last()?).pop()),
+            )
             .collect()
     }
 
@@ -64,8 +77,7 @@ impl Game<'_> {
         let words = words_in(&words.join(" "));
         let Some(last) = words.last().filter(|last| !is_particle(last)) else { return Vec::new() };
         objects.retain(|&object| {
-            let own =
-                words_in(&format!("{} {}", self.world.object_name(object), self.describe(object)));
+            let own = words_in(&self.words_for(object));
             let mut spans_particle = words.iter().filter(|word| is_particle(word) && *word != "OF");
             let is_quoted = || own.windows(words.len()).any(|run| run == words);
             words.iter().all(|word| own.contains(word))
@@ -111,6 +123,7 @@ impl Game<'_> {
         shown.extend(remarks.filter_map(|line| Some(world.slice(world.syntax(line).text?).into())));
         for object in game::in_sight(world, &self.state) {
             shown.extend([world.object_name(object).into(), self.describe(object)]);
+            shown.extend(world[object].nature.aliases.iter().map(|alias| alias.join(" ")));
         }
         shown
     }

@@ -11,6 +11,10 @@ const MOST_REMEMBERED: usize = 32;
 /// What a player may call a person whom the story calls something else.
 pub(super) const ANYBODY: [&str; 6] = ["MAN", "WOMAN", "LADY", "GIRL", "BOY", "PERSON"];
 
+pub(super) fn stands_for_a_person(word: &str) -> bool {
+    matches!(word, "HIM" | "HER" | "THEM") || ANYBODY.contains(&word)
+}
+
 fn as_written(thing: &Thing, phrase: &[String]) -> Vec<String> {
     phrase[1..].iter().filter(|it| thing.words.contains(&stem(it))).cloned().collect()
 }
@@ -27,7 +31,7 @@ impl Game<'_> {
         things.map(|it| as_written(&it, phrase)).filter(|it| !it.is_empty()).collect()
     }
 
-    /// Those whom a line in reach talks to, or gives or shows something to.
+    /// The persons in sight, and those whom a line in reach talks to, or gives or shows something to.
     pub(in crate::play) fn people(&self) -> Vec<Vec<String>> {
         let person = |words: Vec<String>| {
             let sketch = self.sketch(&words);
@@ -39,7 +43,12 @@ impl Game<'_> {
             let thing = sketch.things.iter().find(|it| is_addressed(it.preposition.as_deref()))?;
             Some(as_written(thing, &words))
         };
-        self.phrases_in_reach().into_iter().filter_map(|it| person(it.0)).unique().collect()
+        let persons = self.persons_in_sight();
+        let is_another =
+            |words: &Vec<String>| !self.things_called(words).iter().any(|it| persons.contains(it));
+        let addressed = self.phrases_in_reach().into_iter().filter_map(|it| person(it.0));
+        let named = persons.iter().map(|&it| self.name_words(it));
+        named.chain(addressed.filter(is_another)).unique().collect()
     }
 
     /// Whom HIM or HER stands for: the last person named, or else the only one here.

@@ -8,7 +8,7 @@ use crate::play::Game;
 use crate::text::without_accents;
 use crate::world::command::Command;
 use crate::world::vocabulary::{DIRECTIONS, direction};
-use crate::world::{Name, Place, Trigger};
+use crate::world::{Name, ObjectId, Trigger};
 
 type Words = Vec<String>;
 
@@ -86,7 +86,8 @@ impl Game<'_> {
             let heads = heads.filter(|head| self.world.vocabulary.object(&head[0]).is_none());
             let ways = [self.name_words(object), words[thing.run.clone()].to_vec()]
                 .into_iter()
-                .chain(heads);
+                .chain(heads)
+                .chain(self.world[object].nature.aliases.iter().filter(|it| it.len() > 1).cloned());
             let ways = ways.unique().collect_vec();
             readings = readings
                 .iter()
@@ -99,13 +100,13 @@ impl Game<'_> {
     }
 
     pub(super) fn prefer_what_the_verb_can_use(&self, verb: &str, thing: &mut Ambiguity) {
-        let source = match verb {
-            "TAKE" => Place::In(self.state.room()),
-            "DROP" => Place::Held,
-            _ => return,
+        let can_use = |&object: &ObjectId| match verb {
+            "TAKE" => game::is_near(self.world, &self.state, object) && !self.state.holds(object),
+            "DROP" => self.state.holds(object),
+            _ => false,
         };
-        if thing.objects.iter().any(|&object| self.state.place(object) == source) {
-            thing.objects.retain(|&object| self.state.place(object) == source);
+        if thing.objects.iter().any(can_use) {
+            thing.objects.retain(can_use);
         }
     }
 
