@@ -161,11 +161,8 @@ impl Game<'_> {
         let mut objects = game::in_sight(world, &self.state);
         // What is worn or stowed stays so, and a box does not go into itself.
         objects.retain(|&it| match (self.state.place(it), source) {
-            (Place::Held, _) => {
-                !takes
-                    && !self.state.wears(world, it)
-                    && !(world[it].is_holder() && target.contains(&it))
-            }
+            (Place::Held, _) if world[it].is_holder() && target.contains(&it) => false,
+            (Place::Held, _) => !takes && !self.state.wears(world, it),
             (place, Some(source)) => takes && place == source && !world.is_fixture(it),
             (Place::Inside(holder), None) if self.state.holds(holder) => false,
             _ => takes && !world.is_fixture(it),

@@ -80,11 +80,12 @@ impl Game<'_> {
         let typed = last.as_deref().unwrap_or(typed);
         let Some(command) = Command::read(self.world, typed) else { return };
         let words = command.plain_words(self.world, typed);
-        let is_phrase = matches!(self.line_for(&command), Some(Trigger::Phrase(_)));
-        if self.aside(&command) || (!is_phrase && self.converse(&words, &command)) {
+        let is_exact = self.is_exact(&command, typed);
+        let is_taken = is_exact && self.line_for(&command).is_some();
+        if self.aside(&command) || (!is_taken && self.converse(&words, &command)) {
             return;
         }
-        if !self.is_exact(&command, typed) {
+        if !is_exact {
             self.understand(words, &command);
         } else if !self.divine(&words, &command) {
             self.obey(&command);
