@@ -6,14 +6,17 @@ mod consequences;
 mod directive;
 mod forced_loop;
 pub(crate) mod goal;
+mod hardness;
 mod obstacle;
 mod options;
 mod proof;
 pub(crate) mod registry;
 mod report;
 mod score;
+mod search;
 mod solve;
 mod trap;
+mod undecided;
 mod unobtainable;
 mod unreachable;
 mod unwinnable;
@@ -26,6 +29,7 @@ pub use options::Options;
 pub use proof::Verdict;
 pub(crate) use proof::{Proof, Traps};
 pub use report::{Finding, Report};
+pub(crate) use search::{Depth, TrapSearch};
 pub use solve::{Solution, solve};
 
 use crate::diagnostic::Diagnostic;
@@ -83,11 +87,12 @@ pub(crate) fn check_until<'w>(
         }
         found.extend(regions.into_findings());
         found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found));
-        found.extend(proof.undecided(world, options.budget));
+        found.extend(undecided::report(world, &proof, (options, &goal), &mut budget(whole / 3)));
         world.forget_repeats(&mut found);
         allowances.apply(&mut found);
     }
-    Ok(Report { world, diagnostics: in_order(found), proof })
+    let search = TrapSearch::new(world, &proof, &allowances);
+    Ok(Report { world, diagnostics: in_order(found), proof, search })
 }
 
 /// What is known without the prover, as [`check`] would show it.

@@ -2,23 +2,8 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
 use crate::prove::{Budget, Detail, Findings, Goal, Mark, Prover, Questions};
-use crate::text::{self, count};
 use crate::world::{Destination, LineId, World, resolve};
-
-const WINNABLE: Example = Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN\n");
-
-pub(super) static UNDECIDED: Lint = Lint {
-    code: "undecided",
-    severity: Severity::Warning,
-    about: "The prover used up its budget, and the message says which question is still open. \
-        What it did report is true. Raise `--budget`, or simplify the part of the world where \
-        many objects must be put down and picked up again while a clock runs.",
-    bad: WINNABLE.when(Circumstance::NoBudget),
-    good: WINNABLE,
-    ..Lint::PLAIN
-};
 
 /// Whether a world can be won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,7 +36,7 @@ pub(crate) struct Proof {
     pub(crate) findings: Findings,
     has_goal: bool,
     /// The rules rejected a witness.
-    is_faulty: bool,
+    pub(super) is_faulty: bool,
 }
 
 impl Proof {
@@ -142,32 +127,5 @@ impl Proof {
             ),
         ];
         questions.into_iter().filter(|question| question.0).map(|question| question.1).collect()
-    }
-
-    pub(super) fn undecided(&self, world: &World, budget: u64) -> Option<Diagnostic> {
-        let (open, start) = (self.open_questions(), world.room_syntax(world.start?).id);
-        if self.is_faulty {
-            let message = "advc has a bug: its own rules rejected a play that its prover found";
-            let help = "that play was not believed; please report this, with the world's files";
-            return Some(Diagnostic::new(&UNDECIDED, start, message).help(help));
-        }
-        let open = Some(open).filter(|open| !open.is_empty())?;
-        let message = format!("the budget ran out before settling {}", text::and_list(open));
-        let mut found = Diagnostic::new(&UNDECIDED, start, message).label("play starts here");
-        if let Some(size) = self.findings.size {
-            let kinds =
-                size.into_iter().zip(["object", "flag", "counter"]).filter(|kind| kind.0 > 0);
-            let kinds = kinds.map(|(number, noun)| count(number, noun));
-            let parts =
-                text::and_list([count(world.places().count(), "room")].into_iter().chain(kinds));
-            found = found.help(format!("{parts} bear on it, and make too many states together"));
-        }
-        let more = budget.saturating_mul(10).max(Budget::DEFAULT);
-        let megabytes = (more / 1_000_000).saturating_mul(2);
-        Some(
-            found.help(format!(
-                "try `--budget {more}`, which may take up to {megabytes} MB of memory"
-            )),
-        )
     }
 }

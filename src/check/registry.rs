@@ -1,7 +1,8 @@
 //! Every lint, in the order of the manual.
 
 use super::{
-    allow, classic, forced_loop, goal, proof, score, trap, unobtainable, unreachable, unwinnable,
+    allow, classic, forced_loop, goal, score, trap, undecided, unobtainable, unreachable,
+    unwinnable,
 };
 use crate::diagnostic::{Lint, Severity};
 use crate::error::Error;
@@ -12,9 +13,9 @@ use crate::world::lints::{
     case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts,
 };
 use crate::world::suggest::Suggester;
-use crate::world::{destinations, keys, nature, objects, resolve, rooms};
+use crate::world::{cover, destinations, keys, nature, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 52] = [
+pub(crate) static LINTS: [&Lint; 53] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -41,6 +42,7 @@ pub(crate) static LINTS: [&Lint; 52] = [
     &keys::UNTESTED_FLAG,
     &story::BAD_STORY,
     &story::STORY_SYNTAX,
+    &cover::BAD_COVER,
     &nature::UNKNOWN_KIND,
     &nature::BAD_KIND,
     &faults::UNKNOWN_COUNTER,
@@ -66,7 +68,7 @@ pub(crate) static LINTS: [&Lint; 52] = [
     &unwinnable::UNREACHABLE_WIN,
     &score::SCORE_OVERFLOW,
     &trap::TRAP,
-    &proof::UNDECIDED,
+    &undecided::UNDECIDED,
 ];
 
 pub(crate) fn lint(code: &str) -> Result<&'static Lint, Error> {
@@ -122,7 +124,7 @@ mod tests {
             files.pop_if(|_| example.circumstance == Some(Circumstance::RoomsFileMisnamed));
         let nearby_objects = misnamed.map(|file| file.name);
         let world = World::from_sources(Sources { nearby_objects, ..Sources::new("Cave", files) });
-        let mut options = Options::default();
+        let (world, mut options) = (world.with_cover(|_| None), Options::default());
         if example.circumstance == Some(Circumstance::NoBudget) {
             options.budget = 0;
         }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::proof::{Proof, Traps, Verdict};
+use super::search::{Depth, TrapSearch};
 use crate::diagnostic::{Diagnostic, Severity, render};
 use crate::text::{self, count, printable};
 use crate::world::{LineId, World};
@@ -71,6 +72,7 @@ pub struct Report<'w> {
     /// In the order of the files.
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) proof: Proof,
+    pub(crate) search: Option<TrapSearch>,
 }
 
 impl Report<'_> {
@@ -116,13 +118,20 @@ impl Report<'_> {
         out
     }
 
+    /// Whether it is proved that nobody can get stuck, but by letting an allowed clock run out.
+    pub(crate) fn is_safe(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| search.other_traps == Traps::None)
+            && self.proof.open_questions().is_empty()
+            && !self.world.has_errors()
+    }
+
     /// What is proved, in a clause. It claims no more than that.
     pub(crate) fn conclusion(&self) -> String {
         let (world, proof) = (self.world, &self.proof);
         let endings = proof.endings(world).map(|line| world[line].owner).dedup().collect_vec();
-        let is_safe = proof.traps() == Some(Traps::None)
-            && proof.open_questions().is_empty()
-            && !world.has_errors();
+        let exception = self.search.as_ref().and_then(TrapSearch::exception);
+        let unless = exception.map(|it| format!(" unless {it}")).unwrap_or_default();
+        let search = self.search.as_ref().map(|it| (it.other_traps, it.depth));
         let has_portable = world.objects.iter().any(|object| !object.is_fixed());
         let uncounted = match world.story.carry {
             _ if proof.findings.counts_drops || !has_portable => "",
@@ -130,11 +139,14 @@ impl Report<'_> {
             None => " (dropping things is not counted: see `--drops`)",
         };
         match proof.verdict() {
-            Verdict::Winnable if is_safe => {
-                format!("winnable, and nobody can get stuck{uncounted}")
+            Verdict::Winnable if self.is_safe() => {
+                format!("winnable, and nobody can get stuck{unless}{uncounted}")
+            }
+            Verdict::Winnable if search == Some((Traps::Undecided, Depth::Thorough)) => {
+                format!("winnable; a thorough hunt found no trap{unless}, but that is no proof")
             }
             Verdict::Winnable if proof.traps() == Some(Traps::Undecided) => {
-                "winnable, but traps are undecided".into()
+                "winnable, but traps are undecided: it was hardly searched".into()
             }
             Verdict::Winnable if !proof.findings.has_every_trap => {
                 "winnable, but further traps are undecided".into()
@@ -184,6 +196,7 @@ impl Serialize for Report<'_> {
             synonyms: usize,
             verdict: Verdict,
             traps: Option<Traps>,
+            trap_search: Option<&'a TrapSearch>,
             endings: Vec<&'a str>,
             wins: Vec<Win<'a>>,
             diagnostics: Vec<Finding>,
@@ -214,6 +227,7 @@ impl Serialize for Report<'_> {
             synonyms: world.vocabulary.synonyms().len(),
             verdict: self.verdict(),
             traps: self.proof.traps(),
+            trap_search: self.search.as_ref(),
             endings: endings.dedup().collect(),
             diagnostics: self.findings().collect(),
         };

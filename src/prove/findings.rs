@@ -1,6 +1,6 @@
 //! What is known about a world so far, and which questions are still open.
 
-use super::{Mark, Survey, Trap, Witness};
+use super::{Ground, Mark, Survey, Trap, Witness};
 use crate::world::{LineId, World};
 
 /// Loops after these are reported without the commands that lead to them.
@@ -38,10 +38,7 @@ pub(crate) struct Findings {
     pub(crate) has_every_trap: bool,
     /// Traps that lie behind a careless drop count too.
     pub(crate) counts_drops: bool,
-    /// How many random plays the hunt has judged.
-    pub(crate) rambles: usize,
-    /// What was too large, if something is open: the objects, flags and counters that matter.
-    pub(crate) size: Option<[usize; 3]>,
+    pub(crate) ground: Ground,
 }
 
 impl Findings {
@@ -55,8 +52,7 @@ impl Findings {
             traps: Vec::new(),
             has_every_trap: false,
             counts_drops,
-            rambles: 0,
-            size: None,
+            ground: Ground::default(),
         }
     }
 

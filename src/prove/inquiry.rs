@@ -7,8 +7,8 @@ use super::search::graph::Graph;
 use super::search::{self, Aim, Attempt, Quest};
 use super::symbolic::Space;
 use super::tour::marks_of;
-use super::{Budget, Findings, Mark, Marks, Prover, Unsettled, Witness};
-use crate::world::{Action, LineId, Name, RoomId};
+use super::{Budget, Findings, Ground, Mark, Marks, Prover, Questions, Unsettled, Witness};
+use crate::world::{Action, LineId, RoomId};
 
 pub(super) struct Inquiry<'a, 'w> {
     pub(super) prover: &'a Prover<'w>,
@@ -28,12 +28,9 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         model: &'a Model,
         findings: &'a mut Findings,
     ) -> Self {
-        let kinds = model.live().filter_map(|var| model[var].name);
-        findings.size = Some(kinds.fold([0; 3], |[objects, flags, counters], name| match name {
-            Name::Object(_) => [objects + 1, flags, counters],
-            Name::Flag(_) => [objects, flags + 1, counters],
-            _ => [objects, flags, counters + 1],
-        }));
+        if findings.questions == Questions::All {
+            findings.ground = Ground::new(model);
+        }
         Self { prover, game, model, findings, plays: Vec::new(), relaxation: None }
     }
 

@@ -33,7 +33,7 @@ use lower::{Model, MoveId, Question};
 use marks::Marks;
 pub(crate) use marks::{Detail, Mark, Survey};
 pub(crate) use schedule::Search;
-pub(crate) use traps::{Cause, Identity, Loss, Trap};
+pub(crate) use traps::{Cause, Doubt, Ground, Identity, Loss, Trap};
 use witness::Typist;
 pub(crate) use witness::Witness;
 

@@ -70,8 +70,9 @@ impl Search {
             Self::Pursue => (16 / (1 + doer.attempts().min(7) as u64), 100),
             Self::Zones => (32, 10),
             Self::Symbolic if findings.wants_verdict() => (if has_guide { 1 } else { 4 }, 40),
-            // Once a trap is known, the author is better served by hearing of it soon.
-            Self::Symbolic => (32, if findings.traps.is_empty() { 40 } else { 20 }),
+            // Once a trap is known, the author is better served by hearing of it soon. A clock may be meant.
+            Self::Symbolic if findings.traps.iter().any(|it| it.cause.timer.is_none()) => (32, 20),
+            Self::Symbolic => (32, 40),
             Self::Tour => (2, 10),
             Self::Hunt => (2, 55),
         }

@@ -32,18 +32,6 @@ fn traps_are_a_field_of_their_own() {
 }
 
 #[test]
-fn a_trap_search_that_runs_out_is_said_to_have() {
-    let folder = Folder::of("lighthouse");
-    let report = folder.check("--budget 5000000");
-    assert_eq!(
-        (&report.0["verdict"], &report.0["traps"]),
-        (&"winnable".into(), &"undecided".into())
-    );
-    assert_says(report.first("undecided")["help"].as_str().unwrap(), "of memory");
-    assert_says(folder.run("check . --budget 5000000").ok(), "winnable, but traps are undecided");
-}
-
-#[test]
 fn the_summary_says_that_dropping_was_not_counted() {
     let folder = world(&["1: DOWN 2/KEY", "2: DOWN 3", "3: NORTH WIN/KEY"], &[("KEY", "PLAYER")]);
     assert_says(folder.run("check .").ok(), "dropping things is not counted: see `--drops`");

@@ -88,7 +88,7 @@ impl<'m> Hunt<'m> {
         let spent = |since: u64, budget: &Budget| (since - budget.left()) as i64;
         let outset = budget.left();
         let ramble = self.rambler.ramble(relaxation, &self.convicted, budget)?;
-        inquiry.findings.rambles += 1;
+        inquiry.findings.ground.cover(inquiry.model, &ramble.moves, &ramble.states);
         let mut court = Court::new(inquiry, relaxation, &self.flow);
         let mut judge =
             court.dooms(&Judge::Relaxation, ramble.end(), budget)?.then_some(Judge::Relaxation);

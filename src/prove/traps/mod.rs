@@ -3,11 +3,13 @@
 mod cause;
 mod court;
 mod exact;
+mod ground;
 mod hunt;
 mod novelty;
 mod ramble;
 mod suspect;
 
+pub(crate) use ground::{Doubt, Ground};
 pub(super) use hunt::Hunt;
 
 use super::Witness;

@@ -63,9 +63,9 @@ struct Outsets {
 
 pub(super) struct Ramble {
     from: StateId,
-    moves: Vec<MoveId>,
+    pub(super) moves: Vec<MoveId>,
     /// One more than there are moves.
-    states: Vec<Vec<u64>>,
+    pub(super) states: Vec<Vec<u64>>,
 }
 
 impl Ramble {

@@ -1,0 +1,109 @@
+//! What an author is told when a question stays open.
+
+use itertools::Itertools;
+
+use super::hardness::Hardness;
+use super::options::Options;
+use super::proof::{Proof, Verdict};
+use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
+use crate::prove::{Budget, Doubt, Goal, Ground};
+use crate::text::{self, brief, count};
+use crate::world::{LineId, Name, World};
+
+const WINNABLE: Example = Example::rooms("1\nHall\nA bare hall.\n-----\nOUT WIN\n");
+const MOST_NAMED: usize = 4;
+
+pub(super) static UNDECIDED: Lint = Lint {
+    code: "undecided",
+    severity: Severity::Warning,
+    about: "The prover used up its budget, and the message says which question is still open. \
+        What it did report is true. If that question is the traps, the help says what was tried, \
+        which lines are still in doubt and are worth playing through by hand, and which feature \
+        makes the game hard to prove. If it is the win, put a transcript that wins into `tests/`.",
+    bad: WINNABLE.when(Circumstance::NoBudget),
+    good: WINNABLE,
+    ..Lint::PLAIN
+};
+
+/// The `budget` is for finding out what makes it hard.
+pub(super) fn report(
+    world: &World,
+    proof: &Proof,
+    (options, goal): (&Options, &Option<Goal>),
+    budget: &mut Budget,
+) -> Option<Diagnostic> {
+    let (open, start) = (proof.open_questions(), world.room_syntax(world.start?).id);
+    if proof.is_faulty {
+        let message = "advc has a bug: its own rules rejected a play that its prover found";
+        let help = "that play was not believed; please report this, with the world's files";
+        return Some(Diagnostic::new(&UNDECIDED, start, message).help(help));
+    }
+    let open = Some(open).filter(|open| !open.is_empty())?;
+    let message = format!("the budget ran out before settling {}", text::and_list(open));
+    let (findings, mut help) = (&proof.findings, Vec::new());
+    let ground = &findings.ground;
+    if proof.verdict() == Verdict::Winnable && !findings.has_every_trap {
+        help.push(tried(world, ground, findings.traps.is_empty()));
+        help.extend(in_doubt(world, ground));
+        if ground.plays > 0 {
+            help.extend(Hardness::new(world, ground, options.drops).sentences(goal, budget));
+        }
+    }
+    if proof.verdict() == Verdict::Undecided {
+        help.push("a transcript in `tests/` that wins would show that it can be".into());
+    }
+    let more = options.budget.saturating_mul(4).max(Budget::DEFAULT);
+    help.push(match ground.is_thorough() {
+        true => format!("`--budget {more}` would hunt further, but seldom finishes such a proof"),
+        false => format!("try `--budget {more}`"),
+    });
+    let found = Diagnostic::new(&UNDECIDED, start, message).label("play starts here");
+    Some(help.into_iter().fold(found, Diagnostic::help))
+}
+
+fn tried(world: &World, ground: &Ground, is_clean: bool) -> String {
+    if ground.plays == 0 {
+        return "tried: nothing yet, since the hunt for traps had no turn".into();
+    }
+    format!(
+        "tried: {} through {}, in {} of {}, firing {} of the {} by which a command changes something; {}",
+        count(ground.plays, "play"),
+        count(ground.situations(), "different situation"),
+        ground.rooms(),
+        count(world.places().count(), "room"),
+        ground.lines() - ground.untried_lines().len(),
+        count(ground.lines(), "line"),
+        if is_clean { "none could be shown to be lost" } else { "no other trap came to light" }
+    )
+}
+
+/// The first few, and how many more there are.
+fn some_of(items: impl Iterator<Item = String>) -> Option<String> {
+    let mut items = items.unique().collect_vec();
+    let more = items.split_off(items.len().min(MOST_NAMED)).len();
+    items.extend((more > 0).then(|| format!("{more} more")));
+    (!items.is_empty()).then(|| text::and_list(items))
+}
+
+fn in_doubt(world: &World, ground: &Ground) -> impl Iterator<Item = String> {
+    let name = |name: Name| brief(world.spelling(name));
+    let doubt = |&(line, doubt): &(LineId, Doubt)| {
+        let why = match doubt {
+            Doubt::TakesAway(it) => format!("takes {} away", name(it)),
+            Doubt::Spends(it) => format!("spends {}", name(it)),
+            Doubt::ChangesForGood(it) => format!("changes {} for good", name(it)),
+            Doubt::OneWay => "leads one way".into(),
+        };
+        format!("{} ({why})", world.line_title(line))
+    };
+    let untried = if ground.plays > 0 { ground.untried_lines() } else { Vec::new() };
+    let lists = [
+        ("in doubt: no way back is proved from", some_of(ground.doubts.iter().map(doubt))),
+        (
+            "in doubt: it is not proved that a player can always get back",
+            some_of(ground.strewn.iter().map(|&it| name(Name::Object(it)))),
+        ),
+        ("never fired:", some_of(untried.iter().map(|&line| world.line_title(line)))),
+    ];
+    lists.into_iter().filter_map(|(lead, list)| Some(format!("{lead} {}", list?)))
+}
