@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod console;
 mod explain;
+mod feedback;
 mod fmt;
 mod grade;
 mod map;
@@ -14,6 +15,7 @@ mod play;
 mod program;
 mod publish;
 mod rpsls;
+mod scribe;
 mod shell;
 mod solve;
 mod studio;
@@ -50,6 +52,7 @@ enum Command {
     Solve(solve::Args),
     New(new::Args),
     Test(test::Args),
+    Feedback(feedback::Args),
     Grade(grade::Args),
     Map(map::Args),
     Publish(publish::Args),
@@ -79,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::New(args) => new::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Feedback(args) => feedback::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Map(args) => map::run(&args),
         Command::Publish(args) => publish::run(&args),

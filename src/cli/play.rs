@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::output::{self, Outcome, Status, Stop};
 use super::rpsls;
+use super::scribe::Scribe;
 use crate::check::Options;
 use crate::load::{self, SaveFolder, WorldFiles};
-use crate::play::Game;
+use crate::play::{Debugger, Game};
 use crate::samples::LIGHTHOUSE;
 use crate::text::{self, fold};
 
@@ -23,21 +24,25 @@ pub(super) struct Args {
     /// The room that HINT leads to, in a world without a WIN line
     #[arg(long, value_name = "ROOM")]
     goal: Vec<String>,
+    /// Add an author's verbs: /why, /state, /jump, /fetch, /set, /clear and /keep
+    #[arg(long)]
+    debug: bool,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
     let mut console = Console::new();
-    let (world, help, saves) = match &args.world {
+    let (world, help, saves, tests) = match &args.world {
         None => (
             LIGHTHOUSE.world(),
             LIGHTHOUSE.help().map(String::from),
             SaveFolder::named(LIGHTHOUSE.name),
+            None,
         ),
         Some(path) => match choose(path, &mut console)? {
             Some(files) => {
                 let world = files.read()?;
                 let saves = SaveFolder::of(&files, &world);
-                (world, files.help()?, saves)
+                (world, files.help()?, saves, Some(files.folder_of_tests()))
             }
             None => return Ok(Status::Fine),
         },
@@ -54,10 +59,13 @@ pub(super) fn run(args: &Args) -> Outcome {
     let (seed, forfeit) = (args.rounds.seed(), args.rounds.forfeit);
     let options = Options { seed, forfeit, ..Options::default() }.with_goals(&args.goal);
     options.goal_in(&world)?;
-    match Game::new(&world, &options) {
+    match Game::with_debugger(&world, &options, args.debug.then(Debugger::default)) {
         Ok(mut game) => {
             (game.help, game.saves) = (help, Box::new(saves));
-            console.hold(&mut game)
+            if args.debug {
+                output::remark("[Type /help for the author's verbs.]");
+            }
+            console.hold(&mut Scribe::new(game, world.name(), tests))
         }
         Err(broken) => {
             output::say(format!("{broken}; `advc check` shows where"))?;

@@ -51,18 +51,10 @@ fn test(files: &WorldFiles, args: &Args) -> Outcome {
         return Ok(Status::Faulty);
     }
     let paths = files.transcripts();
-    // A hint may differ once there is a walkthrough, and a transcript may be from before there was.
-    let mut unguided = world.clone();
-    unguided.plays.clear();
-    let replay = |stored: &str| match transcript::replay(&world, stored, help.as_deref())? {
-        now if now.diff(stored).is_none() => Ok(now),
-        now => transcript::replay(&unguided, stored, help.as_deref())
-            .map(|before| if before.diff(stored).is_none() { before } else { now }),
-    };
     let (mut coverage, mut failed, mut tested) = (Coverage::new(&world), 0, paths.len());
     for path in &paths {
         let stored = load::read_text(path)?;
-        let passed = match replay(&stored) {
+        let passed = match transcript::retest(&world, &stored, help.as_deref()) {
             Ok(recording) => {
                 coverage.add(&world, &recording.events);
                 match &args.against {

@@ -89,6 +89,7 @@ impl Game<'_> {
                 Some((Some(verb @ (Verb::Score | Verb::Help | Verb::Save(_))), command)) => {
                     self.verb(&command, &verb);
                 }
+                Some((None, command)) if self.aside(&command) => {}
                 _ => self.mode = Mode::Over,
             },
         }

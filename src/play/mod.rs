@@ -1,6 +1,7 @@
 //! One game in progress: takes typed lines, and answers in text. It knows no terminal and no file.
 
 mod asides;
+mod debug;
 mod hint;
 mod history;
 pub(crate) mod layout;
@@ -10,6 +11,8 @@ mod parser;
 mod refusals;
 mod round;
 mod saves;
+mod script;
+mod sources;
 mod taps;
 mod things;
 mod travel;
@@ -18,12 +21,15 @@ mod verbs;
 
 use std::collections::BTreeMap;
 
+pub(crate) use asides::comment_in;
+pub(crate) use debug::{Debugger, Inspection, debug_verb};
 use history::Step;
 use indexmap::IndexSet;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
 use rustc_hash::FxHashSet;
 pub(crate) use saves::SaveStore;
+pub(crate) use sources::Source;
 pub(crate) use taps::Taps;
 
 use crate::check::Options;
@@ -97,6 +103,10 @@ pub struct Game<'w> {
     topic_words: FxHashSet<String>,
     showings: variety::Showings,
     mercy: mercy::Mercy,
+    is_verbose: bool,
+    pub(crate) script: script::Script,
+    /// Only for an author.
+    pub(crate) debugger: Option<Debugger>,
     spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
@@ -113,6 +123,14 @@ impl<'w> Game<'w> {
     ///
     /// Fails if the world has no room, if its opening moves never end, or if the goal is no room.
     pub fn new(world: &'w World, options: &Options) -> Result<Self, Error> {
+        Self::with_debugger(world, options, None)
+    }
+
+    pub(crate) fn with_debugger(
+        world: &'w World,
+        options: &Options,
+        debugger: Option<Debugger>,
+    ) -> Result<Self, Error> {
         let (state, opening) = Self::opening(world)?;
         let mut game = Self {
             world,
@@ -135,6 +153,9 @@ impl<'w> Game<'w> {
             topic_words: Self::topic_words_of(world).into_iter().collect(),
             showings: Default::default(),
             mercy: Default::default(),
+            is_verbose: false,
+            script: script::Script::new(options),
+            debugger,
             spellings: Spellings::new(world),
             adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
             saves: Box::new(BTreeMap::new()),
@@ -145,6 +166,7 @@ impl<'w> Game<'w> {
         game.mercy.is_on = world.story.mercy;
         game.introduce();
         game.tell(opening.events);
+        game.remember_sources();
         Ok(game)
     }
 
@@ -164,7 +186,7 @@ impl<'w> Game<'w> {
 
     /// The text that the game has produced since the last call.
     pub fn read(&mut self) -> String {
-        self.page.take().into_iter().map(|passage| passage.plain() + "\n").collect()
+        self.take_passages().into_iter().map(|passage| passage.plain() + "\n").collect()
     }
 
     /// What to show before the player types. None once the player has left.
@@ -183,9 +205,21 @@ impl<'w> Game<'w> {
     /// Answers the prompt.
     pub fn enter(&mut self, line: &str) {
         self.events.clear();
-        self.hinted = None;
+        (self.hinted, self.page.source) = (None, None);
+        if line.len() <= command::LIMIT && self.debug(line) {
+            return;
+        }
+        self.note_typed(line);
+        self.answer_prompt(line);
+        self.remember_sources();
+    }
+
+    fn answer_prompt(&mut self, line: &str) {
         if line.len() > command::LIMIT {
             return self.reply(Reply::TooLong, &[]);
+        }
+        if self.prompt().is_some() && self.note_comment(line) {
+            return;
         }
         match self.mode {
             Mode::Commands => self.commands(line),
@@ -245,13 +279,15 @@ impl<'w> Game<'w> {
 
     /// Applies the rules, and tells what happened. Returns whether the action was carried out.
     fn act(&mut self, action: Action) -> bool {
-        let before = self.state.room();
+        let (before, traced) =
+            (self.state.room(), self.debugger.is_some().then(|| self.state.clone()));
         match game::apply(self.world, &mut self.state, action) {
             Ok(turn) => {
                 self.undo.extend(turn.undo);
                 self.trail.push(action);
                 self.came_from =
                     Some(before).filter(|&it| it != self.state.room()).or(self.came_from);
+                traced.into_iter().for_each(|state| self.trace_turn(state, &turn.events));
                 self.tell(turn.events);
                 true
             }
@@ -273,7 +309,7 @@ impl Dialogue for Game<'_> {
     }
 
     fn passages(&mut self) -> Vec<Passage> {
-        self.page.take()
+        self.take_passages()
     }
 
     fn offered(&self) -> Vec<String> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::variety::Text;
-use super::{Game, layout};
+use super::{Game, Source, layout};
 use crate::game::{self, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
@@ -31,6 +31,10 @@ pub(crate) struct Passage {
     pub(crate) tone: Tone,
     /// A description keeps the indentation that a drawing needs.
     text: String,
+    /// Only for an author.
+    pub(crate) source: Option<Source>,
+    /// The debugger says it, and it is no part of the transcript.
+    pub(super) is_off_stage: bool,
 }
 
 impl Passage {
@@ -57,6 +61,9 @@ pub(crate) struct Page {
     passages: Vec<Passage>,
     /// Goes before whatever is said next.
     lead: String,
+    /// That of whatever is said next.
+    pub(super) source: Option<Source>,
+    pub(super) is_off_stage: bool,
 }
 
 impl Page {
@@ -67,8 +74,18 @@ impl Page {
     pub(super) fn say(&mut self, tone: Tone, text: impl Into<String>) {
         let text = text.into();
         if !text.is_empty() {
-            self.passages.push(Passage { tone, text: std::mem::take(&mut self.lead) + &text });
+            let text = std::mem::take(&mut self.lead) + &text;
+            self.push(tone, text);
         }
+    }
+
+    fn push(&mut self, tone: Tone, text: String) {
+        let (source, is_off_stage) = (self.source.take(), self.is_off_stage);
+        self.passages.push(Passage { tone, text, source, is_off_stage });
+    }
+
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.passages.iter().filter_map(|passage| passage.source.as_ref())
     }
 
     pub(super) fn lead_with(&mut self, lead: String) {
@@ -77,7 +94,7 @@ impl Page {
 
     /// A line of a file that is shown as it is laid out, even if blank.
     pub(super) fn keep_line(&mut self, line: &str) {
-        self.passages.push(Passage { tone: Tone::Note, text: printable(line.trim_end()) });
+        self.push(Tone::Note, printable(line.trim_end()));
     }
 
     /// Lines of ours, which may quote the world or the player.
@@ -158,9 +175,17 @@ impl Game<'_> {
         self.events.extend(events);
     }
 
+    fn say_line(&mut self, tone: Tone, gauges: &Gauges, line: LineId) {
+        self.credit_line(line);
+        self.page.say(tone, self.said_by(gauges, line));
+    }
+
     fn narrate(&mut self, event: &Event) {
         match event {
-            Event::Fired(line, gauges) => self.page.say(Tone::Prose, self.said_by(gauges, *line)),
+            Event::Fired(line, gauges) => self.say_line(Tone::Prose, gauges, *line),
+            Event::Entered(view) if self.is_verbose => {
+                self.show(&View { in_full: true, ..view.clone() })
+            }
             Event::Entered(view) => self.show(view),
             Event::Took(_) => self.reply(Reply::Taken, &[]),
             Event::Dropped(_) => self.reply(Reply::Dropped, &[]),
@@ -205,14 +230,16 @@ impl Game<'_> {
 
     pub(super) fn show(&mut self, view: &View) {
         let (world, gauges) = (self.world, &view.gauges);
+        self.credit(world.room_syntax(view.room).id);
         if world.is_story() || !view.in_full {
             self.page
                 .say(Tone::RoomName, printable(world.room_name(view.room).unwrap_or_default()));
         }
         match view.darkness {
             Some(line) if world.syntax(line).text.is_none() => self.reply(Reply::TooDark, &[]),
-            Some(line) => self.page.say(Tone::Description, self.said_by(gauges, line)),
+            Some(line) => self.say_line(Tone::Description, gauges, line),
             None if view.in_full => {
+                self.credit(world.room_syntax(view.room).id);
                 let text = Text::Written(world.room_syntax(view.room).description);
                 let description = self.showing(text, &world.indented_description(view.room));
                 self.page.say(Tone::Description, self.filled(gauges, &description));
@@ -220,7 +247,7 @@ impl Game<'_> {
             None => {}
         }
         for &remark in view.shown_remarks(world) {
-            self.page.say(Tone::Prose, self.said_by(gauges, remark));
+            self.say_line(Tone::Prose, gauges, remark);
         }
         self.show_objects(gauges, &view.objects);
     }

@@ -19,6 +19,7 @@ const ADDED_IN_STORIES: [&str; 2] = ["WAIT", "SCORE"];
 impl Game<'_> {
     pub(super) fn carry_out(&mut self, command: &Command) {
         let from = self.state.room();
+        self.trace_command(command);
         match (game::interpret(self.world, &self.state, command), &command.verb) {
             (Some(action), _) => {
                 if let (true, Action::Fire(line)) = (self.act(action), action) {
@@ -82,6 +83,11 @@ impl Game<'_> {
             self.page.note("WAIT (Z) lets a turn pass, and SCORE tells the score.");
             self.page.note("TOPICS lists what you could ask somebody about.");
             self.page.note("After MERCY ON, you are told when a move has lost the game.");
+            self.page.note(
+                "ABOUT and VERSION tell of the story, and VERBOSE describes rooms each time.",
+            );
+            self.page
+                .note("SCRIPT keeps a transcript. A line that starts with * is a comment in it.");
         }
     }
 

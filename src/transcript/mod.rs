@@ -1,9 +1,11 @@
 //! Recorded games: the text that a piped `advc play` prints, under an optional `# seed: N`.
 
 mod coverage;
+mod feedback;
 mod generate;
 
 pub(crate) use coverage::Coverage;
+pub(crate) use feedback::{Feedback, RoomFeedback};
 pub(crate) use generate::generate;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -45,8 +47,7 @@ impl<'w> Recorder<'w> {
     ) -> Result<Self, Error> {
         let mut game = Game::new(world, options)?;
         game.help = help.map(String::from);
-        let recording =
-            Recording { header: format!("# seed: {}\n", options.seed), ..Recording::default() };
+        let recording = Recording { header: game.script.header.clone(), ..Recording::default() };
         let mut recorder = Self { game, recording };
         recorder.listen();
         Ok(recorder)
@@ -57,14 +58,15 @@ impl<'w> Recorder<'w> {
         let typed = self.recording.commands.len();
         self.recording.events.extend(self.game.events.drain(..).map(|event| (typed, event)));
         let said = self.game.read();
-        self.recording.text += &said;
+
         self.recording.answers.push(said.clone());
         said
     }
 
     pub(crate) fn enter(&mut self, line: &str) -> String {
-        let Some(prompt) = self.game.prompt() else { return String::new() };
-        self.recording.text += &format!("{prompt}{}\n", play::echo(line));
+        if self.game.prompt().is_none() {
+            return String::new();
+        }
         self.recording.commands.push(line.into());
         let was_over = self.game.ending().is_some();
         self.game.enter(line);
@@ -76,6 +78,7 @@ impl<'w> Recorder<'w> {
 
     /// Ends the input.
     pub(crate) fn finish(mut self) -> Recording {
+        self.recording.text = std::mem::take(&mut self.game.script.text);
         if let Some(prompt) = self.game.prompt() {
             self.recording.text += &format!("{}\n", prompt.trim_end());
         }
@@ -111,6 +114,19 @@ pub(crate) fn replay(
     retype(world, transcript, help, false)
 }
 
+/// Like [`replay`]. But a hint may differ once there is a walkthrough, and a transcript may be from
+/// before there was.
+pub(crate) fn retest(world: &World, stored: &str, help: Option<&str>) -> Result<Recording, Error> {
+    let now = replay(world, stored, help)?;
+    if now.diff(stored).is_none() {
+        return Ok(now);
+    }
+    let mut unguided = world.clone();
+    unguided.plays.clear();
+    let before = replay(&unguided, stored, help)?;
+    Ok(if before.diff(stored).is_none() { before } else { now })
+}
+
 fn retype(
     world: &World,
     transcript: &str,
@@ -118,7 +134,7 @@ fn retype(
     skips_hints: bool,
 ) -> Result<Recording, Error> {
     let mut recorder = Recorder::new(world, &Options::default(), help)?;
-    let opening = recorder.recording.text.clone();
+    let opening = recorder.game.script.text.clone();
     // A description may itself start with `#`.
     let is_header = |line: &&str| line.starts_with('#') && opening.lines().next() != Some(line);
     let lines = tidy(transcript);
@@ -127,7 +143,7 @@ fn retype(
     recorder.game.is_catching_up = skips_hints;
     recorder.recording.header = header.iter().map(|line| format!("{line}\n")).collect();
 
-    let mut said = recorder.recording.text.clone();
+    let mut said = recorder.game.script.text.clone();
     let mut body = body.iter().copied().peekable();
     loop {
         // A line that the game has just printed is no command, even if it looks like one.

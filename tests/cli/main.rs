@@ -4,6 +4,7 @@ mod answers;
 mod causes;
 mod check;
 mod class;
+mod debug;
 mod docs;
 mod forms;
 #[cfg(unix)]
@@ -22,12 +23,15 @@ mod phrasings;
 mod planner;
 mod play;
 mod prove;
+mod release;
 mod released;
 mod rpsls;
 mod saves;
 mod stories;
 #[cfg(unix)]
 mod terminal;
+mod testers;
+mod undecided;
 mod verbs;
 mod work;
 mod workbench;

@@ -1,0 +1,184 @@
+//! What testers' transcripts say: their comments, and the commands that got them nowhere.
+//!
+//! They are read and not replayed, since the world has usually changed since they were made.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::play;
+use crate::text::{self, printable};
+use crate::world::command::Command;
+use crate::world::replies::Reply;
+use crate::world::vocabulary::direction;
+use crate::world::{RoomId, Trigger, World};
+
+/// The game's own ways of saying that it has nothing for a command.
+const BRUSH_OFFS: [Reply; 29] = {
+    use Reply::{
+        Attack, Climb, Close, Drink, Eat, Fixed, Give, Light, Listen, Lock, Near, NoEffect, NoIt,
+        NoVerb, NoWay, NotHere, NothingSpecial, Open, Push, Put, Read, Search, Smell, Talk, Touch,
+        Unimportant, UnknownWord, Use, Wear,
+    };
+    [
+        UnknownWord,
+        NoWay,
+        NoEffect,
+        NoVerb,
+        NoIt,
+        Near,
+        NotHere,
+        NothingSpecial,
+        Unimportant,
+        Fixed,
+        Open,
+        Close,
+        Lock,
+        Push,
+        Eat,
+        Drink,
+        Read,
+        Wear,
+        Light,
+        Search,
+        Touch,
+        Attack,
+        Climb,
+        Give,
+        Put,
+        Use,
+        Talk,
+        Listen,
+        Smell,
+    ]
+};
+
+#[derive(Serialize)]
+pub(crate) struct Comment {
+    pub(crate) text: String,
+    pub(crate) file: String,
+    pub(crate) line: usize,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Miss {
+    pub(crate) command: String,
+    pub(crate) times: usize,
+    /// The first that it got.
+    pub(crate) answer: String,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct RoomFeedback {
+    pub(crate) room: String,
+    pub(crate) comments: Vec<Comment>,
+    pub(crate) not_understood: Vec<Miss>,
+}
+
+pub(crate) struct Feedback<'w> {
+    world: &'w World,
+    /// By the row that announces each: its name, or the first of its description.
+    rooms: FxHashMap<String, RoomId>,
+    /// The fixed parts of the first row of each brush-off.
+    brush_offs: Vec<Vec<String>>,
+    comments: Vec<(Option<RoomId>, Comment)>,
+    misses: IndexMap<(Option<RoomId>, String), Miss>,
+    pub(crate) commands: usize,
+}
+
+fn first_row(text: &str) -> String {
+    printable(text::trim(text.lines().next().unwrap_or_default()))
+}
+
+/// What stands between the `{blanks}` of a text's first row. None if that is too little to go by.
+fn fixed_parts(text: &str) -> Option<Vec<String>> {
+    let parts = first_row(text).split(['{', '}']).step_by(2).map(String::from).collect_vec();
+    Some(parts).filter(|parts| parts.concat().chars().any(char::is_alphabetic))
+}
+
+fn fits(parts: &[String], row: &str) -> bool {
+    match parts {
+        [first, middle @ .., last] => {
+            let inside = row.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+            inside.is_some_and(|inside| middle.iter().all(|part| inside.contains(part)))
+        }
+        whole => whole == [row],
+    }
+}
+
+impl<'w> Feedback<'w> {
+    pub(crate) fn new(world: &'w World) -> Self {
+        let mut rooms = FxHashMap::default();
+        let named = world.places().filter_map(|it| Some((first_row(world.room_name(it)?), it)));
+        let described = world.places().map(|it| (first_row(&world.description(it)), it));
+        for (row, room) in named.chain(described).filter(|it| !it.0.is_empty()) {
+            rooms.entry(row).or_insert(room);
+        }
+        let ours = BRUSH_OFFS.map(|reply| world.story.replies.text(reply).to_string());
+        let catch_alls = world.line_ids().filter(|&it| world[it].trigger == Trigger::Otherwise);
+        let theirs =
+            catch_alls.filter_map(|it| Some(text::prose(world.slice(world.syntax(it).text?))));
+        let brush_offs = ours.into_iter().chain(theirs).filter_map(|it| fixed_parts(&it));
+        let brush_offs = brush_offs.unique().collect();
+        Self {
+            world,
+            rooms,
+            brush_offs,
+            comments: Vec::new(),
+            misses: IndexMap::new(),
+            commands: 0,
+        }
+    }
+
+    pub(crate) fn read(&mut self, file: &str, transcript: &str) {
+        let (mut room, mut waiting) = (self.world.start, None);
+        for (row, line) in super::tidy(transcript).into_iter().zip(1..) {
+            if let Some(typed) = super::command(row) {
+                waiting = None;
+                if let Some(comment) = play::comment_in(typed) {
+                    let comment = Comment { text: printable(comment), file: file.into(), line };
+                    self.comments.push((room, comment));
+                } else if !typed.is_empty() {
+                    self.commands += 1;
+                    waiting = Some(typed).filter(|typed| !self.is_direction(typed));
+                }
+            } else if let Some(&entered) = self.rooms.get(text::trim(row)) {
+                room = Some(entered);
+            } else if let Some(typed) =
+                waiting.take_if(|_| self.brush_offs.iter().any(|parts| fits(parts, row)))
+            {
+                let command = printable(&text::words(typed).join(" ").to_lowercase());
+                let miss = Miss { command: command.clone(), times: 0, answer: printable(row) };
+                self.misses.entry((room, command)).or_insert(miss).times += 1;
+            }
+        }
+    }
+
+    /// A wall was understood well enough.
+    fn is_direction(&self, typed: &str) -> bool {
+        let words = Command::read(self.world, typed).map(|it| it.words);
+        matches!(words.as_deref(), Some([word]) if direction(word).is_some())
+    }
+
+    /// The rooms with most to say first, and in each the commonest misses.
+    pub(crate) fn by_room(self) -> Vec<RoomFeedback> {
+        let mut rooms: IndexMap<Option<RoomId>, RoomFeedback> = IndexMap::new();
+        for (room, comment) in self.comments {
+            rooms.entry(room).or_default().comments.push(comment);
+        }
+        for ((room, _), miss) in self.misses.into_iter().sorted_by_key(|it| Reverse(it.1.times)) {
+            rooms.entry(room).or_default().not_understood.push(miss);
+        }
+        let titled = |(room, feedback): (Option<RoomId>, RoomFeedback)| {
+            let name = room.map(|it| self.world.room_name(it).unwrap_or(self.world.room_id(it)));
+            RoomFeedback { room: printable(name.unwrap_or_default()), ..feedback }
+        };
+        let weight = |it: &RoomFeedback| {
+            it.comments.len() + it.not_understood.iter().map(|miss| miss.times).sum::<usize>()
+        };
+        rooms.into_iter().map(titled).sorted_by_key(|it| Reverse(weight(it))).collect()
+    }
+}
