@@ -12,9 +12,9 @@ use crate::text;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Download {
-    path: String,
-    bytes: Vec<u8>,
+pub(crate) struct Download {
+    pub(crate) path: String,
+    pub(crate) bytes: Vec<u8>,
 }
 
 pub(super) fn files(edition: &Edition) -> Vec<Download> {
@@ -26,7 +26,9 @@ pub(super) fn files(edition: &Edition) -> Vec<Download> {
         move |file: &File| Download { path: format!("{folder}{}", file.name), bytes: bytes(file) }
     };
     let transcripts = edition.transcripts.iter().map(in_folder("tests/"));
-    files.iter().map(in_folder("")).chain(transcripts).collect()
+    let cover = edition.cover.iter();
+    let cover = cover.filter_map(|it| Some(Download { path: it.name.clone(), bytes: it.bytes()? }));
+    files.iter().map(in_folder("")).chain(cover).chain(transcripts).collect()
 }
 
 /// Each row that is as it was opened is copied, with its own ending and any bytes that are no text.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Edition;
 use crate::check;
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::editor::glossary::{self, Meaning};
 use crate::editor::highlight::{Style, highlight};
 use crate::editor::{completion, fixes, names, rename};
 use crate::format;
@@ -173,19 +174,25 @@ impl Draft {
         let offset = self.offset(cursor)?;
         let (span, offers) =
             completion::complete(&self.world, self.world.sources.file_at(offset), offset)?;
-        let offers =
-            offers.into_iter().map(|(name, detail)| (name.into(), detail.into())).collect();
+
         Some(Completion { from: self.place(span).from, offers })
     }
 
+    /// The name that the caret touches.
     pub(super) fn describe(&self, cursor: Cursor) -> Option<Description> {
         let (name, span) = self.name_at(cursor)?;
-        let declaration = Some(self.place(self.world.declaration(name)));
-        Some(Description {
-            place: self.place(span),
-            text: names::describe(&self.world, name),
-            declaration,
-        })
+        let (text, name) = (names::describe(&self.world, name), Some(name));
+        Some(self.description(Meaning { span, text, name }))
+    }
+
+    /// Whatever the pointer is over.
+    pub(super) fn hover(&self, cursor: Cursor) -> Option<Description> {
+        Some(self.description(glossary::meaning_at(&self.world, self.offset(cursor)?)?))
+    }
+
+    fn description(&self, Meaning { span, text, name }: Meaning) -> Description {
+        let declaration = name.map(|name| self.place(self.world.declaration(name)));
+        Description { place: self.place(span), text, declaration }
     }
 
     pub(super) fn rename(&self, cursor: Cursor, new: &str) -> Result<Vec<Edit>, String> {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::covers::{self, Picture};
 use crate::check::{Options, Report};
 use crate::diagnostic::{Role, SourceFile, Sources};
 use crate::text::markup;
@@ -50,6 +51,9 @@ pub(crate) struct Edition {
     /// In digits, since JavaScript's numbers are too small.
     pub(crate) seed: Option<String>,
     pub(crate) forfeit: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(crate) cover: Option<Picture>,
 }
 
 impl Edition {
@@ -61,7 +65,8 @@ impl Edition {
         };
         let help = help.map(|text| File::new("help.txt", None, text));
         let files = world.sources.files.iter().map(file).chain(help).collect();
-        Self { name: world.name().into(), files, ..Self::default() }
+        let cover = world.cover.as_ref().map(|cover| Picture::new(&cover.name, &cover.bytes));
+        Self { name: world.name().into(), files, cover, ..Self::default() }
     }
 
     /// As players get it: with the win that `report` has found, so that hints have a way to follow.
@@ -79,10 +84,9 @@ impl Edition {
 
     pub(super) fn world(&self) -> World {
         let source = |file: &File| Some(SourceFile::new(&file.name, file.role?, &file.text));
-        World::from_sources(Sources::new(
-            &self.name,
-            self.files.iter().filter_map(source).collect(),
-        ))
+        let sources = Sources::new(&self.name, self.files.iter().filter_map(source).collect());
+        let cover = |name: &str| self.cover.as_ref().filter(|it| it.name == name)?.bytes();
+        World::from_sources(sources).with_cover(cover)
     }
 
     pub(super) fn help(&self) -> Option<String> {
@@ -102,16 +106,22 @@ pub(crate) fn embedded(value: &impl Serialize) -> String {
     super::to_json(value).replace('<', "\\u003c")
 }
 
-/// The player's page with a world in it. Each blank is found before anything is filled in, so
-/// that a world's text is never taken for one.
+/// The player's page with a world in it.
 pub(crate) fn publish(player: &str, edition: &Edition) -> String {
-    let (world, mut rest, mut page) = (edition.world(), player, String::new());
+    let world = edition.world();
     let blanks = [
         ("{{language}}", markup(world.story.language.as_deref().unwrap_or("en"))),
         ("{{metadata}}", metadata(&world)),
         ("{{title}}", markup(&world.title())),
-        ("{{story}}", embedded(edition)),
+        ("{{cover}}", covers::image(&world)),
+        ("{{story}}", embedded(&Edition { cover: None, ..edition.clone() })),
     ];
+    filled(player, blanks)
+}
+
+/// Each blank is found before anything is filled in, so that a world's text is never taken for one.
+pub(crate) fn filled<const N: usize>(template: &str, blanks: [(&str, String); N]) -> String {
+    let (mut rest, mut page) = (template, String::new());
     for (blank, filling) in blanks {
         let (before, after) = rest.split_once(blank).expect("the page has each blank, in order");
         page.extend([before, &filling]);

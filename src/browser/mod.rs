@@ -1,16 +1,20 @@
 //! The core as a page calls it: a request in JSON, and its answer. A test writes their types to
 //! `web/src/protocol.generated.ts`.
 
+mod covers;
 mod downloads;
 mod draft;
 mod edition;
 mod player;
+mod release;
 mod scene;
 mod studio;
 mod uploads;
 
-pub(crate) use edition::{Edition, embedded, publish};
+pub(crate) use downloads::Download;
+pub(crate) use edition::{Edition, embedded, filled, publish};
 pub use player::Player;
+pub(crate) use release::release;
 pub use studio::Studio;
 
 use serde::Serialize;

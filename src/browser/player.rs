@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use super::Edition;
 use super::scene::{Preview, Scene};
+use crate::diagnostic::Span;
 use crate::error::Error;
 use crate::map;
-use crate::play::{self, Dialogue, Game, SaveStore, Tone, layout};
+use crate::play::{self, Debugger, Dialogue, Game, SaveStore, Source, Tone, layout};
 use crate::world::World;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -23,7 +24,11 @@ pub(super) enum PlayerRequest {
     Start {
         edition: Edition,
         journal: Vec<Step>,
+        /// The author is playing.
+        #[serde(default)]
+        debug: bool,
     },
+    Script(()),
     Step(Step),
     Map(()),
     /// Of the text of a save.
@@ -42,6 +47,8 @@ pub(super) enum PlayerAnswer {
         outcome: Outcome,
         scene: Scene,
     },
+    /// The transcript. None if the author has changed the game by hand.
+    Script(Option<String>),
     /// None if it is too large.
     Map(Option<String>),
     Preview(Option<Preview>),
@@ -103,24 +110,28 @@ impl Player {
 
     fn answer(&mut self, request: PlayerRequest) -> Result<PlayerAnswer, String> {
         use {PlayerAnswer as Answer, PlayerRequest as Request};
-        if let Request::Start { edition, .. } = &request {
+        if let Request::Start { edition, debug, .. } = &request {
             let session = Session::try_new(edition.world_with_plays(), |it| {
-                Game::new(it, &edition.options())
+                Game::with_debugger(it, &edition.options(), debug.then(Debugger::default))
             });
             self.0 = Some(session.map_err(|error| error.0)?);
         }
         let session = self.0.as_mut().ok_or("no game has been started")?;
         Ok(session.with_dependent_mut(|world, game| match request {
-            Request::Start { edition, journal } => {
+            Request::Start { edition, journal, .. } => {
                 (game.help, game.is_catching_up) = (edition.help(), true);
-                let opening = Turn { passages: typeset(game), ..Turn::default() };
-                let turns = journal.into_iter().map(|step| take(game, step).turn);
+                let opening = Turn { passages: typeset(world, game), ..Turn::default() };
+                let turns = journal.into_iter().map(|step| take(world, game, step).turn);
                 let turns = std::iter::once(opening).chain(turns).collect_vec();
                 game.is_catching_up = false;
                 Answer::Start { turns, scene: Scene::new(world, game) }
             }
             Request::Step(step) => {
-                Answer::Step { outcome: take(game, step), scene: Scene::new(world, game) }
+                Answer::Step { outcome: take(world, game, step), scene: Scene::new(world, game) }
+            }
+            Request::Script(()) => {
+                let has_meddled = game.debugger.as_ref().is_some_and(|it| it.has_meddled);
+                Answer::Script((!has_meddled).then(|| game.script.file()))
             }
             Request::Map(()) => Answer::Map(map::explored(world, game).into()),
             Request::Preview(text) => Answer::Preview(Preview::new(world, &text)),
@@ -145,6 +156,41 @@ struct Passage {
     tone: Tone,
     text: String,
     is_drawing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    source: Option<Origin>,
+}
+
+/// Where a passage comes from.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+struct Origin {
+    /// None for a reply of the game's own.
+    row: Option<Row>,
+    /// Each line that was tried first, and the need that failed.
+    held_back: Vec<(Row, String)>,
+}
+
+/// Both count from 0.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Row {
+    file: usize,
+    line: usize,
+}
+
+impl Origin {
+    fn new(world: &World, source: &Source) -> Self {
+        let row = |span: Span| Row {
+            file: world.sources.index_at(span.start),
+            line: world.sources.file_at(span.start).position(span.start).0,
+        };
+        let held_back = source.held_back.iter();
+        let held_back =
+            held_back.map(|&(line, need)| (row(world.syntax(line).span), world.need_words(need)));
+        Self { row: source.span.map(row), held_back: held_back.collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -154,9 +200,11 @@ pub(super) struct Outcome {
     turn: Turn,
     written: Saves,
     has_left: bool,
+    /// The transcript, if the player has just asked for it.
+    script: Option<String>,
 }
 
-fn take(game: &mut Game, step: Step) -> Outcome {
+fn take(world: &World, game: &mut Game, step: Step) -> Outcome {
     let loan = Rc::new(RefCell::new(Loan::default()));
     game.saves = Box::new(Rc::clone(&loan));
     let prompt = game.prompt();
@@ -171,19 +219,18 @@ fn take(game: &mut Game, step: Step) -> Outcome {
     // One leaves a page by closing it.
     let has_left = game.prompt().is_none();
     game.reopen();
-    Outcome {
-        turn: Turn { prompt, step, passages: typeset(game) },
-        written: loan.take().written,
-        has_left,
-    }
+    let turn = Turn { prompt, step, passages: typeset(world, game) };
+    let script = std::mem::take(&mut game.script.is_wanted).then(|| game.script.file());
+    Outcome { turn, written: loan.take().written, has_left, script }
 }
 
 /// What has been said since the last call.
-fn typeset(game: &mut Game) -> Vec<Passage> {
+fn typeset(world: &World, game: &mut Game) -> Vec<Passage> {
     let typeset = |passage: &play::Passage| {
         let lines = passage.lines();
         let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
-        Passage { tone: passage.tone, text: lines.join("\n"), is_drawing }
+        let source = passage.source.as_ref().map(|source| Origin::new(world, source));
+        Passage { tone: passage.tone, text: lines.join("\n"), is_drawing, source }
     };
     let passages = game.passages();
     passages.iter().for_each(|passage| game.note_words(&passage.lines().join(" ")));

@@ -4,9 +4,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::game::{self, save};
-use crate::play::{self, Dialogue, Game, Taps};
+use crate::play::{self, Dialogue, Game, Inspection, Taps};
 use crate::text::{brief, fold, printable};
 use crate::world::World;
+
+const MOST_INSPECTED: usize = 500;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -28,6 +30,8 @@ pub(super) struct Scene {
     taps: Taps,
     words: Vec<String>,
     save: String,
+    /// Only for an author.
+    inspection: Option<Inspection>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +67,7 @@ impl Scene {
             exits: exits.iter().map(|exit| printable(exit)).collect(),
             words: game.offered(),
             save: game.saved(),
+            inspection: game.debugger.is_some().then(|| game.inspection(MOST_INSPECTED)),
         }
     }
 }

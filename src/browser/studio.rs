@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::downloads::{self, Download};
 use super::draft::{Completion, Cursor, Description, Draft, Edit, Finding, Marks, Place};
+use super::edition::File;
 use super::uploads::{self, Opened, Sample, Upload};
-use super::{Edition, publish, to_json};
-use crate::check::{self, Options, Report, Traps, Verdict};
+use super::{Edition, publish, release, to_json};
+use crate::check::{self, Depth, Options, Report, Traps, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::map::{self, Notation};
-use crate::text;
+use crate::{text, transcript};
 
 const MOST_ENDINGS: usize = 500;
 
@@ -29,6 +30,7 @@ pub(super) enum StudioRequest {
     Marks(()),
     Complete(Cursor),
     Describe(Cursor),
+    Hover(Cursor),
     Rename {
         cursor: Cursor,
         name: String,
@@ -39,6 +41,10 @@ pub(super) enum StudioRequest {
     },
     Draw(()),
     Solve(()),
+    Test(()),
+    Release {
+        player: String,
+    },
     Publish {
         player: String,
     },
@@ -56,11 +62,14 @@ pub(super) enum StudioAnswer {
     Marks(Marks),
     Complete(Option<Completion>),
     Describe(Option<Description>),
+    Hover(Option<Description>),
     Rename(Vec<Edit>),
     Format(Vec<Edit>),
     Prove(Proof),
     Draw(Drawing),
     Solve(Vec<String>),
+    Test(Vec<Retest>),
+    Release(Vec<Download>),
     Publish(String),
 }
 
@@ -71,7 +80,9 @@ pub(super) struct Proof {
     verdict: Verdict,
     traps: Option<Traps>,
     is_safe: bool,
-    has_every_trap: bool,
+    depth: Option<Depth>,
+    /// The clocks that are allowed to run out. The traps, and the safety, are apart from those.
+    allowed_clocks: Vec<String>,
     counts_drops: bool,
     has_carry_limit: bool,
     /// The id and the name of each room that ends the game.
@@ -85,6 +96,18 @@ pub(super) struct Drawing {
     svg: String,
     /// Where the text of each room stands, by the id that the picture gives it.
     rooms: Vec<(String, Place)>,
+}
+
+/// How a transcript fares now.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Retest {
+    name: String,
+    /// None if it passes.
+    difference: Option<String>,
+    /// What it would be if the new answers were accepted. None if that would lose commands.
+    now: Option<String>,
+    commands: Vec<String>,
 }
 
 /// Answers the requests of the studio's editor and prover.
@@ -120,6 +143,7 @@ impl Studio {
             Request::Marks(()) => Answer::Marks(draft?.marks()),
             Request::Complete(cursor) => Answer::Complete(draft?.complete(cursor)),
             Request::Describe(cursor) => Answer::Describe(draft?.describe(cursor)),
+            Request::Hover(cursor) => Answer::Hover(draft?.hover(cursor)),
             Request::Rename { cursor, name } => {
                 Answer::Rename(draft?.rename(cursor, text::trim(&name))?)
             }
@@ -142,8 +166,15 @@ impl Studio {
                 Answer::Solve(check::solve(&draft.world, &quickly).map_err(|it| it.0)?.commands)
             }
             Request::Publish { player } => {
-                Answer::Publish(published(draft?.with_plays(), &player)?)
+                let draft = draft?.with_plays();
+                let edition = draft.edition.clone().for_players(&fit_to_publish(draft)?);
+                Answer::Publish(publish(&player, &edition))
             }
+            Request::Release { player } => {
+                let draft = draft?.with_plays();
+                Answer::Release(release(&player, draft.edition.clone(), &fit_to_publish(draft)?))
+            }
+            Request::Test(()) => Answer::Test(retested(draft?.with_plays())),
         })
     }
 }
@@ -155,11 +186,10 @@ fn proved(draft: &Draft, report: &Report) -> Proof {
         endings.map(|room| (world.room_id(room).into(), world.room_name(room).map(Into::into)));
     Proof {
         verdict: report.verdict(),
-        traps: proof.traps(),
-        is_safe: proof.traps() == Some(Traps::None)
-            && proof.open_questions().is_empty()
-            && !world.has_errors(),
-        has_every_trap: proof.findings.has_every_trap,
+        traps: report.search.as_ref().map(|it| it.other_traps),
+        is_safe: report.is_safe(),
+        depth: report.search.as_ref().map(|it| it.depth),
+        allowed_clocks: report.search.iter().flat_map(|it| it.allowed_clocks.clone()).collect(),
         counts_drops: proof.findings.counts_drops,
         has_carry_limit: world.story.carry.is_some(),
         endings: endings.take(MOST_ENDINGS).collect(),
@@ -171,17 +201,35 @@ fn draw(draft: &Draft, proof: Option<check::Proof>) -> Result<Drawing, String> {
     let world = &draft.world;
     let proof = proof.filter(|_| world.start.is_some()).ok_or("There are no rooms yet.")?;
     let goal = draft.edition.options().goal_in(world).map_err(|it| it.0)?;
-    let svg = map::draw(world, goal.as_ref(), Notation::Svg, Some(|| proof)).map_err(|it| it.0)?;
+    let svg = map::draw(world, goal.as_ref(), Notation::NumberedSvg, Some(|| proof))
+        .map_err(|it| it.0)?;
     let rooms = world
         .places()
         .map(|it| (text::brief(world.room_id(it)), draft.place(world.room_syntax(it).id)));
     Ok(Drawing { svg, rooms: rooms.collect() })
 }
 
-fn published(draft: &Draft, player: &str) -> Result<String, String> {
+fn retested(draft: &Draft) -> Vec<Retest> {
+    let help = draft.edition.help();
+    let retest = |file: &File| {
+        let name = file.name.clone();
+        match transcript::retest(&draft.world, &file.text, help.as_deref()) {
+            Ok(it) => Retest {
+                name,
+                difference: it.diff(&file.text),
+                now: (it.unplayed == 0).then(|| it.file()),
+                commands: it.commands,
+            },
+            Err(why) => Retest { name, difference: Some(why.0), now: None, commands: Vec::new() },
+        }
+    };
+    draft.edition.transcripts.iter().map(retest).collect()
+}
+
+fn fit_to_publish(draft: &Draft) -> Result<Report<'_>, String> {
     let report = check::check(&draft.world, &draft.edition.options()).map_err(|it| it.0)?;
     match report.diagnostics.iter().find(|found| found.is_error()) {
         Some(error) => Err(format!("A world with errors cannot be published: {}.", error.message)),
-        None => Ok(publish(player, &draft.edition.clone().for_players(&report))),
+        None => Ok(report),
     }
 }

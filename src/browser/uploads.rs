@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::covers::{self, Picture};
 use super::edition::{Edition, File};
 use crate::diagnostic::{Condition, Role, SourceFile};
 use crate::filing::{EXPECTED, Filing, Named, is_hidden, is_transcript};
@@ -64,6 +65,13 @@ impl Upload {
 
 pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened, String> {
     uploads.retain(|it| !is_hidden(&it.name));
+    let mut pictures = uploads.extract_if(.., |it| covers::is_picture(&it.name)).collect_vec();
+    if uploads.is_empty()
+        && let Some(picture) = pictures.pop()
+    {
+        let editions = vec![covers::covered(current, &picture.name, picture.bytes)?];
+        return Ok(Opened { editions, is_completion: true, damaged: Vec::new() });
+    }
     let transcripts = uploads.extract_if(.., |it| is_transcript(&it.name)).collect_vec();
     // As on the command line, a lone file is taken for rooms whatever it is called.
     if let [only] = &mut uploads[..]
@@ -80,7 +88,12 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
     let folders = uploads.chunk_by(|a, b| a.folder == b.folder);
     let editions: Vec<Edition> = match completed {
         Some(edition) => vec![edition],
-        None => folders.flat_map(|folder| worlds_in(folder, &transcripts)).collect(),
+        None => folders
+            .flat_map(|folder| {
+                let worlds = worlds_in(folder, &transcripts).into_iter();
+                worlds.map(|it| with_own_cover(it, &folder[0].folder, &pictures))
+            })
+            .collect(),
     };
     let editions = if editions.is_empty() { Vec::from_iter(begun(&uploads)) } else { editions };
     if editions.is_empty() {
@@ -92,6 +105,13 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
         uploads.iter().filter(is_used).filter(|it| it.decoded().condition != Condition::Sound);
     let damaged = damaged.map(|it| it.name.clone()).unique().collect();
     Ok(Opened { editions, is_completion, damaged })
+}
+
+fn with_own_cover(edition: Edition, folder: &str, pictures: &[Upload]) -> Edition {
+    let mut beside = pictures.iter().filter(|it| it.folder == folder).peekable();
+    let name = beside.peek().and_then(|_| edition.world().cover_name());
+    let cover = beside.find(|it| Some(&it.name) == name.as_ref());
+    Edition { cover: cover.map(|it| Picture::new(&it.name, &it.bytes)), ..edition }
 }
 
 /// The open world with these files, if each fills a gap in it. So nothing is ever replaced.

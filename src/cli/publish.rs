@@ -1,10 +1,13 @@
+use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use zip::result::ZipResult;
+use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::output::{self, Outcome, Status};
 use super::rpsls;
-use crate::browser::{Edition, publish};
+use crate::browser::{Download, Edition, publish, release};
 use crate::check::{Options, Report, check};
 use crate::load;
 
@@ -12,11 +15,13 @@ pub(super) const PLAYER: &str = include_str!("../../web/dist/player.html");
 
 /// Make one web page that plays a world
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  advc publish castle -o castle.html")]
+#[command(
+    after_help = "Examples:\n  advc publish castle -o castle.html\n  advc publish castle -o castle.zip"
+)]
 pub(super) struct Args {
     /// A folder, a rooms file or a prefix
     world: PathBuf,
-    /// Write to this file [default: stdout]
+    /// Write to this file. A .zip also gets the cover, a walkthrough, the map and an iFiction record [default: stdout]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The room that HINT leads to, in a world without a WIN line
@@ -43,14 +48,28 @@ pub(super) fn run(args: &Args) -> Outcome {
         forfeit: args.rounds.forfeit,
         ..Edition::of(&world, files.help()?)
     };
-    let page = publish(PLAYER, &edition.for_players(&report));
-    match &args.output {
-        Some(file) => {
-            load::write_atomically(file, page.as_bytes())?;
-            let (name, size) = (load::shown(file), page.len().div_ceil(1000));
-            output::say(format!("wrote {name} ({size} kB): {}", report.conclusion()))?;
-        }
-        None => output::print(&page)?,
-    }
+    let Some(file) = &args.output else {
+        output::print(&publish(PLAYER, &edition.for_players(&report)))?;
+        return Ok(Status::Fine);
+    };
+    let (bytes, contents) = if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+        let files = release(PLAYER, edition, &report);
+        let contents = files.iter().map(|it| format!(", {}", it.path)).join("");
+        (zipped(&files).map_err(|error| load::cannot("write", file, error))?, contents)
+    } else {
+        (publish(PLAYER, &edition.for_players(&report)).into(), String::new())
+    };
+    load::write_atomically(file, &bytes)?;
+    let (name, size) = (load::shown(file), bytes.len().div_ceil(1000));
+    output::say(format!("wrote {name} ({size} kB{contents}): {}", report.conclusion()))?;
     Ok(Status::Fine)
+}
+
+fn zipped(files: &[Download]) -> ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        zip.start_file(&file.path, SimpleFileOptions::default())?;
+        zip.write_all(&file.bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }

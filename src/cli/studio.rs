@@ -3,11 +3,29 @@ use std::path::PathBuf;
 
 use super::output::{self, Outcome, Status};
 use super::publish::PLAYER;
-use crate::browser::embedded;
+use crate::browser::{embedded, filled};
 use crate::error::Error;
 use crate::load::{self, cannot};
 
 const STUDIO: &str = include_str!("../../web/dist/studio.html");
+
+macro_rules! pages {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../", $path)))),*] };
+}
+
+/// The pages that the studio shows, in the order of its contents.
+const MANUAL: [(&str, &str); 10] = pages![
+    "docs/writing.md",
+    "docs/recipes.md",
+    "docs/browser.md",
+    "docs/stories.md",
+    "grammar.md",
+    "docs/playing.md",
+    "docs/prover.md",
+    "docs/diagnostics.md",
+    "docs/replies.md",
+    "docs/verbs.md"
+];
 
 /// Open a page on which to write, prove and play a world, or write that page to a file
 #[derive(clap::Args)]
@@ -21,7 +39,8 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Outcome {
     let file = args.output.clone().map_or_else(usual_file, Ok)?;
     output::spare_worlds(&file)?;
-    load::write_atomically(&file, STUDIO.replacen("{{player}}", &embedded(&PLAYER), 1).as_bytes())?;
+    let blanks = [("{{manual}}", embedded(&MANUAL)), ("{{player}}", embedded(&PLAYER))];
+    load::write_atomically(&file, filled(STUDIO, blanks).as_bytes())?;
     output::say(format!("wrote {}", load::shown(&file)))?;
     if args.output.is_none() && opener::open_browser(&file).is_err() {
         output::say("No browser could be started. Open that file in one.")?;

@@ -7,6 +7,7 @@ mod search;
 mod stamp;
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(crate) use atomic::write_atomically;
@@ -20,6 +21,7 @@ use crate::diagnostic::{Condition, Role, SourceFile, Sources};
 use crate::error::Error;
 use crate::transcript;
 use crate::world::World;
+use crate::world::cover::Cover;
 
 /// Reads the world at `path`: a folder that holds one, a rooms file, or a prefix such as
 /// `worlds/Cave`. If one of its transcripts wins, checks, walkthroughs and hints make use of that.
@@ -53,11 +55,12 @@ impl WorldFiles {
     }
 
     pub(crate) fn read(&self) -> Result<World, Error> {
-        Ok(self.with_plays(World::from_sources(self.sources(|_| None)?)))
+        Ok(self.completed(World::from_sources(self.sources(|_| None)?)))
     }
 
-    /// A transcript that cannot be read is for `advc test` to report.
-    pub(crate) fn with_plays(&self, world: World) -> World {
+    /// With its cover and its transcripts. One of those that cannot be read is for `advc test` to report.
+    pub(crate) fn completed(&self, world: World) -> World {
+        let world = world.with_cover(|name| read_picture(&self.folder().join(name)));
         let texts = self.transcripts().iter().filter_map(|it| read_text(it).ok()).collect_vec();
         transcript::with_plays(world, texts.iter().map(String::as_str))
     }
@@ -104,6 +107,12 @@ fn read_source(path: &Path, role: Role) -> Result<SourceFile, Error> {
     }
     let bytes = fs::read(path).map_err(|error| cannot("read", path, error))?;
     Ok(SourceFile::decode(shown(path), role, &bytes))
+}
+
+fn read_picture(path: &Path) -> Option<Vec<u8>> {
+    let (file, mut bytes) = (fs::File::open(Some(path).filter(|it| it.is_file())?), Vec::new());
+    file.ok()?.take(Cover::LIMIT as u64 + 1).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }
 
 /// Any text file, under the same limit and decoding as a world's.

@@ -106,7 +106,7 @@ impl Workspace {
             let rooms = files.rooms().to_path_buf();
             let is_same = old.get(&rooms).is_some_and(|it| it.reads(&files, &documents, &sources));
             let project = is_same.then(|| old.remove(&rooms)).flatten().unwrap_or_else(|| {
-                let world = files.with_plays(World::from_sources(sources));
+                let world = files.completed(World::from_sources(sources));
                 let project = Project::new(files, documents, world);
                 self.start_proof(&project);
                 affected.extend(project.paths_and_uris());

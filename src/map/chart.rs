@@ -144,6 +144,7 @@ pub(super) struct Chart<'w> {
     pub(super) boxed: IndexSet<RoomId>,
     pub(super) rooms: Vec<Room>,
     pub(super) links: Vec<Link>,
+    pub(super) shows_numbers: bool,
     /// What is not settled about the whole.
     pub(super) caveat: Option<&'static str>,
 }
@@ -165,7 +166,14 @@ impl<'w> Chart<'w> {
                 || magic.contains_key(&Destination::Room(room))
         };
         let boxed = world.start.into_iter().chain(world.places().filter(stays)).collect();
-        let mut chart = Self { world, boxed, rooms: Vec::new(), links: Vec::new(), caveat: None };
+        let mut chart = Self {
+            world,
+            boxed,
+            rooms: Vec::new(),
+            links: Vec::new(),
+            caveat: None,
+            shows_numbers: false,
+        };
         chart.link();
         let describe = |&room: &RoomId| Room {
             id: brief(world.room_id(room)),

@@ -37,5 +37,5 @@ pub(crate) fn explored(world: &World, game: &Game) -> String {
         ..Room::default()
     };
     let (rooms, links) = (boxed.iter().map(room).collect(), links.into_values().collect());
-    svg::sketch(&Chart { world, boxed, rooms, links, caveat: None })
+    svg::sketch(&Chart { world, boxed, rooms, links, caveat: None, shows_numbers: false })
 }

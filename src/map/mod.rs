@@ -27,6 +27,8 @@ const MOST_PASSAGES: usize = 8_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Notation {
     Svg,
+    /// Each room whose id is a number shows that too.
+    NumberedSvg,
     Dot,
     Mermaid,
 }
@@ -41,7 +43,9 @@ pub(crate) fn draw(
 ) -> Result<String, Error> {
     let mut chart = Chart::new(world, &goal.map(|goal| goal.rooms.clone()).unwrap_or_default());
     let (rooms, passages) = (chart.rooms.len(), chart.links.len());
-    if notation == Notation::Svg && (rooms > MOST_ROOMS || passages > MOST_PASSAGES) {
+    let is_svg = matches!(notation, Notation::Svg | Notation::NumberedSvg);
+    chart.shows_numbers = notation == Notation::NumberedSvg;
+    if is_svg && (rooms > MOST_ROOMS || passages > MOST_PASSAGES) {
         return Err(Error(format!(
             "this map has {rooms} rooms and {passages} passages, and the limit for SVG is \
             {MOST_ROOMS} and {MOST_PASSAGES} (too-large); use `--format dot`, and Graphviz"
@@ -52,7 +56,7 @@ pub(crate) fn draw(
         None => chart.remove_spoilers(),
     }
     Ok(match notation {
-        Notation::Svg => svg::sheet(&chart),
+        Notation::Svg | Notation::NumberedSvg => svg::sheet(&chart),
         Notation::Dot => graph_text::dot(&chart),
         Notation::Mermaid => graph_text::mermaid(&chart),
     })

@@ -8,7 +8,7 @@ use super::label::{Kind, Label, Labeller, lock_at};
 use super::legend::legend;
 use super::place::place;
 use super::route::{HALF_BOX, Lattice, Line, Point, centre};
-use crate::text::{brief, markup};
+use crate::text::{brief, is_number, markup};
 
 /// Pixels to a step of the lattice.
 const STEP: i32 = 7;
@@ -125,7 +125,8 @@ fn draw(chart: &Chart, first_row: i32) -> Drawing {
     let mut parts = links().map(|(link, line)| passage(link, line, pixel)).collect_vec();
     for (it, &cell) in chart.rooms.iter().zip(&cells) {
         let is_twin = namesakes.get(&it.name).is_some_and(|&count| count > 1);
-        parts.push(room(it, is_twin, pixel(centre(cell)), &mut notes));
+        let shows_id = is_twin || (chart.shows_numbers && is_number(&it.id));
+        parts.push(room(it, [is_twin, shows_id], pixel(centre(cell)), &mut notes));
     }
     parts.extend(labels.iter().map(|it| label(it, pixel(it.at))));
     let size = pixel([right, bottom]).map(|far| far + MARGIN);
@@ -173,9 +174,14 @@ fn wrapped(text: &str) -> Vec<String> {
 }
 
 /// Whatever the box has no room for is added to `notes`.
-fn room(room: &Room, is_twin: bool, [x, y]: Point, notes: &mut Vec<String>) -> String {
+fn room(
+    room: &Room,
+    [is_twin, shows_id]: [bool; 2],
+    [x, y]: Point,
+    notes: &mut Vec<String>,
+) -> String {
     let (things, mut name) = (room.notes().join(", "), wrapped(&room.name));
-    let id = wrapped(&room.id).into_iter().take(2 * usize::from(is_twin)).collect_vec();
+    let id = wrapped(&room.id).into_iter().take(2 * usize::from(shows_id)).collect_vec();
     let mut thing_rows = wrapped(&things);
     let most = ROWS - id.len() - usize::from(!things.is_empty() || id.len() == 1);
     if name.len() > most {

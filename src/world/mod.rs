@@ -1,6 +1,7 @@
 //! A world with its names resolved to dense ids, and the lints that need no play.
 
 pub(crate) mod command;
+pub(crate) mod cover;
 pub(crate) mod destinations;
 pub(crate) mod families;
 pub(crate) mod keys;
@@ -61,6 +62,8 @@ pub struct World {
     pub(crate) expansions: Vec<Expansion>,
     /// What the `[story]` block says; all its defaults in a classic world.
     pub(crate) story: Story,
+    /// Missing until a front end has read it.
+    pub(crate) cover: Option<Arc<cover::Cover>>,
     /// Missing only in a world without rooms.
     pub(crate) start: Option<RoomId>,
     /// The room `*`.

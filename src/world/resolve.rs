@@ -35,6 +35,7 @@ pub(super) fn resolve(mut sources: Sources) -> World {
         ast: Arc::clone(&ast),
         object_lines: Default::default(),
         plays: Vec::new(),
+        cover: None,
         rooms: Vec::new(),
         lines: Vec::with_capacity(ast.lines().count()),
         objects: Vec::new(),

@@ -1,0 +1,78 @@
+//! The picture that `cover:` names.
+
+use std::sync::Arc;
+
+use imagesize::{ImageSize, ImageType};
+
+use super::World;
+use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::text::{self, brief};
+
+pub(crate) static BAD_COVER: Lint = Lint {
+    code: "bad-cover",
+    severity: Severity::Error,
+    about: "`cover:` names a PNG or a JPEG of at most 2 MiB that lies beside the rooms file. The \
+        published page holds it, and so does a release. In the studio, drop the picture on the page.",
+    bad: Example::rooms("[story]\ncover: cover.png\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
+    good: Example::rooms("[story]\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
+    ..Lint::PLAIN
+};
+
+#[derive(Debug)]
+pub(crate) struct Cover {
+    pub(crate) name: String,
+    pub(crate) is_png: bool,
+    pub(crate) size: ImageSize,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Cover {
+    pub(crate) const LIMIT: usize = 2 << 20;
+
+    /// The error completes "the cover …".
+    pub(crate) fn new(name: &str, bytes: Vec<u8>) -> Result<Self, &'static str> {
+        const NO_PICTURE: &str = "is no PNG or JPEG";
+        if bytes.len() > Self::LIMIT {
+            return Err("is larger than the limit of 2 MiB");
+        }
+        let is_png = match imagesize::image_type(&bytes) {
+            Ok(ImageType::Png) => true,
+            Ok(ImageType::Jpeg) => false,
+            _ => return Err(NO_PICTURE),
+        };
+        let size = imagesize::blob_size(&bytes).or(Err(NO_PICTURE))?;
+        Ok(Self { name: name.into(), is_png, size, bytes })
+    }
+
+    /// As iFiction spells it, and as a file's name ends.
+    pub(crate) fn format(&self) -> &'static str {
+        if self.is_png { "png" } else { "jpg" }
+    }
+}
+
+impl World {
+    pub(crate) fn cover_name(&self) -> Option<String> {
+        self.story.cover.map(|span| text::prose(self.slice(span)))
+    }
+
+    /// `read` is given a bare name, and may stop just past [`Cover::LIMIT`].
+    pub(crate) fn with_cover(mut self, read: impl FnOnce(&str) -> Option<Vec<u8>>) -> Self {
+        let Some((span, name)) = self.story.cover.zip(self.cover_name()) else { return self };
+        // A story from a stranger must not put other files of this machine into a page.
+        let bytes = if name.contains(['/', '\\', ':']) {
+            Err("is a path, and must be a file's name alone")
+        } else {
+            read(&name).ok_or("is not beside the story")
+        };
+        match bytes.and_then(|bytes| Cover::new(&name, bytes)) {
+            Ok(cover) => self.cover = Some(Arc::new(cover)),
+            Err(why) => {
+                let message = format!("the cover `{}` {why}", brief(&name));
+                let help = "put a PNG or a JPEG of at most 2 MiB beside the rooms file; in the \
+                    studio, drop it on the page";
+                self.diagnostics.push(Diagnostic::new(&BAD_COVER, span, message).help(help));
+            }
+        }
+        self
+    }
+}
