@@ -2,6 +2,7 @@
 
 pub(crate) mod completion;
 pub(crate) mod fixes;
+pub(crate) mod glossary;
 pub(crate) mod highlight;
 pub(crate) mod names;
 pub(crate) mod rename;

@@ -11,7 +11,7 @@ use super::tokens;
 use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, Role, Span};
 use crate::editor::fixes::{self, QuickFix};
-use crate::editor::{completion, names, rename};
+use crate::editor::{completion, glossary, names, rename};
 use crate::text::{self, brief};
 use crate::world::{Name, RoomId};
 
@@ -105,9 +105,10 @@ fn references(question: &Question) -> Answer {
 }
 
 fn hover(question: &Question) -> Answer {
-    let (project, (name, span)) = (question.project, question.name()?);
-    let contents = json!({ "kind": "plaintext", "value": names::describe(&project.world, name) });
-    Some(Ok(json!({ "contents": contents, "range": project.range(span) })))
+    let project = question.project;
+    let meaning = glossary::meaning_at(&project.world, question.cursor())?;
+    let contents = json!({ "kind": "plaintext", "value": meaning.text });
+    Some(Ok(json!({ "contents": contents, "range": project.range(meaning.span) })))
 }
 
 fn rename(question: &Question) -> Answer {
