@@ -26,7 +26,8 @@ async function bundle(
     target: ["chrome111", "firefox113", "safari16.4"],
     define,
   });
-  const code = outputFiles.map((file) => file.text).join("");
+  // The Markdown reader has this in its patterns, where the escape means the same.
+  const code = outputFiles.map((file) => file.text.replaceAll("<!--", "\\x3c!--")).join("");
   if (ENDS_ELEMENT.test(code)) throw new Error(`${entry} would end its own element`);
   const names = Object.keys(metafile.inputs).flatMap(
     (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],

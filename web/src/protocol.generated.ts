@@ -8,6 +8,8 @@ offers: Array<[string, string]>, };
 
 export type Cursor = { file: number, at: number, };
 
+export type Depth = "complete" | "thorough" | "slight";
+
 export type Description = { place: Place, text: string, 
 /**
  * None for a word of the language.
@@ -36,7 +38,7 @@ transcripts: Array<WorldFile>, goals: Array<string>,
 /**
  * In digits, since JavaScript's numbers are too small.
  */
-seed: string | null, forfeit: boolean, };
+seed: string | null, forfeit: boolean, cover?: Picture, };
 
 export type Finding = { place: Place, code: string, severity: Severity, message: string, 
 /**
@@ -49,6 +51,8 @@ export type Fix = { title: string, edit: Edit,
  * The part of the new text that the author is to write over.
  */
 placeholder: string | null, };
+
+export type Inspection = { rooms: Array<string>, flags: Array<[string, boolean]>, counters: Array<[string, number]>, things: Array<[string, string]>, };
 
 export type Marks = { 
 /**
@@ -66,25 +70,61 @@ isCompletion: boolean,
  */
 damaged: Array<string>, };
 
-export type Outcome = { turn: Turn, written: { [key in string]: string }, hasLeft: boolean, };
+export type Origin = { 
+/**
+ * None for a reply of the game's own.
+ */
+row: Row | null, 
+/**
+ * Each line that was tried first, and the need that failed.
+ */
+heldBack: Array<[Row, string]>, };
 
-export type Passage = { tone: Tone, text: string, isDrawing: boolean, };
+export type Outcome = { turn: Turn, written: { [key in string]: string }, hasLeft: boolean, 
+/**
+ * The transcript, if the player has just asked for it.
+ */
+script: string | null, };
+
+export type Passage = { tone: Tone, text: string, isDrawing: boolean, source?: Origin, };
+
+export type Picture = { name: string, base64: string, };
 
 export type Place = { file: number, from: number, to: number, };
 
-export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "map": string | null } | { "preview": Preview | null };
+export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "script": string | null } | { "map": string | null } | { "preview": Preview | null };
 
-export type PlayerRequest = { "start": { edition: Edition, journal: Array<Step>, } } | { "step": Step } | { "map": null } | { "preview": string };
+export type PlayerRequest = { "start": { edition: Edition, journal: Array<Step>, 
+/**
+ * The author is playing.
+ */
+debug: boolean, } } | { "script": null } | { "step": Step } | { "map": null } | { "preview": string };
 
 export type Preview = { room: string | null, score: [number, number] | null, };
 
-export type Proof = { verdict: Verdict, traps: Traps | null, isSafe: boolean, hasEveryTrap: boolean, countsDrops: boolean, hasCarryLimit: boolean, 
+export type Proof = { verdict: Verdict, traps: Traps | null, isSafe: boolean, depth: Depth | null, 
+/**
+ * The clocks that are allowed to run out. The traps, and the safety, are apart from those.
+ */
+allowedClocks: Array<string>, countsDrops: boolean, hasCarryLimit: boolean, 
 /**
  * The id and the name of each room that ends the game.
  */
 endings: Array<[string, string | null]>, findings: Array<Finding>, };
 
+export type Retest = { name: string, 
+/**
+ * None if it passes.
+ */
+difference: string | null, 
+/**
+ * What it would be if the new answers were accepted. None if that would lose commands.
+ */
+now: string | null, commands: Array<string>, };
+
 export type Role = "rooms" | "table" | "objects" | "synonyms";
+
+export type Row = { file: number, line: number, };
 
 export type Sample = { about: string, edition: Edition, };
 
@@ -100,15 +140,19 @@ score: [number, number] | null,
 /**
  * The prompt, if it asks for something other than a command.
  */
-question: string | null, hasEnded: boolean, exits: Array<string>, things: Array<Thing>, taps: Taps, words: Array<string>, save: string, };
+question: string | null, hasEnded: boolean, exits: Array<string>, things: Array<Thing>, taps: Taps, words: Array<string>, save: string, 
+/**
+ * Only for an author.
+ */
+inspection: Inspection | null, };
 
 export type Severity = "warning" | "error";
 
 export type Step = { "type": { line: string, saves: { [key in string]: string }, } } | { "load": { name: string, text: string, } };
 
-export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "publish": string };
+export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "hover": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "test": Array<Retest> } | { "release": Array<Download> } | { "publish": string };
 
-export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": { drops: boolean, } } | { "draw": null } | { "solve": null } | { "publish": { player: string, } };
+export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": { drops: boolean, } } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
 
 export type Style = "comment" | "keyword" | "room" | "object" | "flag" | "counter" | "command" | "text" | "number" | "title" | "separator";
 

@@ -17,6 +17,7 @@ export const edition: v.GenericSchema<unknown, Edition> = v.object({
   goals: v.array(v.string()),
   seed: v.nullable(v.string()),
   forfeit: v.boolean(),
+  cover: v.optional(v.object({ name: v.string(), base64: v.string() })),
 });
 
 const step = v.union([

@@ -1,8 +1,8 @@
 // A game on a page: the field, the buttons and the transcript around one session.
 
 import { Stopped } from "../core";
-import { button, find, messageOf, worded } from "../dom";
-import type { Saves, Scene, Step } from "../protocol";
+import { button, download, fileName, find, messageOf, worded } from "../dom";
+import type { Origin, Saves, Scene, Step } from "../protocol";
 import { Chips } from "./chips";
 import { Field } from "./field";
 import { Log } from "./log";
@@ -19,11 +19,13 @@ export interface Host {
   /** The player did something. */
   played(): void;
   shown(scene: Scene): void;
+  /** Only for an author, who has clicked on a passage. */
+  trace?(origin: Origin, passage: HTMLElement): void;
 }
 
 export class GameView {
   readonly session: Session;
-  readonly log = new Log();
+  readonly log: Log;
   readonly field: Field;
   private readonly chips: Chips;
   private queue: Promise<void> = Promise.resolve();
@@ -32,7 +34,8 @@ export class GameView {
     module: WebAssembly.Module,
     private readonly host: Host,
   ) {
-    this.session = new Session(module);
+    this.session = new Session(module, Boolean(host.trace));
+    this.log = new Log(host.trace);
     this.field = new Field(
       (line) => this.inTurn(() => this.type(line)),
       () => this.chips.show(),
@@ -64,7 +67,7 @@ export class GameView {
   async take(step: Step): Promise<void> {
     await this.host.playing?.();
     this.log.listen();
-    const { turn, written, hasLeft } = await this.session.take(step);
+    const { turn, written, hasLeft, script } = await this.session.take(step);
     // The backup of a save has the longer name, and goes first in case storage runs out.
     for (const [name, save] of Object.entries(written).sort().reverse()) this.host.keep(name, save);
     this.host.played();
@@ -72,6 +75,19 @@ export class GameView {
     this.log.append(turn);
     this.log.ask(this.session.scene?.question);
     if (hasLeft) this.log.aside("", "You can close this page, or play on.");
+    if (!script) return;
+    const again = async (): Promise<void> => this.handOver(await this.session.script());
+    this.handOver(script);
+    this.log.aside(
+      "",
+      "It was downloaded, as far as here. ",
+      button("Download it again", "quiet", () => this.inTurn(again)),
+    );
+  }
+
+  handOver(script: string | null, say?: (sentence: string) => void): void {
+    const { scene } = this.session;
+    if (script && scene) download(`${fileName(scene.title)}.transcript`, script, say);
   }
 
   /** As if it were typed, so that UNDO takes it back. QUIT gets out of any question first. */

@@ -1,26 +1,35 @@
 // The transcript.
 
 import { element, find } from "../dom";
-import type { Passage, Turn } from "../protocol";
+import type { Origin, Passage, Turn } from "../protocol";
 
 /** How many turns are set again when a game is resumed. */
 export const TURNS_SHOWN = 200;
 
-function typeset({ tone, text, isDrawing }: Passage): HTMLElement {
+type Trace = (origin: Origin, passage: HTMLElement) => void;
+
+function typeset({ tone, text, isDrawing, source }: Passage, trace?: Trace): HTMLElement {
   const tag = tone === "title" ? "h1" : tone === "room-name" ? "h2" : "p";
   const set = element(tag, isDrawing ? `${tone} drawing` : tone, text);
   set.dir = isDrawing ? "ltr" : "auto";
+  if (source && trace) {
+    set.classList.add("traced");
+    // Selecting some of its text is no click.
+    set.onclick = () =>
+      (getSelection()?.containsNode(set, true) && !getSelection()?.isCollapsed) ||
+      trace(source, set);
+  }
   return set;
 }
 
-function typesetTurn({ prompt, step, passages }: Turn): HTMLElement {
+function typesetTurn({ prompt, step, passages }: Turn, trace?: Trace): HTMLElement {
   const turn = element("div", "turn");
   if (step && "type" in step) {
     const asked = element("span", "prompt", prompt ?? "");
     if (prompt === "> ") asked.setAttribute("aria-hidden", "true");
     turn.append(element("p", "typed", asked, element("bdi", "", step.type.line)));
   }
-  for (const passage of passages) turn.append(typeset(passage));
+  for (const passage of passages) turn.append(typeset(passage, trace));
   return turn;
 }
 
@@ -29,7 +38,7 @@ export class Log {
   private readonly scroller = find("#pages");
   private newest: HTMLElement | undefined;
 
-  constructor() {
+  constructor(private readonly trace?: Trace) {
     // A keyboard, a new row of buttons or a larger type must not hide the newest text.
     const watcher = new ResizeObserver(() => this.reveal());
     for (const part of [this.scroller, this.log]) watcher.observe(part);
@@ -38,7 +47,7 @@ export class Log {
   /** Nothing of this is read aloud: it has been heard before. */
   replace(turns: Turn[]): void {
     this.log.setAttribute("aria-live", "off");
-    const shown = turns.slice(-TURNS_SHOWN).map(typesetTurn);
+    const shown = turns.slice(-TURNS_SHOWN).map((turn) => typesetTurn(turn, this.trace));
     this.log.replaceChildren(...shown);
     this.newest = shown.at(-1);
     this.reveal();
@@ -52,7 +61,7 @@ export class Log {
   /** In one piece, so that it is read aloud once: all but the command, which the player knows. */
   append(turn: Turn): void {
     this.newest?.querySelector(".typed")?.removeAttribute("aria-hidden");
-    this.newest = typesetTurn(turn);
+    this.newest = typesetTurn(turn, this.trace);
     this.newest.querySelector(".typed")?.setAttribute("aria-hidden", "true");
     this.log.append(this.newest);
     this.reveal();

@@ -1,6 +1,6 @@
 // A map in a frame that scrolls and zooms.
 
-import { element, find, picture, worded } from "../dom";
+import { button, element, find, picture, worded } from "../dom";
 
 const ZOOM_STEP = 1.3;
 /** Below this the names cannot be read, so a large map is scrolled instead. */
@@ -10,6 +10,10 @@ const USUAL_TYPE = 18;
 
 export class MapView {
   private readonly frame = find("#map-view");
+  private readonly panel = find("#map");
+  private readonly filler = button("Full screen", "", () =>
+    this.fill(!this.panel.classList.contains("full")),
+  );
   private svg: SVGSVGElement | undefined;
   private source = "";
   /** Undefined until the reader chooses one. */
@@ -18,6 +22,8 @@ export class MapView {
   constructor() {
     find("#zoom-in").onclick = () => this.zoomBy(ZOOM_STEP);
     find("#zoom-out").onclick = () => this.zoomBy(1 / ZOOM_STEP);
+    find("#zoom").prepend(this.filler);
+    this.panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.fill(false));
     const watcher = new ResizeObserver(() => this.lay());
     // The field grows with the size of the type.
     for (const part of [this.frame, find("#entry")]) watcher.observe(part);
@@ -25,6 +31,11 @@ export class MapView {
 
   get rooms(): SVGGElement[] {
     return [...this.frame.querySelectorAll<SVGGElement>(".room")];
+  }
+
+  fill(isFull: boolean): void {
+    this.panel.classList.toggle("full", isFull);
+    this.filler.setAttribute("aria-pressed", String(isFull));
   }
 
   show(source: string): void {

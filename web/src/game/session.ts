@@ -14,7 +14,10 @@ export class Session {
   private edition: Edition | undefined;
   private readonly core: Core<"player">;
 
-  constructor(module: WebAssembly.Module) {
+  constructor(
+    module: WebAssembly.Module,
+    private readonly debug: boolean,
+  ) {
     this.core = new Core(module, "player");
   }
 
@@ -25,7 +28,7 @@ export class Session {
   }
 
   async start(edition: Edition, journal: Step[] = []): Promise<Scene> {
-    const { turns, scene } = await this.core.ask("start", { edition, journal });
+    const { turns, scene } = await this.core.ask("start", { edition, journal, debug: this.debug });
     [this.edition, this.turns, this.scene] = [edition, turns, scene];
     return scene;
   }
@@ -65,6 +68,11 @@ export class Session {
     return this.core.ask("preview", save);
   }
 
+  async script(): Promise<string | null> {
+    await this.revive();
+    return this.core.ask("script", null);
+  }
+
   async map(): Promise<string | null> {
     await this.revive();
     return this.core.ask("map", null);
@@ -77,6 +85,7 @@ export class Session {
 
   private async revive(): Promise<void> {
     if (this.core.isRunning || !this.edition) return;
-    await this.core.ask("start", { edition: this.edition, journal: stepsOf(this.turns) });
+    const { edition, debug } = this;
+    await this.core.ask("start", { edition, journal: stepsOf(this.turns), debug });
   }
 }

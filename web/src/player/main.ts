@@ -2,7 +2,7 @@
 
 import { stayAboveKeyboard } from "../appearance";
 import { compile } from "../core";
-import { button, find, messageOf, notify } from "../dom";
+import { find, messageOf, notify } from "../dom";
 import { MapView } from "../game/map-view";
 import { GameView } from "../game/game-view";
 import type { Edition } from "../protocol";
@@ -58,17 +58,10 @@ function offerMap(game: () => GameView): () => void {
       else view.explain("You have seen more than one map can hold.");
     });
   };
-  const fill = (isFull: boolean): void => {
-    panel.classList.toggle("full", isFull);
-    filler.setAttribute("aria-pressed", String(isFull));
-  };
-  const filler = button("Full screen", "", () => fill(!panel.classList.contains("full")));
-  find("#zoom").prepend(filler);
-  panel.addEventListener("keydown", ({ key }) => key === "Escape" && fill(false));
   find("#map-view").onclick = ({ target }) => {
     const name = (target as Element).closest(".room")?.querySelector("title")?.textContent;
     if (!name) return;
-    fill(false);
+    view.fill(false);
     game().field.submit(`go to ${name}`);
   };
   toggle.onclick = () => {
@@ -81,6 +74,11 @@ function offerMap(game: () => GameView): () => void {
 
 async function main(): Promise<void> {
   offerReadingChoices();
+  const cover = document.querySelector<HTMLElement>("#cover");
+  if (cover) {
+    find("#pages").prepend(cover);
+    cover.hidden = false;
+  }
   stayAboveKeyboard();
   let store: SaveStore | undefined;
   const played = (): void => {

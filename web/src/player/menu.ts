@@ -54,6 +54,8 @@ export function offerMenu(game: GameView, store: SaveStore): void {
     const { scene } = game.session;
     if (scene) download(`save-${fileName(scene.title)}.json`, scene.save, say);
   };
+  find("#script").onclick = () =>
+    game.inTurn(async () => game.handOver(await game.session.script(), say));
   find("#load").onclick = () => find("#upload").click();
   onChosen(find("#upload"), ([file]) => {
     if (!file) return;

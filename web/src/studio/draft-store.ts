@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { notify } from "../dom";
 import { edition } from "../schemas";
 import type { Edition } from "../protocol";
-import { attempt, PrefixedStorage } from "../storage";
+import { PrefixedStorage } from "../storage";
 
 const stored = v.object({
   id: v.string(),
@@ -17,9 +17,6 @@ const stored = v.object({
   touched: v.fallback(v.number(), 0),
 });
 export type Draft = v.InferOutput<typeof stored>;
-
-/** In the storage of one tab, so that each reloads into its own world. */
-const CURRENT = "advc/studio/current";
 
 const unique = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
@@ -47,20 +44,11 @@ export class DraftStore {
     return this.storage.read(id, stored);
   }
 
-  lastUsed(): Draft | undefined {
-    return this.read(attempt(() => sessionStorage.getItem(CURRENT)) ?? "") ?? this.all()[0];
-  }
-
-  use(draft: Draft): void {
-    attempt(() => sessionStorage.setItem(CURRENT, draft.id));
-  }
-
   /** If another tab wrote first, this becomes a draft of its own. */
   write(draft: Draft): void {
     const theirs = this.read(draft.id);
     if (theirs && theirs.revision !== draft.revision) {
       draft.id = unique();
-      this.use(draft);
       notify("Another tab changed this world too. Both versions are kept in the list of worlds.");
     }
     [draft.revision, draft.touched] = [unique(), Date.now()];

@@ -4,6 +4,7 @@ import { agrees, find, notify } from "../dom";
 import type { Edition } from "../protocol";
 import { DraftStore, newDraft, type Draft } from "./draft-store";
 import { withNewIdentity } from "./samples";
+import { keepWhereabouts, readWhereabouts, type Whereabouts } from "./whereabouts";
 import { Workspace } from "./workspace";
 
 /** The most milliseconds for which a change is only in the editor. */
@@ -20,18 +21,22 @@ export class Drafts {
   constructor(
     module: WebAssembly.Module,
     private readonly sample: Edition,
+    explain: (code: string) => void,
   ) {
     this.workspace = new Workspace(
       module,
       () => this.changed(),
       (title) => this.retitle(title),
+      explain,
     );
-    this.draft = this.store.lastUsed() ?? newDraft(withNewIdentity(sample));
-    this.open(this.draft);
+    const last = readWhereabouts();
+    const resumed = last && (last.sample ? newDraft(last.sample) : this.store.read(last.draft));
+    this.draft = resumed ?? this.store.all()[0] ?? newDraft(withNewIdentity(sample));
+    this.open(this.draft, resumed && last);
     this.list.onchange = () => this.open(this.store.read(this.list.value) ?? this.draft);
     this.store.watch((id) => this.changedElsewhere(id));
-    for (const leaving of ["pagehide", "blur"]) addEventListener(leaving, () => this.keep());
-    document.addEventListener("visibilitychange", () => this.keep());
+    for (const leaving of ["pagehide", "blur"]) addEventListener(leaving, () => this.leave());
+    document.addEventListener("visibilitychange", () => this.leave());
     addEventListener("beforeunload", (event) => {
       this.keep();
       const isAtRisk = this.store.isPrecarious && this.store.all().some((it) => !it.isOnDisk);
@@ -91,11 +96,17 @@ export class Drafts {
     if (id !== this.draft.id || !revision || wasDeleted) this.relist();
   }
 
-  private open(draft: Draft): void {
+  private leave(): void {
+    this.keep();
+    const [{ id, revision, edition }, { editor, game }] = [this.draft, this.workspace];
+    const sample = revision ? undefined : edition;
+    keepWhereabouts({ draft: id, sample, cursor: editor.cursor(), bookmark: game.bookmark });
+  }
+
+  private open(draft: Draft, last?: Whereabouts): void {
     this.keep();
     this.draft = draft;
-    this.store.use(draft);
-    this.workspace.open(draft.edition, false);
+    this.workspace.open(draft.edition, false, last);
     this.relist();
   }
 

@@ -9,7 +9,7 @@ import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { highlightActiveLine, highlightSpecialChars } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
 import { button, element, find, notify, worded } from "../dom";
-import type { Cursor, Edit, Finding, Fix, Place, Styled, WorldFile } from "../protocol";
+import type { Cursor, Edit, Finding, Fix, Place, Row, Styled, WorldFile } from "../protocol";
 import { filesToFollow, following, linkedHistory, linking } from "./linked-edits";
 
 const setStyles = StateEffect.define<DecorationSet>();
@@ -52,8 +52,14 @@ export class Editor {
     return { file: this.shown, at };
   }
 
-  open(files: WorldFile[], keepsPlace = false): void {
-    const place = keepsPlace ? this.cursor() : { file: 0, at: 0 };
+  /** The place and the text of a row, or of the last one if the file has shrunk since. */
+  row({ file, line }: Row): [Place, string] {
+    const { doc } = this.state(file);
+    const { from, to, text } = doc.line(Math.min(line + 1, doc.lines));
+    return [{ file, from, to }, text];
+  }
+
+  open(files: WorldFile[], place: Cursor = { file: 0, at: 0 }): void {
     this.version += 1;
     [this.files, this.scrolls] = [files, []];
     this.states = files.map((file) => this.stateOf(file));

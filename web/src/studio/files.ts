@@ -2,7 +2,7 @@
 
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { attempt } from "../storage";
-import { download, fileName } from "../dom";
+import { download } from "../dom";
 import type { Download, Upload } from "../protocol";
 
 export interface Chosen {
@@ -12,9 +12,12 @@ export interface Chosen {
 
 /** Of all the text that is opened at once. A browser stores about a third of this. */
 const MOST_BYTES = 16 << 20;
+/** Pictures past this are passed over, since a folder may hold many besides its cover. */
+const MOST_PICTURE_BYTES = 8 << 20;
 const MOST_ENTRIES = 20_000;
 
 const mayBeWorld = (path: string): boolean => /\.(txt|dat|transcript)$/i.test(path);
+const mayBeCover = (path: string): boolean => /\.(png|jpe?g)$/i.test(path);
 const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
 /** A Mac writes names in UTF-8 without saying so, and they are then read as Latin-1. */
@@ -31,21 +34,27 @@ export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
     if ((total += size) <= MOST_BYTES) return true;
     throw new Error(`The studio opens at most ${MOST_BYTES >> 20} MB at once.`);
   };
+  let pictures = 0;
+  const wants = (path: string, size: number): boolean => {
+    if (!mayBeCover(path)) return (mayBeWorld(path) || isZip(path)) && admit(size);
+    const fits = pictures + size <= MOST_PICTURE_BYTES;
+    if (fits) pictures += size;
+    return fits;
+  };
   const add = (path: string, bytes: Uint8Array): void => {
     const folders = path.normalize().split(/[/\\]/);
     const name = folders.pop() ?? "";
     uploads.push({ folder: folders.join("/"), name, bytes: Array.from(bytes) });
   };
   for (const { path, file } of chosen) {
-    if (chosen.length > 1 && !mayBeWorld(path) && !isZip(path)) continue;
-    admit(file.size);
+    if (!(chosen.length > 1 ? wants(path, file.size) : admit(file.size))) continue;
     const bytes = new Uint8Array(await file.arrayBuffer());
     if (!isZip(path)) {
       add(path, bytes);
       continue;
     }
     const inside = unzipSync(bytes, {
-      filter: (it) => mayBeWorld(it.name) && admit(it.originalSize),
+      filter: (it) => !isZip(it.name) && wants(it.name, it.originalSize),
     });
     for (const [name, it] of Object.entries(inside))
       add(`${path.slice(0, -4)}/${nameInZip(name)}`, it);
@@ -99,8 +108,7 @@ export function picked(files: File[]): Chosen[] {
   return files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-export function downloadFiles(files: Download[], title: string): void {
-  const name = fileName(title);
-  const entries = files.map(({ path, bytes }) => [`${name}/${path}`, Uint8Array.from(bytes)]);
+export function downloadZip(name: string, files: Download[], folder: string): void {
+  const entries = files.map(({ path, bytes }) => [folder + path, Uint8Array.from(bytes)]);
   download(`${name}.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
 }

@@ -4,35 +4,53 @@ import { button, element, find, messageOf, worded } from "../dom";
 import { GameView } from "../game/game-view";
 import { typed } from "../game/session";
 import type { Bookmark } from "../schemas";
-import type { Edition, Finding, Scene } from "../protocol";
+import type { Edition, Finding, Origin, Place, Row, Scene } from "../protocol";
+import { StatePane } from "./state-pane";
 
 /** The last commands of a route are typed one by one, this many milliseconds apart. */
 const COMMANDS_ACTED = 8;
 const BEAT = 220;
 
+export interface GameHost {
+  shown(scene: Scene): void;
+  row(row: Row): [Place, string];
+  reveal(place: Place): void;
+  /** Resolves to the name that it is kept under. */
+  keep(transcript: string): Promise<string>;
+}
+
 export class GamePane {
   private readonly game: GameView;
   private edition: Edition | undefined;
   /** Only play moves it, so a world that is broken for a keystroke does not lose it. */
-  private bookmark: Bookmark | undefined;
+  bookmark: Bookmark | undefined;
   /** Counts requests, so that a route stops when something else is asked for. */
   private act = 0;
 
-  constructor(module: WebAssembly.Module, shown: (scene: Scene) => void) {
+  constructor(
+    module: WebAssembly.Module,
+    private readonly host: GameHost,
+  ) {
+    const state = new StatePane((line) => this.game.inTurn(() => this.game.type(line)));
     const saves = new Map<string, string>();
     this.game = new GameView(module, {
       saves: () => Object.fromEntries(saves),
       keep: (name, save) => saves.set(name, save),
       played: () => (this.bookmark = this.game.session.bookmark),
-      shown,
+      shown: (scene) => (state.show(scene), host.shown(scene)),
+      trace: (origin, passage) => this.trace(origin, passage),
     });
+    find("#keep").onclick = () => this.game.inTurn(() => this.keep());
     find("#restart").onclick = () => this.perform([], () => this.game.field.focus());
   }
 
   forget(): void {
     [this.bookmark, this.edition] = [undefined, undefined];
     this.act += 1;
-    this.game.inTurn(async () => this.game.clear());
+    this.game.inTurn(async () => {
+      this.game.clear();
+      find("#inspection").replaceChildren();
+    });
   }
 
   follow(edition: Edition): void {
@@ -70,7 +88,34 @@ export class GamePane {
     this.perform(commands, () => this.game.log.aside("good", `That wins, in ${length}.`));
   }
 
-  private perform(commands: string[], finish: () => void): void {
+  private async keep(): Promise<void> {
+    const { log, session } = this.game;
+    const script = await session.script();
+    // A game that an edit has put back by its save no longer follows from its commands.
+    if (!script || session.turns.some(({ step }) => step && "load" in step)) {
+      return log.aside("fault", "This game was not reached by play alone. Restart, and play it.");
+    }
+    const name = await this.host.keep(script);
+    log.aside("good", `Kept as ${name}. It is played again after each edit, below the proof.`);
+  }
+
+  /** Goes to the line that gave a passage, and lists those that were tried before it. */
+  private trace({ row, heldBack }: Origin, passage: HTMLElement): void {
+    const link = (row: Row, why: string): HTMLElement => {
+      const [place, text] = this.host.row(row);
+      const made = button(`Line ${row.line + 1} ${why}: `, "quiet", () => this.host.reveal(place));
+      made.append(element("code", "", text.replace(/\s*".*/, "")));
+      return made;
+    };
+    const tried = heldBack.map(([row, need]) => link(row, `needs ${need}`));
+    const answer = row ? link(row, "answered") : "No line answered, so the game itself did.";
+    document.querySelector("#log .why")?.remove();
+    passage.after(element("div", "why", ...tried, answer));
+    const first = row ?? heldBack[0]?.[0];
+    if (first) this.host.reveal(this.host.row(first)[0]);
+  }
+
+  perform(commands: string[], finish: () => void = () => undefined): void {
     const act = (this.act += 1);
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const skipped = isStill ? commands.length : Math.max(0, commands.length - COMMANDS_ACTED);

@@ -29,7 +29,7 @@ export class Language {
     });
     return [
       autocompletion({ override: [(context) => this.complete(context)], icons: false }),
-      hoverTooltip((_, at) => this.describe(at)),
+      hoverTooltip((_, at, side) => this.describe(side < 0 ? at - 1 : at)),
       keymap.of([
         { key: "Tab", run: acceptCompletion },
         binding("F2", () => this.rename()),
@@ -92,7 +92,7 @@ export class Language {
   }
 
   private async describe(at: number): Promise<Tooltip | null> {
-    const named = await this.whileCurrent(() => this.core.ask("describe", this.editor.cursor(at)));
+    const named = await this.whileCurrent(() => this.core.ask("hover", this.editor.cursor(at)));
     if (!named) return null;
     const dom = element("div", "description-tip", ...worded(named.text));
     return { pos: named.place.from, end: named.place.to, create: () => ({ dom }) };

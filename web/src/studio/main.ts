@@ -5,8 +5,11 @@ import { compile, Core } from "../core";
 import { download, fileName, find, messageOf, notify, onChosen, retract } from "../dom";
 import type { Sample } from "../protocol";
 import { Drafts } from "./drafts";
-import { downloadFiles, dropped, picked, uploadsOf, type Chosen } from "./files";
+import { downloadZip, dropped, picked, uploadsOf, type Chosen } from "./files";
+import { Manual } from "./manual";
 import { offerSamples } from "./samples";
+import { offerTour } from "./tour";
+import { showPane } from "./workspace";
 
 /** What went wrong is said until the same thing is tried again. */
 async function reporting(topic: string, act: () => unknown): Promise<void> {
@@ -18,23 +21,29 @@ async function reporting(topic: string, act: () => unknown): Promise<void> {
   }
 }
 
-function offerOpening(drafts: Drafts): void {
-  const open = (choose: () => Promise<Chosen[]>): Promise<void> =>
-    reporting("open", async () => {
-      const uploads = await uploadsOf(await choose());
-      const { language, edition: current } = drafts.workspace;
-      const { editions, isCompletion, damaged } = await language.core.ask("open", {
-        uploads,
-        current,
-      });
-      if (isCompletion && editions[0]) drafts.complete(editions[0]);
-      else drafts.add(editions);
-      if (editions.length > 1) notify(`${editions.length} worlds were added to your list.`);
-      if (damaged.length === 0) return;
-      notify(
-        `Some bytes of ${damaged.join(", ")} are not text, and show as �. Save as UTF-8 and open again.`,
-      );
+function openChosen(drafts: Drafts, choose: () => Promise<Chosen[]>): Promise<void> {
+  return reporting("open", async () => {
+    const uploads = await uploadsOf(await choose());
+    const { language, edition: current } = drafts.workspace;
+    const { editions, isCompletion, damaged } = await language.core.ask("open", {
+      uploads,
+      current,
     });
+    if (isCompletion && editions[0]) drafts.complete(editions[0]);
+    else drafts.add(editions);
+    if (editions.length > 1) notify(`${editions.length} worlds were added to your list.`);
+    if (isCompletion && editions[0]?.cover?.base64 !== current.cover?.base64) {
+      notify("That is now the cover, which the published page shows.", "open");
+    }
+    if (damaged.length === 0) return;
+    notify(
+      `Some bytes of ${damaged.join(", ")} are not text, and show as �. Save as UTF-8 and open again.`,
+    );
+  });
+}
+
+function offerOpening(drafts: Drafts): void {
+  const open = (choose: () => Promise<Chosen[]>): Promise<void> => openChosen(drafts, choose);
   for (const kind of ["", "-folder"]) {
     find(`#open${kind}`).onclick = () => find(`#upload${kind}`).click();
     onChosen(find(`#upload${kind}`), (files) => open(async () => picked(files)));
@@ -52,15 +61,14 @@ function offerOpening(drafts: Drafts): void {
     addEventListener(type, intercept, true);
 }
 
-async function publish({ workspace, title }: Drafts): Promise<void> {
+async function publish({ workspace, title }: Drafts, kind: "publish" | "release"): Promise<void> {
   const player: string = JSON.parse(find("#player").textContent);
-  const control = find<HTMLButtonElement>("#publish");
+  const control = find<HTMLButtonElement>(`#${kind}`);
   control.disabled = true;
   try {
-    download(
-      `${fileName(title)}.html`,
-      await workspace.askOnce((core) => core.ask("publish", { player })),
-    );
+    const made = await workspace.askOnce((core) => core.ask(kind, { player }));
+    if (typeof made === "string") download(`${fileName(title)}.html`, made);
+    else downloadZip(`${fileName(title)}-release`, made, "");
   } finally {
     control.disabled = false;
   }
@@ -73,19 +81,24 @@ async function main(): Promise<void> {
   const librarian = new Core(module, "studio");
   const samples = await librarian.ask("samples", null);
   librarian.stop();
-  const drafts = new Drafts(module, (samples[0] as Sample).edition);
+  const manual = new Manual((files) => openChosen(drafts, async () => files));
+  const explain = (code: string): void => manual.show(`diagnostics.md#${code}-`);
+  const drafts: Drafts = new Drafts(module, (samples[0] as Sample).edition, explain);
+  offerTour(showPane);
   offerSamples(samples, (edition) => drafts.begin(edition));
   offerOpening(drafts);
   const save = async (): Promise<void> => {
     const { language, editor, edition } = drafts.workspace;
     const { version } = editor;
-    downloadFiles(await language.core.ask("download", edition), drafts.title);
+    const name = fileName(drafts.title);
+    downloadZip(name, await language.core.ask("download", edition), `${name}/`);
     if (version === editor.version) drafts.downloaded();
   };
   const actions: Record<string, () => unknown> = {
     "#discard": () => drafts.discard(),
     "#download": save,
-    "#publish": () => publish(drafts),
+    "#publish": () => publish(drafts, "publish"),
+    "#release": () => publish(drafts, "release"),
     "#format": () => drafts.workspace.language.format(),
     "#rename": () => drafts.workspace.language.rename(),
   };

@@ -14,7 +14,9 @@ export class MapPane {
       const place = this.places.get(
         (target as Element).closest<SVGElement>(".room")?.dataset.id ?? "",
       );
-      if (place) reveal(place);
+      if (!place) return;
+      this.view.fill(false);
+      reveal(place);
     };
   }
 

@@ -8,6 +8,7 @@ export interface ProofActions {
   fix(fix: Fix): void;
   enact(finding: Finding): void;
   watchWin(): void;
+  explain(code: string): void;
   chooseGoal(room: string): void;
 }
 
@@ -25,9 +26,13 @@ function headline(proof: Proof): [tone: string, words: string] {
   if (proof.verdict === "unwinnable") return ["error", "It cannot be won"];
   if (proof.verdict === "undecided") return [tone, toMend || "Undecided: too much to search"];
   if (proof.verdict === "no-goal") return toMend ? [tone, toMend] : ["", "No goal yet"];
-  if (proof.isSafe) return ["good", "Winnable, and nobody can get stuck"];
+  const clocks = proof.allowedClocks.join(" or ");
+  const unless = clocks && ` unless ${clocks} runs out`;
+  if (proof.isSafe) return ["good", `Winnable, and nobody can get stuck${unless}`];
   if (proof.traps === "found") return [tone, "Winnable, but a player can get stuck"];
-  if (proof.traps === "undecided") return [tone, "Winnable, but traps are undecided"];
+  if (proof.depth === "thorough")
+    return [errors > 0 ? tone : "", `Winnable, and a thorough hunt found no trap${unless}`];
+  if (proof.depth === "slight") return [tone, "Winnable, but hardly searched for traps"];
   return [tone, toMend ? `Winnable, with ${toMend}` : "Winnable"];
 }
 
@@ -72,8 +77,15 @@ export class ProofPane {
       if (proof.traps === "found" && !proof.findings.some((it) => it.code === "trap")) {
         remark("Its traps are allowed by a comment, or follow from a fault below.");
       }
-      if (proof.traps === "found" && !proof.hasEveryTrap) remark("Further traps are undecided.");
-      if (proof.isSafe) remark("From wherever play can lead, the game can still be won.");
+      if (proof.depth !== "complete") {
+        remark(
+          proof.traps === "found"
+            ? "Further traps are undecided."
+            : "That is no proof: see what is in doubt, below.",
+        );
+      }
+      if (proof.isSafe && proof.allowedClocks.length === 0)
+        remark("From wherever play can lead, the game can still be won.");
       if (proof.isSafe && !proof.countsDrops) {
         remark(
           `Dropping things is ${proof.hasCarryLimit ? "counted only with full hands" : "not counted"}.`,
@@ -119,13 +131,11 @@ export class ProofPane {
       this.actions.reveal(place);
       if (commands) this.actions.enact(finding);
     };
-    for (const fix of fixes) {
-      const control = button(
-        fix.title.replaceAll("`", ""),
-        "",
-        () => this.isStale || this.actions.fix(fix),
-      );
-      // The card would select the place where the fault was, which is other text by then.
+    const mend = (fix: Fix): HTMLElement =>
+      button(fix.title.replaceAll("`", ""), "", () => this.isStale || this.actions.fix(fix));
+    const explain = button("Explain", "quiet", () => this.actions.explain(code));
+    for (const control of [...fixes.map(mend), explain]) {
+      // The card would select the place where the fault was, which may be other text by then.
       control.addEventListener("click", (event) => event.stopPropagation());
       card.append(control);
     }
