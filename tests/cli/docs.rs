@@ -48,9 +48,9 @@ fn the_tutorial_does_what_it_says() {
 #[test]
 fn the_recipes_play_as_shown_and_have_no_findings() {
     let (folder, commands) = follow("docs/recipes.md");
-    assert_eq!(commands, 8);
+    assert_eq!(commands, 12);
     let report = folder.run("check . --deny warnings").ok();
-    assert_says(&report, "8 worlds: 8 clean");
+    assert_says(&report, "12 worlds: 12 clean");
     assert!(!report.contains("undecided") && !report.contains("no goal"), "{report}");
 }
 
