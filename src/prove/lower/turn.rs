@@ -76,6 +76,21 @@ impl Model {
         }
     }
 
+    /// Carries it out, keeping the count of what is carried true. Returns the new value.
+    #[inline]
+    pub(crate) fn assign(&self, state: &mut [u64], assign: Assign) -> u32 {
+        let (var, new) = (assign.var(), self.assigned(state, assign));
+        let (old, carried) = (self.get(state, var), self.get(state, Var::CARRIED));
+        self.put(state, var, new);
+        if let Some(Name::Object(_)) = self[var].name {
+            let [gained, lost] = [new, old].map(|place| u32::from(place == self.held));
+            self.put(state, Var::CARRIED, (carried + gained).wrapping_sub(lost));
+        } else if self[var].is_worn {
+            self.put(state, Var::CARRIED, (carried + old).wrapping_sub(new));
+        }
+        new
+    }
+
     /// Puts the moves that are open in `state` into `open`.
     pub(crate) fn open_moves(
         &self,
@@ -192,21 +207,9 @@ impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
         self.tests += rule.assigns.len();
         (self.note)(rule, rule.mark);
         for &assign in &rule.assigns {
-            let var = assign.var();
-            let (old, variable) = (model.get(self.state, var), &model[var]);
-            let new = model.assigned(self.state, assign);
-            model.put(self.state, var, new);
-            if let Some(Name::Object(object)) = variable.name {
-                let carried = model.get(self.state, Var::CARRIED) + u32::from(new == model.held);
-                model.put(
-                    self.state,
-                    Var::CARRIED,
-                    carried.wrapping_sub(u32::from(old == model.held)),
-                );
-                (self.note)(rule, (new == model.held).then_some(Mark::Held(object)));
-            } else if variable.is_worn {
-                let carried = model.get(self.state, Var::CARRIED) + old;
-                model.put(self.state, Var::CARRIED, carried.wrapping_sub(new));
+            let is_in_hand = model.assign(self.state, assign) == model.held;
+            if let Some(Name::Object(object)) = model[assign.var()].name {
+                (self.note)(rule, is_in_hand.then_some(Mark::Held(object)));
             }
         }
         match rule.exit {

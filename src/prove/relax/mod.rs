@@ -26,6 +26,7 @@ use crate::world::{LineId, RoomId, dense_id};
 pub(super) use flow::Flow;
 
 pub(super) use plan::RelaxedPlan;
+pub(super) use values::{Bits, Reader, Values};
 
 dense_id!(Node);
 

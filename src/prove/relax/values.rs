@@ -5,10 +5,10 @@
 
 use crate::prove::lower::{Assign, Model, Test, Var};
 
-pub(super) type Bits = u128;
+pub(in crate::prove) type Bits = u128;
 
 #[derive(Clone)]
-pub(super) struct Values(Vec<Bits>);
+pub(in crate::prove) struct Values(Vec<Bits>);
 
 impl std::ops::Index<Var> for Values {
     type Output = Bits;
@@ -30,7 +30,7 @@ fn span(low: u32, high: u32) -> Bits {
 
 impl Values {
     /// Adds the states of `other`, and returns whether any was new.
-    pub(super) fn join(&mut self, other: &Self) -> bool {
+    pub(in crate::prove) fn join(&mut self, other: &Self) -> bool {
         let mut news = 0;
         for (own, added) in self.0.iter_mut().zip(&other.0) {
             news |= added & !*own;
@@ -42,17 +42,17 @@ impl Values {
 
 /// Reads tests and assignments on [`Values`].
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'m>(pub(super) &'m Model);
+pub(in crate::prove) struct Reader<'m>(pub(in crate::prove) &'m Model);
 
 impl Reader<'_> {
-    pub(super) fn single(self, state: &[u64]) -> Values {
+    pub(in crate::prove) fn single(self, state: &[u64]) -> Values {
         let mut values = Values(vec![0; self.0.variables.len()]);
         self.0.live().for_each(|var| values[var] = self.bit(var, self.0.get(state, var)));
         values
     }
 
     /// Whether each value has a bit of its own. The player and the objects share one scale.
-    pub(super) fn is_exact(self, var: Var) -> bool {
+    pub(in crate::prove) fn is_exact(self, var: Var) -> bool {
         if var == Var::PLAYER {
             self.0.held + 2 <= Bits::BITS
         } else {
@@ -71,11 +71,11 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn bit(self, var: Var, value: u32) -> Bits {
+    pub(in crate::prove) fn bit(self, var: Var, value: u32) -> Bits {
         1 << self.position(var, value)
     }
 
-    pub(super) fn between(self, var: Var, low: u32, high: u32) -> Bits {
+    pub(in crate::prove) fn between(self, var: Var, low: u32, high: u32) -> Bits {
         span(self.position(var, low), self.position(var, high))
     }
 
@@ -90,7 +90,7 @@ impl Reader<'_> {
     }
 
     /// Whether the test may come out as `wanted`.
-    pub(super) fn may(self, test: &Test, wanted: bool, values: &Values) -> bool {
+    pub(in crate::prove) fn may(self, test: &Test, wanted: bool, values: &Values) -> bool {
         match *test {
             Test::Within { var: Var::CARRIED, .. } => true,
             Test::Within { var, low, high, holds } => {
@@ -114,12 +114,17 @@ impl Reader<'_> {
 
     fn rooms(self, among: &Test, wanted: bool) -> Bits {
         let Test::Among(rooms) = among else { return Bits::MAX };
+        if self.is_exact(Var::PLAYER) {
+            let blocks = rooms.as_slice().iter().rev();
+            let inside = blocks.fold(0, |bits: Bits, &block| bits << usize::BITS | block as Bits);
+            return if wanted { inside } else { !inside };
+        }
         let fitting = (0..self.0.held).filter(|&room| rooms[room as usize] == wanted);
         fitting.fold(0, |bits, room| bits | self.bit(Var::PLAYER, room))
     }
 
     /// Leaves out states in which the test is not as `wanted`. Returns whether any may be left.
-    pub(super) fn narrow(self, test: &Test, wanted: bool, values: &mut Values) -> bool {
+    pub(in crate::prove) fn narrow(self, test: &Test, wanted: bool, values: &mut Values) -> bool {
         let keep = |values: &mut Values, var: Var, bits: Bits| {
             values[var] &= bits;
             values[var] != 0
@@ -153,7 +158,7 @@ impl Reader<'_> {
     }
 
     /// Unless it `counts` single steps, a counter goes at once as far as it ever could.
-    pub(super) fn assign(self, assign: Assign, counts: bool, values: &mut Values) {
+    pub(in crate::prove) fn assign(self, assign: Assign, counts: bool, values: &mut Values) {
         values[assign.var()] = match assign {
             Assign::Set(var, value) => self.bit(var, value),
             Assign::Copy(_, from) => values[from],
@@ -163,7 +168,10 @@ impl Reader<'_> {
                 let shifted = |position: u32| position.saturating_add_signed(step).min(last);
                 let (low, high) = (shifted(old.trailing_zeros()), shifted(old.ilog2()));
                 match amount {
-                    _ if counts && self.is_exact(var) => span(low, high),
+                    _ if counts && self.is_exact(var) => {
+                        let values = (0..=last).filter(|value| old >> value & 1 == 1);
+                        values.fold(0, |bits, value| bits | 1 << shifted(value))
+                    }
                     0.. => span(low, last),
                     _ => span(0, high),
                 }

@@ -1,0 +1,345 @@
+//! What is true at every prompt, whichever of some moves are made. Each is proved before it is kept.
+
+use itertools::Itertools;
+
+use super::bounds::{AS_IT_IS, Bounds, Partition};
+use super::cube::{self, Cube, Literal, bit, singles};
+use super::sums::{self, Sum};
+use crate::prove::lower::{Model, Move, Var};
+use crate::prove::relax::{Bits, Reader, Values};
+use crate::prove::{Budget, Unsettled};
+
+/// A counter with more values is not followed value by value.
+const MOST_CLASSES: u32 = 16;
+/// Nor are more facts than this followed together.
+const MOST_FACTS: usize = 9;
+
+struct Implication {
+    given: Cube,
+    then: Cube,
+}
+
+pub(super) struct Invariants<'a> {
+    model: &'a Model,
+    moves: Vec<&'a Move>,
+    /// The values that each variable has at some prompt, and perhaps more.
+    pub(super) domain: Values,
+    implications: Vec<Implication>,
+    sums: Vec<Sum>,
+}
+
+impl<'a> Invariants<'a> {
+    pub(super) fn new(
+        model: &'a Model,
+        moves: Vec<&'a Move>,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsettled> {
+        let (domain, start) = (cube::everything(model), Reader(model).single(&model.start()));
+        let mut it = Self { model, moves, domain, implications: Vec::new(), sums: Vec::new() };
+        let carried =
+            it.domain[Var::CARRIED] & Bits::MAX >> 127u32.saturating_sub(sums::most_carried(model));
+        let whole = Bounds::new((model, &it.moves), &start, &[], AS_IT_IS, budget)?
+            .at_prompts()
+            .next()
+            .cloned();
+        it.domain = whole.unwrap_or(start);
+        it.domain[Var::CARRIED] = carried;
+        for var in model.live().filter(|&var| var != Var::CARRIED) {
+            let classes = it.classes(var);
+            if classes.len() > 1 {
+                it.learn(
+                    &[(var, classes.clone())],
+                    classes.into_iter().map(|it| vec![(var, it)]),
+                    budget,
+                )?;
+            }
+        }
+        it.sums.extend(model[Var::CARRIED].is_live.then(|| Sum::of_carried(model)));
+        for tally in &model.tallies {
+            let sign = if tally.rises { 1 } else { -1 };
+            let awards = tally.awards.iter().unique_by(|it| it.fact.0);
+            let terms = awards.map(|it| ((it.fact.0, bit(it.fact.1)), sign * i64::from(it.points)));
+            let sum = Sum::new(model, tally.counter, terms.collect());
+            if it.sums.iter().all(|known| known.counter != sum.counter)
+                && it.is_kept(&sum, budget)?
+            {
+                it.sums.push(sum);
+            }
+        }
+        Ok(it)
+    }
+
+    pub(super) fn tallies(&self) -> impl Iterator<Item = &Sum> {
+        self.sums.iter().filter(|sum| sum.counter != Var::CARRIED)
+    }
+
+    /// For an object, the floors count as one.
+    fn classes(&self, var: Var) -> Vec<Bits> {
+        let (values, floors) = (self.domain[var], self.domain[Var::PLAYER]);
+
+        match self.model[var].places {
+            _ if var == Var::PLAYER => singles(values).collect(),
+            Some(_) if (values & floors).count_ones() > MOST_CLASSES / 2 => {
+                singles(values & !floors).chain([values & floors]).collect()
+            }
+            _ if values.count_ones() <= MOST_CLASSES => singles(values).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Bounds play by a partition, and keeps what that says of each of these parts.
+    fn learn(
+        &mut self,
+        partition: &Partition,
+        parts: impl IntoIterator<Item = Cube>,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let (model, all) = (self.model, cube::everything(self.model));
+        // Within a turn a variable may have values that it never has at a prompt.
+        let completed = |(var, classes): &(Var, Vec<Bits>)| {
+            let rest = all[*var] & !classes.iter().sum::<Bits>();
+            (*var, classes.iter().copied().chain((rest != 0).then_some(rest)).collect())
+        };
+        let (partition, start) =
+            (partition.iter().map(completed).collect_vec(), Reader(model).single(&model.start()));
+        let narrow = |values: &mut Values, budget: &mut Budget| {
+            values[Var::CARRIED] = self.domain[Var::CARRIED];
+            if partition.len() > 1 { self.narrow(values, budget) } else { Ok(true) }
+        };
+        let bounds = Bounds::new((model, &self.moves), &start, &partition, &narrow, budget)?;
+        let implication = |mut given: Cube| {
+            let meeting = |given: &[Literal]| {
+                bounds.at_prompts().find(|it| given.iter().all(|&(var, bits)| it[var] & bits != 0))
+            };
+            let part = meeting(&given);
+            // If there is no such part, fewer facts may be enough to say so.
+            for fact in given.clone().into_iter().filter(|_| part.is_none()) {
+                let others = given.iter().copied().filter(|&it| it != fact).collect_vec();
+                given = if meeting(&others).is_none() { others } else { given };
+            }
+            let mut then =
+                part.map_or(vec![(Var::PLAYER, 0)], |it| cube::literals(model, it, &self.domain));
+            then.retain(|it| it.0 != Var::CARRIED && !given.contains(it));
+            (!then.is_empty()).then_some(Implication { given, then })
+        };
+        let learnt = parts.into_iter().filter_map(implication).collect_vec();
+        self.implications.extend(learnt);
+        Ok(())
+    }
+
+    fn is_kept(&self, sum: &Sum, budget: &mut Budget) -> Result<bool, Unsettled> {
+        let (model, all) = (self.model, cube::everything(self.model));
+        let commands = self.moves.iter().map(|each| (each.room, &each.rule, true));
+        for (room, rule, is_at_a_prompt) in
+            commands.chain(model.automatic().map(|it| (it.0, it.1, false)))
+        {
+            let is_its_own =
+                |var: Var| var == sum.counter || sum.terms.iter().any(|it| it.0.0 == var);
+            if !rule.assigns.iter().any(|it| is_its_own(it.var())) {
+                continue;
+            }
+            let mut before = if is_at_a_prompt { self.domain.clone() } else { all.clone() };
+            before[Var::PLAYER] &= room.map_or(Bits::MAX, |room| bit(room.index() as u32));
+            let may_fire = before[Var::PLAYER] != 0
+                && Reader(model).narrow(&rule.test, true, &mut before)
+                && (!is_at_a_prompt || self.narrow(&mut before, budget)?);
+            if may_fire && !sum.is_kept_by(model, rule, &before) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Leaves out values that would break an invariant. Returns whether any state may be left.
+    pub(super) fn narrow(
+        &self,
+        values: &mut Values,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let mut is_news = true;
+        while std::mem::take(&mut is_news) {
+            let mut work = self.implications.len();
+            for Implication { given, then } in &self.implications {
+                if given.iter().any(|&(var, bits)| values[var] & bits == 0) {
+                    continue;
+                }
+                let Ok(open) = given.iter().filter(|it| values[it.0] & !it.1 != 0).at_most_one()
+                else {
+                    continue;
+                };
+                work += then.len();
+                match (open, then.iter().any(|&(var, bits)| values[var] & bits == 0)) {
+                    (None, true) => return Ok(false),
+                    (Some(&(var, bits)), true) => {
+                        (values[var], is_news) = (values[var] & !bits, true)
+                    }
+                    (None, false) => {
+                        for &(var, bits) in then {
+                            is_news |= values[var] & !bits != 0;
+                            values[var] &= bits;
+                        }
+                    }
+                    (Some(_), false) => {}
+                }
+            }
+            budget.spend(1 + work / 16)?;
+            for sum in &self.sums {
+                let Some(is_narrower) = sum.narrow(values) else { return Ok(false) };
+                is_news |= is_narrower;
+            }
+        }
+        Ok(true)
+    }
+
+    /// A state among `values` that breaks no invariant, and is as `like` that one as comes easily.
+    /// None proves that there is none.
+    pub(super) fn example(
+        &self,
+        values: &mut Values,
+        like: &[u64],
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<u64>>, Unsettled> {
+        if !self.narrow(values, budget)? {
+            return Ok(None);
+        }
+        let (model, mut state) = (self.model, like.to_vec());
+        for var in model.live().filter(|&var| values[var] & bit(model.get(like, var)) == 0) {
+            model.put(&mut state, var, values[var].trailing_zeros());
+        }
+        budget.spend(4 + self.implications.len() / 2)?;
+        let Some((var, bits)) = self.doubt(values, &mut state) else { return Ok(Some(state)) };
+        for side in [bits, !bits] {
+            let mut half = values.clone();
+            half[var] &= side;
+            if let Some(state) = self.example(&mut half, like, budget)? {
+                return Ok(Some(state));
+            }
+        }
+        Ok(None)
+    }
+
+    /// If the state breaks an invariant, a literal of that one which `values` leaves open.
+    fn doubt(&self, values: &Values, state: &mut [u64]) -> Option<Literal> {
+        let model = self.model;
+        for sum in &self.sums {
+            let value = sum.value_in(model, state);
+            if (0..128).contains(&value) && values[sum.counter] & bit(value as u32) != 0 {
+                model.put(state, sum.counter, value as u32);
+                continue;
+            }
+            let is_low = value < i64::from(values[sum.counter].ilog2());
+            let wanted = |((var, bits), weight): (Literal, i64)| {
+                (var, if is_low == (weight > 0) { bits } else { !bits })
+            };
+            let open = sum.open_terms(values).map(wanted);
+            return open.find_or_first(|&it| !cube::holds(model, &[it], state));
+        }
+        let is_broken = |it: &&Implication| {
+            cube::holds(model, &it.given, state) && !cube::holds(model, &it.then, state)
+        };
+        let given = &self.implications.iter().find(is_broken)?.given;
+        given.iter().copied().find(|&(var, bits)| values[var] & !bits != 0)
+    }
+
+    /// Whether the relaxation lets play get from `start` to where `goal` holds, or else to a win.
+    pub(super) fn may_reach(
+        &self,
+        start: &Values,
+        goal: Option<Literal>,
+        budget: &mut Budget,
+    ) -> Result<(bool, Values), Unsettled> {
+        let bounds = Bounds::new((self.model, &self.moves), start, &[], AS_IT_IS, budget)?;
+        let reached = bounds.at_prompts().next().cloned().unwrap_or_else(|| start.clone());
+        Ok((goal.map_or(bounds.may_win, |(var, bits)| reached[var] & bits != 0), reached))
+    }
+
+    /// Adds as many of the `values` as leave the goal out of reach.
+    fn widen(
+        &self,
+        stuck: &Values,
+        values: Vec<Literal>,
+        goal: Option<Literal>,
+        budget: &mut Budget,
+    ) -> Result<Values, Unsettled> {
+        let (mut stuck, mut runs) = (stuck.clone(), vec![&values[..]]);
+        while let Some(run) = runs.pop().filter(|run| !run.is_empty()) {
+            let mut wider = stuck.clone();
+            run.iter().for_each(|&(var, bits)| wider[var] |= bits);
+            match self.may_reach(&wider, goal, budget)? {
+                (false, reached) => stuck = reached,
+                _ if run.len() > 1 => runs.extend([&run[run.len() / 2..], &run[..run.len() / 2]]),
+                _ => {}
+            }
+        }
+        Ok(stuck)
+    }
+
+    /// If the relaxation sees that `state` cannot get to `goal`, as few facts as are enough for that.
+    pub(super) fn obstacle(
+        &self,
+        state: &[u64],
+        goal: Option<Literal>,
+        budget: &mut Budget,
+    ) -> Result<Option<Cube>, Unsettled> {
+        let model = self.model;
+        let (false, mut stuck) = self.may_reach(&Reader(model).single(state), goal, budget)? else {
+            return Ok(None);
+        };
+        stuck[Var::CARRIED] = self.domain[Var::CARRIED];
+        let floors = self.domain[Var::PLAYER];
+        let others = |stuck: &Values| {
+            let facts = cube::literals(model, stuck, &self.domain).into_iter();
+            facts.map(|(var, bits)| (var, self.domain[var] & !bits)).collect_vec()
+        };
+
+        stuck = self.widen(&stuck, others(&stuck), goal, budget)?;
+        // A thing is as badly placed in most other rooms that cannot be reached.
+        for (var, places) in others(&stuck)
+            .into_iter()
+            .filter(|it| it.0 != Var::PLAYER && model[it.0].places.is_some())
+        {
+            let (near, is_on_a_floor) = (stuck[Var::PLAYER], stuck[var] & floors != 0);
+            for places in
+                [places & floors & !near, places & near].into_iter().filter(|_| is_on_a_floor)
+            {
+                stuck = self.widen(
+                    &stuck,
+                    singles(places).map(|it| (var, it)).collect(),
+                    goal,
+                    budget,
+                )?;
+            }
+        }
+        Ok(Some(cube::literals(model, &stuck, &self.domain)))
+    }
+
+    /// Follows some facts of `state` together from the start. Returns whether that shows that no play
+    /// comes to it.
+    pub(super) fn rule_out(
+        &mut self,
+        state: &[u64],
+        facts: &[Literal],
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let model = self.model;
+        if facts.is_empty() || facts.len() > MOST_FACTS {
+            return Ok(false);
+        }
+        let mut partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
+        self.learn(&partition, [facts.into()], budget)?;
+        if !self.narrow(&mut Reader(model).single(state), budget)? {
+            return Ok(true);
+        }
+        // Once more, room by room.
+        let rooms = singles(self.domain[Var::PLAYER]);
+        partition.retain(|it| it.0 != Var::PLAYER);
+        partition.push((Var::PLAYER, rooms.collect()));
+        let others = facts.iter().copied().filter(|it| it.0 != Var::PLAYER);
+        let rooms =
+            facts.iter().find(|it| it.0 == Var::PLAYER).map_or(self.domain[Var::PLAYER], |it| it.1);
+        let parts =
+            singles(rooms).map(|room| others.clone().chain([(Var::PLAYER, room)]).collect());
+        self.learn(&partition, parts, budget)?;
+        Ok(!self.narrow(&mut Reader(model).single(state), budget)?)
+    }
+}
