@@ -48,6 +48,10 @@ impl<'a> Quest<'a> {
         Self { aim, target, guide: Vec::new() }
     }
 
+    pub(in crate::prove) fn guided(self, guide: Vec<(Action, RoomId)>) -> Self {
+        Self { guide, ..self }
+    }
+
     pub(in crate::prove) fn win(relaxation: &Relaxation, guide: Vec<(Action, RoomId)>) -> Self {
         Self { aim: Aim::WIN, target: relaxation.win, guide }
     }

@@ -1,0 +1,371 @@
+//! A play from one state to any that is known to get on. Nothing here needs to be right: a play is
+//! believed only as far as it has been played.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::agenda::is_portable;
+use super::cube::{self, Cube, Literal, bit};
+use crate::game::Action;
+use crate::prove::lower::{Model, MoveId, Outcome, Var};
+use crate::prove::relax::{Bits, Relaxation};
+use crate::prove::search::tree::{StateId, Tree};
+use crate::prove::search::{self, Aim, Attempt, Quest};
+use crate::prove::{Budget, Unsettled};
+use crate::world::RoomId;
+
+/// The most that may go into a search nearby, into one for the way home, and into one errand.
+const NEARBY: u64 = 15_000;
+const HOMEWARD: u64 = 120_000;
+const FOR_AN_ERRAND: u64 = 3_000_000;
+const MOST_WAITS: usize = 64;
+const MOST_ERRANDS: usize = 32;
+/// Lacking the subject counts for so many other things.
+const SUBJECT: usize = 256;
+/// How many old plays are tried for one case.
+const MOST_RECALLED: usize = 8;
+
+/// Where plays should get to, and the sets of states that are known to get there.
+pub(super) struct Goal {
+    /// None for a win.
+    pub(super) target: Option<Cube>,
+    /// What it is chiefly about.
+    pub(super) subject: Var,
+    /// By the player's room.
+    known: Vec<Vec<Cube>>,
+}
+
+impl Goal {
+    /// It is met as well by getting out of the chapter's `rooms`.
+    pub(super) fn new(model: &Model, target: Option<Cube>, subject: Var, rooms: Bits) -> Self {
+        let known = vec![Vec::new(); model.held as usize];
+        let mut goal = Self { target: target.clone(), subject, known };
+        target.into_iter().chain([vec![(Var::PLAYER, !rooms)]]).for_each(|cube| goal.add(cube));
+        goal
+    }
+
+    pub(super) fn add(&mut self, mut cube: Cube) {
+        let rooms = cube.extract_if(.., |it| it.0 == Var::PLAYER).next().map_or(!0, |it| it.1);
+        // The literals that most often fail come first.
+        cube.sort_by_key(|it| (it.0 != self.subject, it.1.count_ones()));
+        let lists = self.known.iter_mut().zip(0..).filter(|it| rooms & bit(it.1) != 0);
+        lists.for_each(|(list, _)| list.push(cube.clone()));
+    }
+
+    /// The first that holds the state, less its literal about the player's room.
+    pub(super) fn find(
+        &self,
+        model: &Model,
+        state: &[u64],
+        budget: &mut Budget,
+    ) -> Result<Option<&Cube>, Unsettled> {
+        let list = &self.known[model.get(state, Var::PLAYER) as usize];
+        budget.spend(1 + list.len() / 6)?;
+        Ok(list.iter().find(|cube| cube::holds(model, cube, state)))
+    }
+
+    pub(super) fn unmet<'a>(
+        &'a self,
+        model: &'a Model,
+        state: &'a [u64],
+    ) -> impl Iterator<Item = Literal> + 'a {
+        self.target.iter().flatten().copied().filter(|&it| !cube::holds(model, &[it], state))
+    }
+}
+
+/// A play that is being put together.
+#[derive(Clone)]
+struct Trail {
+    moves: Vec<MoveId>,
+    state: Vec<u64>,
+    has_arrived: bool,
+}
+
+impl Trail {
+    fn new(start: &[u64]) -> Self {
+        Self { moves: Vec::new(), state: start.into(), has_arrived: false }
+    }
+}
+
+/// A play, and the variable that it was about.
+type Route = (Var, Vec<MoveId>);
+
+pub(super) struct Router<'m> {
+    model: &'m Model,
+    guide: Vec<(Action, RoomId)>,
+    may_drop: bool,
+    /// The plays that have served for a value of a variable. What serves for
+    /// one object in a room often does for another, so objects share theirs.
+    recalled: FxHashMap<(Option<Var>, u32), Vec<Route>>,
+    last: Vec<MoveId>,
+}
+
+impl<'m> Router<'m> {
+    pub(super) fn new(model: &'m Model, guide: Vec<(Action, RoomId)>, may_drop: bool) -> Self {
+        Self { model, guide, may_drop, recalled: FxHashMap::default(), last: Vec::new() }
+    }
+
+    fn key(&self, start: &[u64], subject: Var) -> (Option<Var>, u32) {
+        let is_object = self.model[subject].places.is_some() && subject != Var::PLAYER;
+        (Some(subject).filter(|_| !is_object), self.model.get(start, subject))
+    }
+
+    /// By waiting, by a play that has served before, or by one that is much like the last.
+    pub(super) fn recall(
+        &mut self,
+        start: &[u64],
+        goal: &Goal,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let model = self.model;
+        if model[goal.subject].ticks
+            && let Some(wait) =
+                model.move_for(start, Action::Wait).filter(|_| !is_portable(model, goal.subject))
+        {
+            let mut trail = Trail::new(start);
+            self.follow(&mut trail, &[wait; MOST_WAITS], goal, budget)?;
+            if trail.has_arrived {
+                return Ok(Some(trail.moves));
+            }
+        }
+        let plays = self.recalled.get(&self.key(start, goal.subject)).into_iter().flatten();
+        for (other, play) in plays.rev().take(MOST_RECALLED) {
+            let mut trail = Trail::new(start);
+            self.follow(&mut trail, &self.adapted(play, [*other, goal.subject]), goal, budget)?;
+            if trail.has_arrived {
+                self.last = trail.moves.clone();
+                return Ok(Some(trail.moves));
+            }
+        }
+        let near = capped(NEARBY, budget, |it| self.wander(start, &self.last, goal, it))?;
+        Ok(near.inspect(|play| self.remember(start, goal, play)))
+    }
+
+    fn remember(&mut self, start: &[u64], goal: &Goal, play: &[MoveId]) {
+        self.recalled
+            .entry(self.key(start, goal.subject))
+            .or_default()
+            .push((goal.subject, play.into()));
+        self.last = play.into();
+    }
+
+    /// With the second object taken and dropped in place of the first.
+    fn adapted(&self, play: &[MoveId], [old, new]: [Var; 2]) -> Vec<MoveId> {
+        let model = self.model;
+        let adapted = |&id: &MoveId| {
+            let kind = std::mem::discriminant(&model[id].action);
+            let is_its_like = |it: &MoveId| {
+                model[*it].rule.handled() == Some(new)
+                    && std::mem::discriminant(&model[*it].action) == kind
+            };
+            let like = (old != new && model[id].rule.handled() == Some(old))
+                .then(|| model.move_ids().find(is_its_like));
+            like.flatten().unwrap_or(id)
+        };
+        play.iter().map(adapted).collect()
+    }
+
+    fn has_arrived(
+        &self,
+        goal: &Goal,
+        outcome: Outcome,
+        state: &[u64],
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        Ok(outcome.wins() || (outcome.goes_on() && goal.find(self.model, state, budget)?.is_some()))
+    }
+
+    /// Makes those of the moves that are open and do not lose, until it has arrived.
+    fn follow(
+        &self,
+        trail: &mut Trail,
+        play: &[MoveId],
+        goal: &Goal,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        for &id in play {
+            if trail.has_arrived || !self.is_allowed(id) || !self.model.is_open(&trail.state, id) {
+                continue;
+            }
+            let mut after = trail.state.clone();
+            let outcome = self.model.step(&mut after, id, budget)?;
+            trail.has_arrived = self.has_arrived(goal, outcome, &after, budget)?;
+            if trail.has_arrived || outcome.goes_on() {
+                trail.moves.push(id);
+                trail.state = after;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_allowed(&self, id: MoveId) -> bool {
+        let each = &self.model[id];
+        !each.is_probe && each.takes_a_turn && (self.may_drop || !each.action.is_drop())
+    }
+
+    /// By errands for the planner, and after each a search for the way home.
+    pub(super) fn search(
+        &mut self,
+        start: &[u64],
+        goal: &Goal,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let mut trail = Trail::new(start);
+        for _ in 0..MOST_ERRANDS {
+            if trail.has_arrived {
+                break;
+            }
+            let Some(errand) = capped(FOR_AN_ERRAND, budget, |it| {
+                self.errand(&trail.state, goal, relaxation, it)
+            })?
+            else {
+                let home =
+                    capped(HOMEWARD * 8, budget, |it| self.wander(&trail.state, &[], goal, it))?;
+                self.follow(&mut trail, &home.unwrap_or_default(), goal, budget)?;
+                break;
+            };
+            self.follow(&mut trail, &errand, goal, budget)?;
+            if !trail.has_arrived {
+                let home = capped(HOMEWARD, budget, |it| self.wander(&trail.state, &[], goal, it))?;
+                self.follow(&mut trail, &home.unwrap_or_default(), goal, budget)?;
+            }
+        }
+        Ok(trail
+            .has_arrived
+            .then_some(trail.moves)
+            .inspect(|play| self.remember(start, goal, play)))
+    }
+
+    /// Sends the planner after one thing that the target lacks. What is to lie elsewhere is fetched.
+    fn errand(
+        &self,
+        start: &[u64],
+        goal: &Goal,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, is_careful) = (self.model, !self.may_drop);
+        if goal.target.is_none() {
+            let mut quest = Quest::win(relaxation, self.guide.clone());
+            quest.aim.is_careful = is_careful;
+            return search::plan(relaxation, start, quest, budget);
+        }
+        relaxation.explore(start, budget)?;
+        let unmet = goal.unmet(model, start).filter(|it| it.0 != Var::CARRIED);
+        let is_held = |var: Var| model[var].places.is_some() && model.get(start, var) == model.held;
+        let first =
+            unmet.min_by_key(|it| (it.0 == Var::PLAYER, is_held(it.0), it.0 != goal.subject));
+        let Some((var, mut bits)) = first else { return Ok(None) };
+        let atoms = relaxation.atoms_of(var);
+        let nearest = |bits| {
+            let fitting = atoms
+                .iter()
+                .filter(|((low, high), _)| (*low..=*high).any(|it| bits & bit(it) != 0));
+            fitting
+                .map(|it| it.1)
+                .filter(|&it| relaxation.reaches(it))
+                .min_by_key(|&it| relaxation.cost(it))
+        };
+        if model[var].places.is_some()
+            && var != Var::PLAYER
+            && !is_held(var)
+            && nearest(bit(model.held)).is_some()
+        {
+            bits = bit(model.held);
+        }
+        let Some(node) = nearest(bits) else { return Ok(None) };
+        let is_met = |it: &Attempt| {
+            it.outcome.wins()
+                || (it.outcome.goes_on() && cube::holds(model, &[(var, bits)], it.after))
+        };
+        let guide = if model[var].places.is_none() { self.guide.clone() } else { Vec::new() };
+        let quest = Quest::new(Aim { is_met: &is_met, is_careful }, node).guided(guide);
+        search::plan(relaxation, start, quest, budget)
+    }
+
+    /// Best-first by what the target lacks, from `start` and from along an old play. It keeps a
+    /// state only if some fact is new in its room, and handles only things that are out of place.
+    fn wander(
+        &self,
+        start: &[u64],
+        old: &[MoveId],
+        goal: &Goal,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, mut tree, mut seen) = (self.model, Tree::new(start), FxHashSet::default());
+        let lacks = |state: &[u64]| {
+            let weight = |var: Var| match model[var].places {
+                Some(_) if var != Var::PLAYER && model.get(state, var) != model.held => 2,
+                _ => usize::from(var != Var::CARRIED && var != Var::PLAYER),
+            };
+            goal.unmet(model, state)
+                .map(|it| weight(it.0) * if it.0 == goal.subject { SUBJECT } else { 1 })
+                .sum::<usize>()
+        };
+        // On the way to the subject, tools are picked up.
+        let rank = |lack: usize| if lack >= SUBJECT { lack - lack % SUBJECT } else { lack };
+        let mut queue: BinaryHeap<Reverse<(usize, usize, StateId)>> =
+            [Reverse((rank(lacks(start)), 0, Tree::ROOT))].into();
+        let (mut at, mut state, mut open) = (Tree::ROOT, start.to_vec(), Vec::new());
+        for &id in old {
+            if model.is_open(&state, id) {
+                if !model.step(&mut state, id, budget)?.goes_on() {
+                    break;
+                }
+                at = tree.add(&state, (at, id), budget)?.0;
+                queue.push(Reverse((rank(lacks(&state)), 0, at)));
+            }
+        }
+        let changing =
+            model.live().filter(|&var| var != Var::PLAYER && var != Var::CARRIED).collect_vec();
+        while let Some(Reverse((_, depth, at))) = queue.pop() {
+            let before = tree[at].to_vec();
+            let astray = goal.unmet(model, &before).map(|it| it.0).collect_vec();
+            model.open_moves(&before, &mut open, budget)?;
+            for &id in open.iter().filter(|&&id| self.is_allowed(id)) {
+                let is_wanted = |var: Var| {
+                    astray.contains(&var) || (model[id].action.is_drop() && !astray.is_empty())
+                };
+                if !model[id].rule.handled().is_none_or(is_wanted) {
+                    continue;
+                }
+                state.copy_from_slice(&before);
+                let outcome = model.step(&mut state, id, budget)?;
+                // What empties the hands at a stroke does so differently for each set of things.
+                if model.get(&state, Var::CARRIED) + 1 < model.get(&before, Var::CARRIED) {
+                    continue;
+                }
+                if self.has_arrived(goal, outcome, &state, budget)? {
+                    return Ok(Some(tree.path(at, id)));
+                }
+                budget.spend(2 + changing.len() / 6)?;
+                let (lack, room) = (lacks(&state), model.get(&state, Var::PLAYER));
+                let mut is_novel = outcome.goes_on() && seen.insert((lack, room, Var::PLAYER, 0));
+                for &var in changing.iter().filter(|_| outcome.goes_on()) {
+                    let value = model.get(&state, var);
+                    let is_news = value != model.get(start, var)
+                        && (model[var].size <= 16 || model[var].places.is_some());
+                    is_novel |= is_news && seen.insert((lack, room, var, value));
+                }
+                if is_novel && let (next, true) = tree.add(&state, (at, id), budget)? {
+                    queue.push(Reverse((rank(lack), depth + 1, next)));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// None if so many units were too few. The error is that nothing is left.
+fn capped<T>(
+    units: u64,
+    budget: &mut Budget,
+    work: impl FnOnce(&mut Budget) -> Result<Option<T>, Unsettled>,
+) -> Result<Option<T>, Unsettled> {
+    let found = budget.at_most(units, work).ok().flatten();
+    budget.spend(1).map(|()| found)
+}
