@@ -13,7 +13,7 @@ use crate::world::{Destination, LineId, RoomId, Trigger, World};
 use crate::{Ending, Game, Options, Verdict};
 
 /// Each search by itself, and all together; each with whether the bounds on locks and keys go first.
-const LINE_UPS: [(&[Search], bool); 8] = [
+const LINE_UPS: [(&[Search], bool); 9] = [
     (&Search::ALL, true),
     (&[Search::Zones], false),
     (&[Search::List], false),
@@ -22,8 +22,11 @@ const LINE_UPS: [(&[Search], bool); 8] = [
     (&[Search::Relax, Search::Plan, Search::Tour], false),
     (&[Search::Pursue], false),
     (HUNT, false),
+    (TIDY, false),
 ];
 const HUNT: &[Search] = &[Search::Plan, Search::Hunt];
+
+const TIDY: &[Search] = &[Search::Plan, Search::Tidy];
 
 /// What became of one world.
 #[cfg_attr(not(test), allow(dead_code, reason = "the fuzz target keeps no count"))]
@@ -32,6 +35,8 @@ pub(super) struct Comparison {
     pub(super) has_trap: bool,
     /// The hunt alone found one.
     pub(super) is_hunted: bool,
+    /// Tidying up alone proved that there is none.
+    pub(super) is_tidied: bool,
 }
 
 /// On the small world that `bytes` describe, the verdict, every finding, every witness and the
@@ -72,13 +77,23 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
         small.goal, small.rooms, small.objects, small.synonyms
     );
     let case = Case { world, goal, oracle, shown };
-    let mut is_hunted = false;
+    let (mut is_hunted, mut is_tidied) = (false, false);
     for (line_up @ (searches, _), drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
         let is_exact = searches.contains(&Search::List)
             || (searches.contains(&Search::Symbolic) && case.oracle.loops.is_empty())
             || (searches.contains(&Search::Zones) && !world.is_story());
-        let proof =
-            case.assert_sound(line_up, drops, if is_exact { Budget::DEFAULT } else { 200_000 });
+        let proof = case.assert_sound(
+            line_up,
+            drops,
+            if is_exact {
+                Budget::DEFAULT
+            } else if searches == TIDY {
+                2_000_000
+            } else {
+                200_000
+            },
+        );
+        is_tidied |= searches == TIDY && !drops && proof.traps() == Some(Traps::None);
         is_hunted |= searches == HUNT && !drops && !proof.findings.traps.is_empty();
         assert!(
             !is_exact || proof.open_questions().is_empty(),
@@ -93,7 +108,7 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
     case.assert_toured();
     super::assert_printable(&crate::check(world, options).expect(&case.shown).to_string());
     let is_winnable = case.oracle.shortest_win().is_some();
-    Comparison { is_winnable, has_trap: !case.oracle.traps(false).is_empty(), is_hunted }
+    Comparison { is_winnable, has_trap: !case.oracle.traps(false).is_empty(), is_hunted, is_tidied }
 }
 
 impl Case<'_> {

@@ -21,7 +21,8 @@ const SIZES: [(usize, usize); 12] = [
 ];
 /// The same for a story with kinds, whose states multiply.
 const SIZES_WITH_KINDS: [(usize, usize); 5] = [(2, 2), (2, 3), (3, 2), (3, 3), (2, 3)];
-const KINDS: [&str; 16] = [
+const KINDS: [&str; 17] = [
+    "person",
     "container",
     "container, openable",
     "container, openable, locked",
@@ -338,7 +339,10 @@ fn story(mut dice: Dice) -> SmallWorld {
             dice.room()
         };
         let place = if has_kinds { dice.place_and_rows(at, place) } else { place };
-        let lines = if dice.is_rich { dice.lines(2, false) } else { String::new() };
+        let mut lines = if dice.is_rich { dice.lines(2, false) } else { String::new() };
+        if dice.kinds.get(at) == Some(&"person") {
+            lines += &(dice.line("ABOUT BEES | ABOUT KEY") + &dice.line("ABOUT *"));
+        }
         objects += &format!("{name}\n{description}\n{place}\n-----\n{lines}\n");
     }
     let synonyms =

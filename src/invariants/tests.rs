@@ -24,7 +24,7 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_kinds() {
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
 fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
     let worlds = std::env::var("ADVC_WORLDS").map_or(600, |count| count.parse().unwrap());
-    let (mut winnable, mut trapped, mut hunted) = (0, 0, 0);
+    let (mut winnable, mut trapped, mut hunted, mut tidied) = (0, 0, 0, 0);
     for seed in 0..worlds {
         let mut bytes = [0; 1024];
         Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
@@ -32,10 +32,12 @@ fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
         winnable += u64::from(compared.is_winnable);
         trapped += u64::from(compared.has_trap);
         hunted += u64::from(compared.is_hunted);
+        tidied += u64::from(compared.is_tidied);
     }
     println!(
-        "{worlds} worlds: {winnable} winnable, {trapped} with a trap, {hunted} of those hunted"
+        "{worlds} worlds: {winnable} winnable, {trapped} with a trap, {hunted} of those hunted, {tidied} others tidied"
     );
+    assert!(tidied > (winnable - trapped) / 2);
     assert!(hunted > trapped * 4 / 5);
     // Agreeing on dull worlds would show little.
     assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);

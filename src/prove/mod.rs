@@ -16,6 +16,7 @@ mod relax;
 mod schedule;
 mod search;
 mod symbolic;
+mod tidy;
 mod tour;
 mod traps;
 mod win;
@@ -39,7 +40,7 @@ pub(crate) use witness::Witness;
 
 use crate::game::rpsls::Opponent;
 use crate::game::{self, Refusal, State};
-use crate::world::{RoomId, Trigger, World};
+use crate::world::{Name, RoomId, Trigger, World};
 
 /// What wins, besides a `WIN` line.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +62,7 @@ pub(crate) struct Prover<'w> {
     world: &'w World,
     goal: Goal,
     detail: Detail,
-    /// Tests leave some out, so that small worlds exercise each of the others.
+    /// A trial leaves some out; and so do tests, so that small worlds exercise each of the others.
     pub(crate) searches: &'w [Search],
     pub(crate) uses_lock_bounds: bool,
     /// Is shown the findings whenever the hunt adds a trap to them.
@@ -160,6 +161,26 @@ impl<'w> Prover<'w> {
         _ = inquiry.explain_traps(budget);
     }
 
+    /// Succeeds if nobody could get stuck, were these clocks wound back whenever they came to their
+    /// end. So whoever has not let one run out has a way to win that only such a clock can spoil.
+    pub(crate) fn prove_safe_but_for(
+        &self,
+        clocks: Vec<Name>,
+        known: &mut Findings,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let game = self.new_game(0).ok_or(Unsuited)?;
+        let question = Question { drops: known.counts_drops, wound: clocks, ..self.question() };
+        let model = Model::new(self.world, &game.state, &question, budget)?;
+        let mut findings = Findings::new(self.world, Questions::Win, known.counts_drops);
+        findings.decide(known.win.clone());
+        let mut inquiry = Inquiry::new(self, &game, &model, &mut findings);
+        let proved = tidy::Tidying::new(&inquiry, budget.left(), budget)?.run(&mut inquiry, budget);
+        known.ground.fetched = findings.ground.fetched;
+        known.ground.sticking_point = findings.ground.sticking_point;
+        proved
+    }
+
     fn asks_more_than_a_win(&self, findings: &Findings) -> bool {
         findings.questions != Questions::Win
     }
@@ -176,7 +197,8 @@ impl<'w> Prover<'w> {
     }
 
     fn question(&self) -> Question {
-        Question { goal: self.goal.clone(), detail: self.detail, drops: false, watched: None }
+        let (goal, detail) = (self.goal.clone(), self.detail);
+        Question { goal, detail, drops: false, watched: None, wound: Vec::new() }
     }
 
     fn model(&self, start: &State, budget: &mut Budget) -> Result<Model, Unsettled> {

@@ -7,6 +7,7 @@ use super::inquiry::Inquiry;
 use super::search::graph::Graph;
 use super::search::{Doer, Planner};
 use super::symbolic::Space;
+use super::tidy::Tidying;
 use super::traps::Hunt;
 use super::{Budget, Findings, Mark, Marks, Unsettled};
 
@@ -31,14 +32,17 @@ pub(crate) enum Search {
     Zones,
     /// Decision diagrams, on the whole model.
     Symbolic,
+    /// Shows that the game can be won from every state.
+    Tidy,
 }
 
 impl Search {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::List,
         Self::Relax,
         Self::Pursue,
         Self::Plan,
+        Self::Tidy,
         Self::Zones,
         Self::Symbolic,
         Self::Tour,
@@ -50,6 +54,7 @@ impl Search {
             Self::Plan | Self::Pursue => findings.wants_verdict(),
             Self::Hunt => findings.wants_traps(),
             Self::Tour => findings.wants_survey(),
+            Self::Tidy => findings.wants_traps() && findings.traps.is_empty(),
             Self::List | Self::Relax | Self::Zones | Self::Symbolic => !findings.is_settled(),
         }
     }
@@ -72,16 +77,18 @@ impl Search {
             Self::Symbolic if findings.wants_verdict() => (if has_guide { 1 } else { 4 }, 40),
             // Once a trap is known, the author is better served by hearing of it soon. A clock may be meant.
             Self::Symbolic if findings.traps.iter().any(|it| it.cause.timer.is_none()) => (32, 20),
-            Self::Symbolic => (32, 40),
+            Self::Symbolic if !findings.traps.is_empty() => (32, 40),
+            Self::Symbolic => (16, 20),
             Self::Tour => (2, 10),
-            Self::Hunt => (2, 55),
+            Self::Tidy => (64, 55),
+            Self::Hunt => (8, 55),
         }
     }
 
     /// How many times its turn it may take to come to a point where it can pause.
     fn patience(self) -> u64 {
         match self {
-            Self::Hunt => u64::MAX,
+            Self::Hunt | Self::Tidy => u64::MAX,
             Self::Plan | Self::Pursue => 4,
             _ => 1,
         }
@@ -90,24 +97,29 @@ impl Search {
 
 /// Where each search stopped.
 struct Progress<'a> {
+    /// The budget of all the searches together.
+    whole: u64,
     graph: Graph<'a>,
     planner: Planner,
     doer: Doer,
     hunt: Option<Hunt<'a>>,
     toured: Vec<Mark>,
     space: Option<Space<'a>>,
+    tidying: Option<Tidying<'a>>,
 }
 
 impl<'a> Inquiry<'a, '_> {
     pub(super) fn run(&mut self, budget: &mut Budget) {
         let (whole, counts_drops) = (budget.left(), self.findings.counts_drops);
         let mut progress = Progress {
+            whole,
             graph: Graph::new(self.model, Marks::new(self.prover.world)),
             planner: Planner::default(),
             doer: Doer::default(),
             hunt: None,
             toured: Vec::new(),
             space: None,
+            tidying: None,
         };
         // Each search that has more to try, with what it has been granted and what it has spent.
         let mut left: Vec<_> = self.prover.searches.iter().map(|&it| (it, 0u64, 0)).collect();
@@ -152,6 +164,13 @@ impl<'a> Inquiry<'a, '_> {
                 self.plan(budget, |r, start, quest, it| progress.doer.plan(r, start, quest, it))
             }
             Search::Hunt => progress.hunt.get_or_insert_with(|| Hunt::new(self)).run(self, budget),
+            Search::Tidy => {
+                let tidying = match &mut progress.tidying {
+                    Some(tidying) => tidying,
+                    none => none.insert(Tidying::new(self, progress.whole / 8, budget)?),
+                };
+                tidying.run(self, budget)
+            }
             Search::Tour => self.tour(&mut progress.toured, budget),
             Search::Zones => self.prover.locks()?.settle_exactly(self.game, self.findings, budget),
             Search::Symbolic => {

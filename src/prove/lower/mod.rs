@@ -19,7 +19,7 @@ pub(crate) use turn::Outcome;
 
 use super::{Budget, Detail, Goal, Mark, Unsettled};
 use crate::game::{Action, State};
-use crate::world::{LineId, Name, Place, RoomId, World, dense_id};
+use crate::world::{Condition, LineId, Location, Name, Need, Place, RoomId, World, dense_id};
 
 dense_id!(Var);
 dense_id!(MoveId);
@@ -184,6 +184,8 @@ pub(crate) struct Question {
     pub(crate) drops: bool,
     /// This matters even if no line tests it.
     pub(crate) watched: Option<Name>,
+    /// These clocks never run out: each is wound back as it comes to its end.
+    pub(crate) wound: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -245,6 +247,10 @@ impl Model {
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
         let mut model = build::build(world, start, question, budget)?;
+        question
+            .wound
+            .iter()
+            .for_each(|&clock| timers::wind(&mut model, build::var_of(world, clock)));
         slice::slice(world, &mut model, question, budget)?;
         forced::bound_chains(&mut model);
         model.tallies = tally::find(&model, budget)?;
@@ -462,6 +468,30 @@ impl Model {
         cuts.sort_unstable();
         cuts.dedup();
         cuts.windows(2).map(|pair| (pair[0], pair[1] - 1)).collect()
+    }
+
+    /// A fact as an author would write it. None if it is about nothing that has a name.
+    pub(crate) fn as_need(&self, world: &World, (var, value): Fact) -> Option<Need> {
+        let room = RoomId::new(value as usize);
+        if var == Var::PLAYER {
+            return Some(Need::that(Condition::PlayerIn(room)));
+        }
+        let inside = world.holders.iter().map(|&holder| Place::Inside(holder));
+        let mut places = inside.chain([Place::Held, Place::Nowhere]);
+        Some(match self[var].name? {
+            Name::Flag(flag) => Need { condition: Condition::Flag(flag), holds: value == 1 },
+            Name::Counter(it) => {
+                let value = world[it].low + value as i32;
+                Need::that(Condition::Counter(it, (value, value)))
+            }
+            Name::Object(it) => {
+                let in_a_room = (room.index() < world.rooms.len()).then_some(Place::In(room));
+                let place =
+                    in_a_room.or_else(|| places.find(|&it| place_value(world, it) == value))?;
+                Need::that(Condition::Object(it, Location::Fixed(place)))
+            }
+            Name::Room(_) => return None,
+        })
     }
 
     /// How many bits it takes to say where the things lie that can be put down anywhere.

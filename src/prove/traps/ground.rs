@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::game::Action;
-use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Var};
-use crate::world::{LineId, Name, ObjectId};
+use crate::prove::lower::{Assign, Exit, Fact, Model, MoveId, Rule, Var};
+use crate::world::{LineId, Name, Need, ObjectId, World};
 
 /// A hunt is thorough after so many plays, if they fire so many of each hundred lines.
 const ENOUGH_PLAYS: usize = 1000;
@@ -38,6 +38,10 @@ pub(crate) struct Ground {
     pub(crate) strewn: Vec<ObjectId>,
     /// The counters that turns step.
     pub(crate) clocks: Vec<Name>,
+    /// Those of the strewn that are proved to be retrievable.
+    pub(crate) fetched: Vec<ObjectId>,
+    /// Where the proof by tidying up found no way on.
+    pub(crate) sticking_point: Vec<Need>,
 }
 
 impl Ground {
@@ -59,6 +63,21 @@ impl Ground {
         self.situations.extend(states.iter().map(|state| FxBuildHasher.hash_one(state)));
         self.rooms.extend(states.iter().map(|state| model.get(state, Var::PLAYER)));
         self.lines.extend(moves.iter().filter_map(|&id| Some((model[id].action.line()?, true))));
+    }
+
+    pub(in crate::prove) fn note_fetched(&mut self, model: &Model, objects: &[Var]) {
+        let object =
+            |&var: &Var| if let Name::Object(it) = model[var].name? { Some(it) } else { None };
+        self.fetched = objects.iter().filter_map(object).collect();
+    }
+
+    pub(in crate::prove) fn note_sticking_point(
+        &mut self,
+        world: &World,
+        model: &Model,
+        facts: &[Fact],
+    ) {
+        self.sticking_point = facts.iter().filter_map(|&fact| model.as_need(world, fact)).collect();
     }
 
     pub(crate) fn situations(&self) -> usize {
@@ -110,14 +129,21 @@ fn doubts(model: &Model) -> Vec<(LineId, Doubt)> {
             !others.is_empty() || (is_thing && same.iter().unique_by(|it| &it.assigns).count() > 1)
         })
     };
+    let may_be_held =
+        |var: Var| model[var].places.as_ref().is_some_and(|it| it[model.held as usize]);
+    let is_a_tally = |var: Var| model.tallies.iter().any(|it| it.counter == var && it.rises);
     let mut doubts = Vec::new();
     for &(room, rule) in rules.iter().filter(|it| !ends(it.1)) {
         let by_effect =
             rule.assigns.iter().find_map(|&assign| match (assign, model[assign.var()].name?) {
-                (Assign::Set(_, place), name @ Name::Object(_)) if place > model.held => {
+                (Assign::Set(_, place), name @ Name::Object(_))
+                    if place > model.held && may_be_held(assign.var()) =>
+                {
                     does_harm(assign, place).then_some(Doubt::TakesAway(name))
                 }
-                (Assign::Add(var, ..0), name) if !model.is_timer(var) => Some(Doubt::Spends(name)),
+                (Assign::Add(var, ..0), name) if !model.is_timer(var) && !is_a_tally(var) => {
+                    Some(Doubt::Spends(name))
+                }
                 (Assign::Set(var, value), name @ Name::Flag(_))
                     if !assigns.contains(&Assign::Set(var, 1 - value)) =>
                 {

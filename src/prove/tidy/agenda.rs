@@ -1,0 +1,243 @@
+//! The chapters of a game, and the stages that are tried in each.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
+use super::cube::{self, Literal, bit, singles};
+use super::invariants::Invariants;
+use crate::prove::lower::{Assign, Exit, Model, Var};
+use crate::prove::relax::{Bits, Reader, Values};
+
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    GoHome(Bits),
+    /// Make this so, and keep all that has been made so before.
+    Settle(Literal),
+    /// The same for an object, but for the places where that takes a tool which is astray itself.
+    Fetch(Literal),
+    /// Fetch again what was put off. If the last round got no further, wait for no tool.
+    Round,
+    Win,
+}
+
+impl Task {
+    pub(super) fn literal(self) -> Option<Literal> {
+        match self {
+            Self::GoHome(room) => Some((Var::PLAYER, room)),
+            Self::Settle(literal) | Self::Fetch(literal) => Some(literal),
+            Self::Round | Self::Win => None,
+        }
+    }
+}
+
+/// Rooms that all lead to each other, and to no room that leads back.
+pub(super) struct Chapter {
+    pub(super) rooms: Bits,
+    /// Whoever is in the chapter can get to one of these states, or out of it, or win.
+    pub(super) tidy: Values,
+    /// Examples are chosen to be like this.
+    pub(super) usual: Vec<u64>,
+    /// The objects that some line asks about, each with where it is to be; and those not yet there.
+    needed: Vec<Literal>,
+    pub(super) astray: Vec<Var>,
+    /// Those that others have had to wait for.
+    pub(super) tools: Vec<Var>,
+    /// The variables that are taken to be as suits, and are then shown to be settable so.
+    pub(super) adjustable: Vec<Var>,
+    /// What becomes adjustable once nothing is astray.
+    settable: Vec<Var>,
+    pub(super) has_got_further: bool,
+    tasks: VecDeque<Task>,
+}
+
+/// Every room where play can stop is in one. `win` has the states of a known win.
+pub(super) fn chapters(
+    model: &Model,
+    invariants: &Invariants,
+    win: &[Vec<u64>],
+    may_drop: bool,
+) -> Vec<Chapter> {
+    let (mut map, all) = (DiGraphMap::<Bits, ()>::new(), cube::everything(model));
+    singles(all[Var::PLAYER]).for_each(|room| _ = map.add_node(room));
+    for (room, rule) in
+        model.moves.iter().map(|each| (each.room, &each.rule)).chain(model.automatic())
+    {
+        let Exit::Room(to) = rule.exit else { continue };
+        let mut there = all.clone();
+        for from in singles(room.map_or(all[Var::PLAYER], |room| bit(room.index() as u32))) {
+            there[Var::PLAYER] = from;
+            if Reader(model).may(&rule.test, true, &there) {
+                map.add_edge(from, bit(to.index() as u32), ());
+            }
+        }
+    }
+    let parts = kosaraju_scc(&map).into_iter().map(|rooms| rooms.into_iter().sum::<Bits>());
+    let parts =
+        parts.map(|rooms| rooms & invariants.domain[Var::PLAYER]).filter(|&rooms| rooms != 0);
+    parts.map(|rooms| Chapter::new(model, invariants, rooms, win, may_drop)).collect()
+}
+
+impl Chapter {
+    fn new(
+        model: &Model,
+        invariants: &Invariants,
+        rooms: Bits,
+        win: &[Vec<u64>],
+        may_drop: bool,
+    ) -> Self {
+        let room_of = |state: &[u64]| bit(model.get(state, Var::PLAYER));
+        let usual = win.iter().find(|state| room_of(state) & rooms != 0).cloned();
+        let home = usual.as_deref().map_or(bit(rooms.trailing_zeros()), room_of);
+        let steps = win
+            .array_windows()
+            .filter(|[before, after]| room_of(before) & rooms != 0 && room_of(after) & rooms != 0);
+        let changes = steps.flat_map(|[before, after]| {
+            model.changed(before, after).map(|var| (var, model.get(after, var)))
+        });
+        let (changes, held) = (changes.unique().collect_vec(), bit(model.held));
+        let portable = model.live().filter(|&var| is_portable(model, var)).collect_vec();
+        let at_hand = home | !rooms;
+        let in_order = changes.iter().map(|it| it.0).chain(portable.iter().copied()).unique();
+        let needed = in_order.filter(|&var| is_portable(model, var) && is_asked_for(model, var));
+        let needed = needed.map(|var| (var, at_hand | scripted_places(model, var))).collect_vec();
+        let terms =
+            invariants.tallies().flat_map(|sum| &sum.terms).map(|term| term.0).collect_vec();
+        let milestone = |(var, value): (Var, u32)| match model[var].places {
+            Some(_) if terms.contains(&(var, bit(value))) => Some((var, bit(value))),
+            Some(_) => (value == model.held && needed.iter().any(|it| it.0 == var))
+                .then_some((var, at_hand)),
+            None => (lasting_value(model, var) == Some(value)).then_some((var, bit(value))),
+        };
+        let emptying = portable.iter().filter(|_| may_drop).map(|&var| Task::Settle((var, !held)));
+        let tasks = [Task::GoHome(home)].into_iter().chain(emptying).chain([Task::Round]);
+        let usual = usual.unwrap_or_else(|| model.start());
+        let tasks = tasks.chain(at_rest(model, &usual).into_iter().map(Task::Settle));
+        let tasks = tasks
+            .chain(changes.into_iter().filter_map(milestone).map(Task::Settle))
+            .chain([Task::Win]);
+        let is_lasting = |var: Var| lasting_value(model, var).is_some() || is_portable(model, var);
+        let counts_deeds = |var: Var| {
+            invariants
+                .tallies()
+                .any(|sum| sum.counter == var && sum.terms.iter().any(|it| is_lasting(it.0.0)))
+        };
+        let adjustable = model
+            .live()
+            .filter(|&var| model[var].name.is_some() && !is_lasting(var) && !counts_deeds(var))
+            .collect_vec();
+        let movable =
+            needed.iter().map(|it| it.0).filter(|&var| terms.iter().all(|term| term.0 != var));
+        let mut tidy = invariants.domain.clone();
+        tidy[Var::PLAYER] = rooms;
+        Self {
+            rooms,
+            tidy,
+            usual,
+            tasks: tasks.collect(),
+            settable: adjustable.iter().copied().chain(movable).collect(),
+            adjustable,
+            astray: Vec::new(),
+            tools: Vec::new(),
+            needed,
+            has_got_further: true,
+        }
+    }
+
+    pub(super) fn next_task(&mut self) -> Option<Task> {
+        while let Some(Task::Round) = self.tasks.front() {
+            let left =
+                self.needed.iter().copied().filter(|&(var, places)| self.tidy[var] & !places != 0);
+            let left = left.sorted_by_key(|it| !self.tools.contains(&it.0)).collect_vec();
+            self.adjustable = self
+                .settable
+                .iter()
+                .copied()
+                .filter(|&var| left.iter().all(|it| it.0 != var))
+                .collect();
+            if std::mem::take(&mut self.has_got_further) && !left.is_empty() {
+                self.astray = left.iter().map(|it| it.0).collect();
+                left.into_iter().rev().for_each(|it| self.tasks.push_front(Task::Fetch(it)));
+            } else {
+                self.astray.clear();
+                self.tasks.pop_front();
+                left.into_iter().rev().for_each(|it| self.tasks.push_front(Task::Settle(it)));
+            }
+        }
+        self.tasks.front().copied()
+    }
+
+    pub(super) fn finish_task(&mut self) {
+        if let Some(Task::Fetch((var, places))) = self.tasks.pop_front() {
+            self.astray.retain(|&it| it != var || self.tidy[var] & !places != 0);
+        }
+    }
+
+    /// The objects that can be got back from wherever they are put down.
+    pub(super) fn fetched(&self) -> Vec<Var> {
+        self.needed
+            .iter()
+            .filter(|&&(var, places)| self.tidy[var] & !places == 0)
+            .map(|it| it.0)
+            .collect()
+    }
+}
+
+pub(super) fn is_portable(model: &Model, var: Var) -> bool {
+    var != Var::PLAYER
+        && model[var].places.as_ref().is_some_and(|places| places[model.held as usize])
+}
+
+fn is_asked_for(model: &Model, var: Var) -> bool {
+    let (tests, mut is_asked) =
+        (model.rules().filter(|rule| rule.line.is_some()).map(|rule| &rule.test), false);
+    tests
+        .chain([&model.dark])
+        .for_each(|it| it.each_variable(&model.dark, &mut |it| is_asked |= it == var));
+    is_asked
+}
+
+/// The value that a flag keeps for good, once it has it.
+pub(super) fn lasting_value(model: &Model, var: Var) -> Option<u32> {
+    let mut assigns = model.rules().flat_map(|rule| &rule.assigns).filter(|it| it.var() == var);
+    match assigns.all_equal_value() {
+        Ok(&Assign::Set(_, value)) if model[var].places.is_none() && value != model[var].start => {
+            Some(value)
+        }
+        _ => None,
+    }
+}
+
+/// The counters that run for a while and then stop where they stand in `usual`, as an egg timer does.
+fn at_rest(model: &Model, usual: &[u64]) -> Vec<Literal> {
+    let resets =
+        model.each_turn.iter().filter(|rule| rule.line.is_some()).flat_map(|rule| &rule.assigns);
+    let values = Reader(model).single(usual);
+    let is_running = |var: Var| {
+        let mut writers =
+            model.each_turn.iter().filter(|rule| rule.assigns.iter().any(|it| it.var() == var));
+        writers.any(|rule| Reader(model).may(&rule.test, true, &values))
+    };
+    let rests = |&assign: &Assign| match assign {
+        Assign::Set(var, value) if model[var].places.is_none() && model[var].size > 2 => {
+            (value == model.get(usual, var) && !is_running(var)).then_some((var, bit(value)))
+        }
+        _ => None,
+    };
+    resets.filter_map(rests).unique().collect()
+}
+
+/// Where an object starts, and where lines put it.
+fn scripted_places(model: &Model, var: Var) -> Bits {
+    let place = |&assign: &Assign| match assign {
+        Assign::Set(it, place) if it == var => bit(place),
+        _ => 0,
+    };
+    model
+        .rules()
+        .flat_map(|rule| &rule.assigns)
+        .map(place)
+        .fold(bit(model[var].start), |all, it| all | it)
+}

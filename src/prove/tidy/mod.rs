@@ -1,0 +1,200 @@
+//! The proof by tidying up: that the game can be won from every state which play can reach.
+//!
+//! A player who is anywhere, with things anywhere, can go home. One who is at home can put down
+//! what is held; then fetch the lamp, wherever it lies; then the key; then do the first deed of a
+//! known win, unless it is done; and so on, until so little is open that the rest is one walk. Each
+//! of these *stages* is about one variable, so their costs add up and do not multiply.
+//!
+//! Why it is sound. Call a set *safe* if each of its states that play can reach can win.
+//!
+//! - `regress` turns a play into a safe set, played from one state, into a whole set of states
+//!   from which that same play does as much. Play from a reachable state reaches only such states,
+//!   so that set is safe too.
+//! - `stage` splits a set into cases until each lies in such a set, or breaks one of the
+//!   `invariants` and so holds no reachable state. Then the whole is safe.
+//! - The last stage leads to a win, and the first sets out from every state. A stage may also lead
+//!   out of its *chapter*, a part of the map that cannot be entered again. Every chapter has to be
+//!   proved, so by induction from the last they are all safe.
+//!
+//! Invariants and plays use the same moves. Those are all that a careful player may make, and where
+//! hands can be full they are all the drops as well. Which stages are tried, and which plays, decides
+//! only whether the proof is found. If it is not, nothing follows.
+
+mod agenda;
+mod bounds;
+mod cube;
+mod invariants;
+mod regress;
+mod routes;
+mod stage;
+mod sums;
+
+use itertools::Itertools;
+
+use agenda::{Chapter, Task};
+use cube::Cube;
+use invariants::Invariants;
+use routes::{Goal, Router};
+
+use super::inquiry::Inquiry;
+use super::lower::{Fact, Model, MoveId, Var};
+use super::relax::{Reader, Relaxation};
+use super::{Budget, Unsettled, Unsuited};
+
+/// The most that may go into the search for a play into a doomed set.
+const FOR_A_LEAD: u64 = 4_000_000;
+
+/// Why a stage was not proved.
+enum Stop {
+    /// No way on was found from a state, of which these facts are unusual.
+    Stuck(Vec<Fact>),
+    /// No play wins from this set, and it is not shown that none comes to this state of it.
+    Doomed(Cube, Vec<u64>),
+    Unsettled(Unsettled),
+}
+
+impl From<Unsettled> for Stop {
+    fn from(why: Unsettled) -> Self {
+        Self::Unsettled(why)
+    }
+}
+
+pub(super) struct Tidying<'m> {
+    model: &'m Model,
+    invariants: Invariants<'m>,
+    router: Router<'m>,
+    /// Those that are yet to be proved. The last is the one in hand.
+    chapters: Vec<Chapter>,
+    win: Vec<MoveId>,
+    /// A stage that needs more would leave too little for the others, and for the hunt.
+    for_a_stage: u64,
+    /// What has gone into stages that failed.
+    wasted: u64,
+}
+
+impl<'m> Tidying<'m> {
+    pub(super) fn new(
+        inquiry: &Inquiry<'m, '_>,
+        for_a_stage: u64,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsettled> {
+        let (model, guide) = (inquiry.model, inquiry.guide());
+        if !model.live().chain([Var::PLAYER]).all(|var| Reader(model).is_exact(var)) {
+            return Err(Unsuited);
+        }
+        let may_drop = inquiry.findings.counts_drops || !model.hands_are_full.is_never();
+        let moves =
+            model.moves.iter().filter(|it| !it.is_probe && (may_drop || !it.action.is_drop()));
+        let invariants = Invariants::new(model, moves.collect(), budget)?;
+        let win = model.moves_for(&guide.iter().map(|step| step.0).collect_vec(), budget)?;
+        let states = model.states_along(&model.start(), &win, budget)?;
+        let chapters = agenda::chapters(model, &invariants, &states, may_drop);
+        Ok(Self {
+            model,
+            invariants,
+            router: Router::new(model, guide, may_drop),
+            chapters,
+            win,
+            for_a_stage,
+            wasted: 0,
+        })
+    }
+
+    /// Goes on, one stage at a time, for as long as its turn lasts.
+    pub(super) fn run(
+        &mut self,
+        inquiry: &mut Inquiry<'m, '_>,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        while let Some(mut chapter) = self.chapters.pop() {
+            let done = inquiry.with_relaxation(budget, |_, relaxation, budget| {
+                Ok(self.work_through(&mut chapter, relaxation, budget))
+            })?;
+            let ground = &mut inquiry.findings.ground;
+            ground.note_fetched(self.model, &chapter.fetched());
+            match done {
+                Ok(()) => {}
+                Err(Stop::Unsettled(why)) => {
+                    self.chapters.push(chapter);
+                    return Err(why);
+                }
+                Err(Stop::Stuck(facts)) => {
+                    ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
+                    return Err(Unsuited);
+                }
+                Err(Stop::Doomed(doomed, state)) => {
+                    let facts =
+                        doomed.iter().map(|it| (it.0, self.model.get(&state, it.0))).collect_vec();
+                    ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
+                    let lead = inquiry.with_relaxation(budget, |_, relaxation, budget| {
+                        budget.at_most(FOR_A_LEAD, |it| self.lead_to(doomed, relaxation, it))
+                    });
+                    inquiry.plays.extend(lead.ok().flatten());
+                    return Err(Unsuited);
+                }
+            }
+        }
+        inquiry.findings.has_every_trap = true;
+        Ok(())
+    }
+
+    /// A play into a doomed set, for the hunt to follow up. It leaves the known win as late as it can.
+    fn lead_to(
+        &mut self,
+        doomed: Cube,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, win) = (self.model, &self.win);
+        for (at, state) in model
+            .states_along(&model.start(), win, budget)?
+            .iter()
+            .enumerate()
+            .rev()
+            .skip(1)
+            .step_by(4)
+        {
+            let reached = self.invariants.may_reach(&Reader(model).single(state), None, budget)?.1;
+            if doomed.iter().all(|&(var, bits)| reached[var] & bits != 0) {
+                let subject = doomed
+                    .iter()
+                    .rfind(|&&it| !cube::holds(model, &[it], state))
+                    .map_or(Var::PLAYER, |it| it.0);
+                let goal = Goal::new(model, Some(doomed), subject, !0);
+                return Ok(self
+                    .router
+                    .search(state, &goal, relaxation, budget)?
+                    .map(|rest| [&win[..at], &rest].concat()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A task leaves the agenda only when it is over, so none is lost to a pause.
+    fn work_through(
+        &mut self,
+        chapter: &mut Chapter,
+        relaxation: &mut Relaxation<'m>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        while let Some(task) = chapter.next_task() {
+            budget.may_go_on()?;
+            let (outset, literal) = (budget.left(), task.literal());
+            let done = budget
+                .at_most(self.for_a_stage, |it| self.settle(chapter, literal, relaxation, it));
+            match done {
+                // The proof may yet do without it.
+                Err(Stop::Stuck(_))
+                    if !matches!(task, Task::GoHome(_) | Task::Win)
+                        && self.wasted < self.for_a_stage / 2 =>
+                {
+                    self.wasted += outset - budget.left();
+                }
+                Err(Stop::Unsettled(_)) if budget.left() > 0 => return Err(Unsuited.into()),
+                done => done?,
+            }
+            chapter.finish_task();
+        }
+        Ok(())
+    }
+}

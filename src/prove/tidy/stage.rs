@@ -1,0 +1,230 @@
+//! One stage: by cases, that every state of one set can get into another.
+
+use itertools::Itertools;
+
+use super::agenda::{Chapter, is_portable, lasting_value};
+use super::cube::{self, Literal, bit};
+use super::regress::Regression;
+use super::routes::Goal;
+use super::{Stop, Tidying};
+use crate::prove::Budget;
+use crate::prove::lower::{MoveId, Var};
+use crate::prove::relax::{Bits, Reader, Relaxation, Values};
+
+/// Tools may need each other. One waits for another only while that has more places than this.
+const MOST_PLACES: u32 = 8;
+/// If a play depends on the places of more objects than this, those are assumed and not split.
+const MOST_OBJECTS: usize = 3;
+
+struct Stage<'a, 'm> {
+    tidying: &'a mut Tidying<'m>,
+    chapter: &'a mut Chapter,
+    relaxation: &'a mut Relaxation<'m>,
+    budget: &'a mut Budget,
+    /// The subject's values that are left as they are, for a later round.
+    put_off: Bits,
+}
+
+impl<'m> Tidying<'m> {
+    /// Proves that from any tidy state, one can be reached in which the literal holds too; or without
+    /// one, that the game can be won.
+    pub(super) fn settle(
+        &mut self,
+        chapter: &mut Chapter,
+        literal: Option<Literal>,
+        relaxation: &mut Relaxation<'m>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let (from, mut to) = (chapter.tidy.clone(), chapter.tidy.clone());
+        let mut stage = Stage { tidying: self, chapter, relaxation, budget, put_off: 0 };
+        let Some((var, bits)) = literal else { return stage.prove(&from, None, Var::PLAYER, &[]) };
+        to[var] &= bits;
+        if to[var] != from[var] && to[var] != 0 {
+            stage.prove(&from, Some(&to), var, &[])?;
+            to[var] |= stage.put_off;
+            chapter.has_got_further |= to[var] != from[var];
+            chapter.tidy = to;
+        }
+        Ok(())
+    }
+}
+
+impl Stage<'_, '_> {
+    /// It first takes clocks and switches to be as suits, and then shows that they can be made so.
+    /// The `pending` ones are being shown that already.
+    fn prove(
+        &mut self,
+        from: &Values,
+        to: Option<&Values>,
+        subject: Var,
+        pending: &[Var],
+    ) -> Result<(), Stop> {
+        let (model, is_home) = (self.tidying.model, from[Var::PLAYER].is_power_of_two());
+        let target = to.map(|to| cube::literals(model, to, &self.tidying.invariants.domain));
+        'anew: loop {
+            let mut assumable = self.chapter.adjustable.clone();
+            assumable.retain(|var| is_home && *var != subject && !pending.contains(var));
+            let goal = Goal::new(model, target.clone(), subject, self.chapter.rooms);
+            let mut assumed = self.cover(from, goal, &assumable)?;
+            assumable.retain(|&var| assumed[var] != from[var]);
+            let (ticking, others): (Vec<Var>, Vec<Var>) =
+                assumable.iter().partition(|&&var| model[var].ticks && !is_portable(model, var));
+            // Waiting comes last in play, and so first here.
+            for group in
+                [&ticking[..]].into_iter().chain(others.chunks(1)).filter(|it| !it.is_empty())
+            {
+                let mut wider = assumed.clone();
+                group.iter().for_each(|&var| wider[var] = from[var]);
+                match self.prove(
+                    &wider,
+                    Some(&assumed),
+                    group[0],
+                    &[pending, &ticking, group].concat(),
+                ) {
+                    Err(Stop::Stuck(_)) => {
+                        let worst = group.iter().max_by_key(|&&var| model[var].is_clock).copied();
+                        self.chapter.adjustable.retain(|&var| Some(var) != worst);
+                        continue 'anew;
+                    }
+                    done => assumed = done.map(|()| wider)?,
+                }
+            }
+            return Ok(());
+        }
+    }
+
+    /// Shows by cases that the states of `from` meet the goal. Returns those for which it has, which
+    /// are all but for what it has assumed of the `assumable` variables, and what it has put off.
+    fn cover(&mut self, from: &Values, mut goal: Goal, assumable: &[Var]) -> Result<Values, Stop> {
+        let (model, mut assumed, mut cases) =
+            (self.tidying.model, from.clone(), vec![from.clone()]);
+        let is_fetching = self.chapter.astray.contains(&goal.subject);
+        while let Some(mut case) = cases.pop() {
+            assumable.iter().for_each(|&var| case[var] &= assumed[var]);
+            case[goal.subject] &= if is_fetching { !self.put_off } else { Bits::MAX };
+            if assumable.iter().chain([&goal.subject]).any(|&var| case[var] == 0) {
+                continue;
+            }
+            let usual = &self.chapter.usual;
+            let Some(state) = self.tidying.invariants.example(&mut case, usual, self.budget)?
+            else {
+                continue;
+            };
+            let Some(known) = goal.find(model, &state, self.budget)? else {
+                self.extend(&mut goal, &state)?;
+                cases.push(case);
+                continue;
+            };
+            let here = (Var::PLAYER, bit(model.get(&state, Var::PLAYER)));
+            let mut open = [here]
+                .iter()
+                .chain(known)
+                .copied()
+                .filter(|&(var, bits)| case[var] & !bits != 0)
+                .collect_vec();
+            let is_patient = is_fetching && !self.chapter.tools.contains(&goal.subject);
+            let is_astray = |&(var, bits): &Literal| {
+                var != goal.subject
+                    && self.chapter.astray.contains(&var)
+                    && bits.is_power_of_two()
+                    && (is_patient || case[var].count_ones() > MOST_PLACES)
+            };
+            if let Some((tool, _)) = open.iter().copied().find(is_astray) {
+                self.chapter.has_got_further |= !self.chapter.tools.contains(&tool);
+                self.chapter.tools.extend((!self.chapter.tools.contains(&tool)).then_some(tool));
+                is_fetching.then_some(()).ok_or_else(|| self.stuck(&state))?;
+                self.put_off |= bit(model.get(&state, goal.subject));
+                cases.push(case);
+                continue;
+            }
+            let has_many_objects =
+                open.iter().filter(|it| is_portable(model, it.0)).count() > MOST_OBJECTS;
+            // It follows from the others more often than not.
+            open.sort_by_key(|it| it.0 == Var::CARRIED);
+            for (var, bits) in open {
+                let is_usual = assumed[var] & bits & bit(model.get(usual, var)) != 0;
+                if is_usual
+                    && assumable.contains(&var)
+                    && (has_many_objects || !is_portable(model, var))
+                {
+                    assumed[var] &= bits;
+                } else {
+                    let mut rest = case.clone();
+                    rest[var] &= !bits;
+                    cases.push(rest);
+                }
+                case[var] &= bits;
+            }
+        }
+        Ok(assumed)
+    }
+
+    fn stuck(&self, state: &[u64]) -> Stop {
+        let model = self.tidying.model;
+        let unusual = model.changed(&self.chapter.usual, state).filter(|&var| {
+            !self.chapter.tidy[var].is_power_of_two() && lasting_value(model, var).is_none()
+        });
+        Stop::Stuck(unusual.map(|var| (var, model.get(state, var))).collect())
+    }
+
+    /// Shows that a state meets the goal, with all that do so by the same play; or that no play
+    /// comes to it.
+    fn extend(&mut self, goal: &mut Goal, state: &[u64]) -> Result<(), Stop> {
+        let Tidying { model, invariants, router, .. } = &mut *self.tidying;
+        if let Some(play) = router.recall(state, goal, self.budget)? {
+            return self.generalize(goal, state, &play);
+        }
+        let wanted = goal.unmet(model, state).find(|it| it.0 == goal.subject);
+        let is_hopeless =
+            !invariants.may_reach(&Reader(model).single(state), wanted, self.budget)?.0;
+        if !is_hopeless
+            && let Some(play) = router.search(state, goal, self.relaxation, self.budget)?
+        {
+            return self.generalize(goal, state, &play);
+        }
+        // A switch that cannot be put back is no sign that play never comes here.
+        let wanted = wanted.filter(|it| is_hopeless && !self.chapter.adjustable.contains(&it.0));
+        for aim in [wanted, None].into_iter().dedup() {
+            let Some(facts) = invariants.obstacle(state, aim, self.budget)? else { continue };
+            if invariants.rule_out(state, &facts, self.budget)? {
+                return Ok(());
+            } else if aim.is_none() {
+                return Err(Stop::Doomed(facts, state.into()));
+            }
+        }
+        Err(self.stuck(state))
+    }
+
+    /// Plays the moves, and adds to the goal a set for each state along them.
+    fn generalize(&mut self, goal: &mut Goal, state: &[u64], play: &[MoveId]) -> Result<(), Stop> {
+        let (model, domain) = (self.tidying.model, &self.tidying.invariants.domain);
+        let (mut end, mut steps, mut reached) = (state.to_vec(), Vec::new(), None);
+        for &id in play {
+            steps.push((end.clone(), id));
+            let outcome = model
+                .is_open(&end, id)
+                .then(|| model.step(&mut end, id, self.budget))
+                .transpose()?;
+            match outcome {
+                Some(outcome) if outcome.wins() => reached = Some(Vec::new()),
+                Some(outcome) if outcome.goes_on() && steps.len() < play.len() => continue,
+                Some(outcome) if outcome.goes_on() => {
+                    reached = goal.find(model, &end, self.budget)?.cloned()
+                }
+                _ => {}
+            }
+            break;
+        }
+        let mut reached = reached.ok_or_else(|| self.stuck(state))?;
+        reached.push((Var::PLAYER, bit(model.get(&end, Var::PLAYER))));
+        let mut regression = Regression::new(model, domain, &reached);
+        for (before, id) in steps.into_iter().rev() {
+            regression.undo(&before, id, self.budget)?;
+            let cube = cube::literals(model, &regression.set, domain);
+            debug_assert!(cube::holds(model, &cube, &before));
+            self.budget.spend(8 + 2 * cube.len())?;
+            goal.add(cube);
+        }
+        Ok(())
+    }
+}
