@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::proof::{Proof, Traps};
-use crate::prove::{Budget, Goal, Ground};
+use crate::prove::{Budget, Detail, Findings, Goal, Prover, Search};
 use crate::text::{self, brief, count};
 use crate::world::{Effect, Name, Trigger, World};
 
@@ -18,27 +18,27 @@ enum Feature {
 
 pub(super) struct Hardness<'a> {
     world: &'a World,
-    ground: &'a Ground,
+    findings: &'a Findings,
     drops: bool,
 }
 
 impl<'a> Hardness<'a> {
-    pub(super) fn new(world: &'a World, ground: &'a Ground, drops: bool) -> Self {
-        Self { world, ground, drops }
+    pub(super) fn new(world: &'a World, findings: &'a Findings, drops: bool) -> Self {
+        Self { world, findings, drops }
     }
 
     fn features(&self) -> Vec<Feature> {
-        let is_strewn = !self.ground.strewn.is_empty();
+        let is_strewn = !self.findings.ground.strewn.is_empty();
         let all = [
             (Feature::Drops, is_strewn && self.drops),
             (Feature::CarryingLimit, is_strewn && self.world.story.carry.is_some()),
-            (Feature::Clocks, !self.ground.clocks.is_empty()),
+            (Feature::Clocks, !self.findings.ground.clocks.is_empty()),
         ];
         all.into_iter().filter(|it| it.1).map(|it| it.0).collect()
     }
 
     fn title(&self, feature: Feature) -> String {
-        let clocks = self.ground.clocks.iter().map(|&it| brief(self.world.spelling(it)));
+        let clocks = self.findings.ground.clocks.iter().map(|&it| brief(self.world.spelling(it)));
         match feature {
             Feature::Drops => "`--drops`".into(),
             Feature::CarryingLimit => "the carrying limit".into(),
@@ -54,7 +54,7 @@ impl<'a> Hardness<'a> {
             _ => format!(
                 "{}, by which {} may be left in any of {}",
                 self.title(feature),
-                count(self.ground.strewn.len(), "thing"),
+                count(self.findings.ground.strewn.len(), "thing"),
                 count(world.places().count(), "room")
             ),
         };
@@ -71,6 +71,9 @@ impl<'a> Hardness<'a> {
             )];
         }
         let hard = format!("what makes it hard: {}", features.iter().map(reason).join("; and "));
+        if budget.left() == 0 {
+            return vec![hard];
+        }
         let mut trials = features.iter().map(|&it| vec![it]).chain([features.clone()]).dedup();
         let share = budget.left() / (features.len() as u64 + 1);
         let settled = trials.find_map(|without| {
@@ -104,13 +107,16 @@ impl<'a> Hardness<'a> {
             world.story.carry = None;
         }
         if features.contains(&Feature::Clocks) {
-            let ticks = |effect: &Effect| matches!(*effect, Effect::Add(it, _) if self.ground.clocks.contains(&Name::Counter(it)));
+            let ticks = |effect: &Effect| matches!(*effect, Effect::Add(it, _) if self.findings.ground.clocks.contains(&Name::Counter(it)));
             for line in world.lines.iter_mut().filter(|it| it.trigger == Trigger::EachTurn) {
                 line.effects = line.effects.iter().copied().filter(|it| !ticks(it)).collect();
             }
         }
         let drops = self.drops && !features.contains(&Feature::Drops);
-        let proof = Proof::new(&world, goal.clone(), drops, budget);
+        world.plays.extend(self.findings.win.iter().map(|win| win.actions().collect()));
+        let mut prover = Prover::new(&world, goal.clone()?, Detail::WhatChanges);
+        prover.searches = &[Search::List, Search::Pursue, Search::Tidy, Search::Symbolic];
+        let proof = Proof::by(&prover, true, drops, budget);
         proof.traps().filter(|_| proof.findings.has_every_trap)
     }
 }

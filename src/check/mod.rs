@@ -70,7 +70,12 @@ pub(crate) fn check_until<'w>(
         }
     };
     let (drops, whole) = (options.drops, options.budget);
-    let proof = Proof::observed(world, goal.clone(), drops, Some(&show_traps), &mut budget(whole));
+    let mut proof =
+        Proof::observed(world, goal.clone(), drops, Some(&show_traps), &mut budget(whole));
+    let afterwards = &mut budget(whole / 2);
+    if let Some(goal) = &goal {
+        search::look_past_clocks(world, goal, &mut proof, &allowances, afterwards);
+    }
     if is_playable {
         let prove = |world| Proof::new(world, goal.clone(), drops, &mut budget(whole));
         let repaired = (!repairs.is_empty()).then(|| world.repaired(repairs));
@@ -87,7 +92,12 @@ pub(crate) fn check_until<'w>(
         }
         found.extend(regions.into_findings());
         found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found));
-        found.extend(undecided::report(world, &proof, (options, &goal), &mut budget(whole / 3)));
+        // An author who has a trap to mend can do without the trials.
+        let for_trials = if proof.findings.traps.is_empty() { whole / 3 } else { 0 };
+        found.extend(
+            afterwards
+                .at_most(for_trials, |it| undecided::report(world, &proof, (options, &goal), it)),
+        );
         world.forget_repeats(&mut found);
         allowances.apply(&mut found);
     }

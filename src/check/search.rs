@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::allow::Allowances;
 use super::proof::{Proof, Traps};
 use super::trap;
-use crate::prove::Trap;
+use crate::prove::{Budget, Detail, Goal, Prover, Trap};
 use crate::text::{self, brief};
-use crate::world::World;
+use crate::world::{Name, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,16 +31,34 @@ pub(crate) struct TrapSearch {
     pub(crate) other_traps: Traps,
 }
 
+fn allowed_clock(world: &World, trap: &Trap, allowances: &Allowances) -> Option<Name> {
+    trap.cause.timer.filter(|_| trap::report(world, [trap]).iter().all(|it| allowances.cover(it)))
+}
+
+/// If the only traps that were found are allowed clocks, tries to prove that there are no others.
+pub(super) fn look_past_clocks(
+    world: &World,
+    goal: &Goal,
+    proof: &mut Proof,
+    allowances: &Allowances,
+    budget: &mut Budget,
+) {
+    let findings = &mut proof.findings;
+    let clocks: Option<Vec<Name>> =
+        findings.traps.iter().map(|it| allowed_clock(world, it, allowances)).collect();
+    if let Some(clocks) = clocks.filter(|clocks| !clocks.is_empty() && !findings.has_every_trap) {
+        let prover = Prover::new(world, goal.clone(), Detail::WhatChanges);
+        findings.has_every_trap = prover.prove_safe_but_for(clocks, findings, budget).is_ok();
+    }
+}
+
 impl TrapSearch {
     /// None unless the world can be won.
     pub(super) fn new(world: &World, proof: &Proof, allowances: &Allowances) -> Option<Self> {
         proof.traps()?;
         let (findings, ground) = (&proof.findings, &proof.findings.ground);
-        let allowed_clock = |it: &Trap| {
-            let is_allowed = || trap::report(world, [it]).iter().all(|it| allowances.cover(it));
-            it.cause.timer.filter(|_| is_allowed()).map(|clock| brief(world.spelling(clock)))
-        };
-        let clocks = findings.traps.iter().map(allowed_clock).collect_vec();
+        let clocks =
+            findings.traps.iter().map(|it| allowed_clock(world, it, allowances)).collect_vec();
         let depth = match () {
             () if findings.has_every_trap => Depth::Complete,
             () if ground.is_thorough() => Depth::Thorough,
@@ -51,7 +69,8 @@ impl TrapSearch {
             Depth::Complete => Traps::None,
             _ => Traps::Undecided,
         };
-        let allowed_clocks = clocks.into_iter().flatten().unique().collect();
+        let allowed_clocks =
+            clocks.into_iter().flatten().unique().map(|it| brief(world.spelling(it))).collect();
         Some(Self {
             depth,
             plays: ground.plays,

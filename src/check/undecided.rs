@@ -46,7 +46,7 @@ pub(super) fn report(
         help.push(tried(world, ground, findings.traps.is_empty()));
         help.extend(in_doubt(world, ground));
         if ground.plays > 0 {
-            help.extend(Hardness::new(world, ground, options.drops).sentences(goal, budget));
+            help.extend(Hardness::new(world, findings, options.drops).sentences(goal, budget));
         }
     }
     if proof.verdict() == Verdict::Undecided {
@@ -97,11 +97,17 @@ fn in_doubt(world: &World, ground: &Ground) -> impl Iterator<Item = String> {
         format!("{} ({why})", world.line_title(line))
     };
     let untried = if ground.plays > 0 { ground.untried_lines() } else { Vec::new() };
+    let astray = ground.strewn.iter().filter(|it| !ground.fetched.contains(it));
+    let facts = ground.sticking_point.iter().map(|&need| world.need_words(need)).collect_vec();
     let lists = [
+        (
+            "in doubt: no way on was found, nor a proof that no play comes there, from",
+            Some(text::and_list(facts.iter().take(2 * MOST_NAMED))).filter(|it| !it.is_empty()),
+        ),
         ("in doubt: no way back is proved from", some_of(ground.doubts.iter().map(doubt))),
         (
             "in doubt: it is not proved that a player can always get back",
-            some_of(ground.strewn.iter().map(|&it| name(Name::Object(it)))),
+            some_of(astray.map(|&it| name(Name::Object(it)))),
         ),
         ("never fired:", some_of(untried.iter().map(|&line| world.line_title(line)))),
     ];

@@ -103,7 +103,8 @@ impl<'a> Scene<'a> {
         budget: &mut Budget,
     ) -> Result<Option<&'a [Var]>, Unsettled> {
         let is_seen = !court.relaxation.may_win(&self.after, &[], budget)?;
-        for timer in self.model.timers.iter().filter(|timer| !court.excused.contains(&timer[0])) {
+        let timers = self.model.timers.iter().filter(|timer| !court.excused.contains(&timer[0]));
+        for timer in timers.collect_vec() {
             let is_it = match judge {
                 _ if is_seen => self.is_for_want_of(timer, court.relaxation, budget)?,
                 Judge::Flow(tracked) => {
@@ -111,11 +112,32 @@ impl<'a> Scene<'a> {
                 }
                 Judge::Relaxation => false,
             };
-            if is_it {
+            if is_it || self.has_run_out(timer[0], court, judge, budget)? {
                 return Ok(Some(timer));
             }
         }
         Ok(None)
+    }
+
+    /// The clock is at its end, and the judge would see no doom if it were at its start.
+    fn has_run_out(
+        &self,
+        clock: Var,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let mut rewound = self.after.clone();
+        self.model.put(&mut rewound, clock, self.model[clock].start);
+        Ok(self.follows_the_end_of(clock) && !court.dooms(judge, &rewound, budget)?)
+    }
+
+    /// The clock is at its end, and no command is known to have done any harm of its own.
+    pub(super) fn follows_the_end_of(&self, clock: Var) -> bool {
+        let (variable, value) = (&self.model[clock], self.model.get(&self.after, clock));
+        let is_at_its_end = value != variable.start && [0, variable.size - 1].contains(&value);
+        let is_blameless = self.hopeful != self.before || self.is_idle();
+        variable.is_clock && variable.size > 2 && is_at_its_end && is_blameless
     }
 
     /// The command itself did no more than walk, wait or handle something.

@@ -113,11 +113,12 @@ impl Suspect {
             };
             break win.map(replay).transpose()?.is_some();
         };
-        let cause = Scene::new(inquiry, &self.play, is_exact, budget)?.explain(
-            court,
-            &self.judge,
-            budget,
-        )?;
+        let scene = Scene::new(inquiry, &self.play, is_exact, budget)?;
+        // A lamp that has gone out where it lay is the same trap as its fuel.
+        if court.excused.iter().any(|&clock| scene.follows_the_end_of(clock)) {
+            return Ok(Verdict::NothingExact);
+        }
+        let cause = scene.explain(court, &self.judge, budget)?;
         let witness = inquiry.prover.replay(model, inquiry.game, &self.play)?;
         let is_news = inquiry.report(Trap { witness, is_exact, cause });
         Ok(self
