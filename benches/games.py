@@ -13,6 +13,7 @@ MISTAKES: dict[str, Any] = json.loads((GAMES / "mistakes.json").read_text())
 
 class Check(NamedTuple):
     traps: int
+    is_free: bool
     names_cause: bool
     is_exact: bool
     seconds: float
@@ -35,9 +36,10 @@ def check(advc: Path, name: str, parent: Path) -> Check:
     command: list[str | Path] = [advc, "check", write(advc, name, parent), "--format", "json"]
     timed = subprocess.run(["time", "-f", "%e %M", *command], capture_output=True, text=True)
     seconds, kilobytes = timed.stderr.split()[-2:]
-    found = json.loads(timed.stdout)["worlds"][0]["diagnostics"]
-    traps = [it for it in found if it["code"] == "trap"]
+    report = json.loads(timed.stdout)["worlds"][0]
+    traps = [it for it in report["diagnostics"] if it["code"] == "trap"]
     cause = MISTAKES.get(name, {}).get("cause", "")
     blaming = [it for it in traps if cause in it["message"].partition("because of")[2]]
     is_exact = any("lost by here" not in it["help"] for it in blaming)
-    return Check(len(traps), bool(blaming), is_exact, float(seconds), int(kilobytes) // 1024)
+    is_free, megabytes = report["traps"] == "none", int(kilobytes) // 1024
+    return Check(len(traps), is_free, bool(blaming), is_exact, float(seconds), megabytes)

@@ -203,6 +203,11 @@ def natural_games(folder: Path) -> None:
         hints(name, games.write(ADVC, name, folder), [], most_seconds=1, count=100)
     checks = [games.check(ADVC, name, folder) for name in [*games.NAMES, *games.MISTAKES]]
     sound, planted = checks[: len(games.NAMES)], checks[len(games.NAMES) :]
+    assert not any(it.is_free for it in planted)
+    for name, it in zip(games.NAMES, sound, strict=True):
+        result = f"{it.seconds:.1f} s, {it.megabytes} MB" if it.is_free else "undecided"
+        is_met = it.is_free and it.seconds <= 10 and it.megabytes <= 500
+        row(f"`check` {name}: no trap", result, "10 s, 500 MB", is_met)
     found = [it for it in planted if it.names_cause]
     result = f"{len(found)} with their causes, {sum(it.is_exact for it in found)} to the very move"
     row(f"`check`: {len(planted)} planted traps", result, "19", len(found) >= 19)

@@ -12,9 +12,8 @@ pub(crate) fn game(name: &str) -> Folder {
     folder.with("tests/win.transcript", transcript)
 }
 
-/// Plants the mistake that `benches/games/mistakes.json` gives for `name`, and finds its cause.
-#[track_caller]
-fn assert_is_found(name: &str) {
+/// The game with the mistake that `benches/games/mistakes.json` gives for `name`, and its cause.
+pub(crate) fn planted(name: &str) -> (Folder, String) {
     let all = std::fs::read_to_string(format!("{PROJECT}/benches/games/mistakes.json")).unwrap();
     let mistake = &serde_json::from_str::<serde_json::Value>(&all).unwrap()[name];
     let folder = game(name.split('-').next().unwrap());
@@ -22,10 +21,16 @@ fn assert_is_found(name: &str) {
         let [file, old, new] = [0, 1, 2].map(|at| edit[at].as_str().unwrap());
         folder.edit(file, old, new);
     }
-    let report = folder.check("--budget 60000000");
+    (folder, mistake["cause"].as_str().unwrap().into())
+}
+
+#[track_caller]
+fn assert_is_found(name: &str) {
+    let (folder, cause) = planted(name);
+    let report = folder.check("");
     let trap = report.first("trap");
     let message = trap["message"].as_str().unwrap();
-    assert_says(message.split_once("because of").unwrap().1, mistake["cause"].as_str().unwrap());
+    assert_says(message.split_once("because of").unwrap().1, &cause);
     assert!(message.starts_with("after "), "{message}");
     assert!(trap["commands"].as_array().unwrap().len() <= 130, "{trap}");
 }

@@ -31,6 +31,7 @@ mod stories;
 #[cfg(unix)]
 mod terminal;
 mod testers;
+mod tidy;
 mod undecided;
 mod verbs;
 mod work;

@@ -1,0 +1,57 @@
+//! The proof that nobody can get stuck, in games that have far too many states to know them all.
+
+use crate::harness::{Folder, assert_says};
+use crate::hunt::{game, planted};
+
+#[track_caller]
+fn assert_is_free(folder: &Folder, options: &str) {
+    let report = folder.check(options);
+    assert_eq!(report.0["traps"], "none");
+    assert_eq!(report.0["trap_search"]["depth"], "complete");
+}
+
+#[test]
+fn a_heist_with_a_tide_a_patrol_and_four_hands_is_free_of_traps() {
+    assert_is_free(&game("heist"), "");
+}
+
+#[test]
+fn a_station_is_free_of_traps() {
+    assert_is_free(&game("station"), "");
+}
+
+#[test]
+fn a_cave_with_a_lamp_and_treasures_is_free_of_traps() {
+    assert_is_free(&game("delve"), "");
+}
+
+#[test]
+fn a_bakery_is_free_of_traps() {
+    assert_is_free(&game("bakery"), "");
+}
+
+#[test]
+fn the_gannet_light_is_proved_on_a_small_part_of_the_budget() {
+    assert_is_free(&Folder::of("lighthouse"), "--budget 25000000");
+}
+
+#[test]
+fn a_rare_mistake_is_found_where_the_proof_breaks_down() {
+    let (folder, cause) = planted("station-4");
+    assert_says(folder.check("").first("trap")["message"].as_str().unwrap(), &cause);
+}
+
+#[test]
+fn a_game_whose_lamp_may_run_out_is_proved_free_of_other_traps() {
+    let with_a_cell = |folder: Folder| {
+        let cell = "counter: CELL 0..100 = 100 # advc: allow(trap)\ncounter: SCORE";
+        folder.edit("rooms.txt", "counter: SCORE", cell);
+        let burning = "EACH_TURN: /LIT CELL-=1\nEACH_TURN: /CELL=0 -LIT\nEACH_TURN: TIDE+=1";
+        folder.edit("rooms.txt", "EACH_TURN: TIDE+=1", burning);
+        folder.check("")
+    };
+    let sound = with_a_cell(game("heist"));
+    assert_eq!(sound.0["trap_search"]["allowed_clocks"][0], "CELL");
+    assert_eq!(sound.0["trap_search"]["other_traps"], "none");
+    assert_eq!(with_a_cell(planted("heist-1").0).0["trap_search"]["other_traps"], "found");
+}
