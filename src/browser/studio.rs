@@ -11,7 +11,8 @@ use super::{Edition, publish, release, to_json};
 use crate::check::{self, Depth, Options, Report, Traps, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::map::{self, Notation};
-use crate::{text, transcript};
+use crate::text;
+use crate::transcript;
 
 const MOST_ENDINGS: usize = 500;
 

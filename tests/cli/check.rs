@@ -44,7 +44,7 @@ fn short_and_json_count_columns_in_characters() {
     });
     let entry = json!({
         "path": "CaveRooms.txt", "name": "Cave", "rooms": 1, "objects": 0, "synonyms": 0, "verdict": "no-goal",
-        "traps": null, "endings": [], "wins": [], "diagnostics": [finding],
+        "traps": null, "trap_search": null, "endings": [], "wins": [], "diagnostics": [finding],
     });
     assert_eq!(cave.check("").0, entry);
 }

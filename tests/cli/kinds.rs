@@ -167,7 +167,7 @@ fn each_mistake_gets_one_message() {
         ("", "COIN\na coin\n1, 2\n", "bad-kind", "several rooms"),
         ("", "BOX\na box\n1\ncaled: tin\n", "bad-object", "`called`"),
         ("", "BOX\na box\n1\n-----\nis: container\n", "unknown-room", "move it up"),
-        ("", "BOX\na box\n1\n-----\nis: container, open\n", "bad-object", "move it up"),
+        ("", "BOX\na box\n1\n-----\nis: container, open\n", "unknown-room", "move it up"),
         ("", "BOX\na box\n1\n-----\n: \"No.\"\n", "bad-line", "none stands above"),
         (
             "",

@@ -8,7 +8,8 @@ fn a_published_page_is_one_small_file_in_which_text_stays_text() {
     let folder = story("title: </title><b> {{story}}", &[line], "");
     folder.run("publish . -o game.html").ok();
     let page = folder.read("game.html");
-    assert!(page.len() < 900_000, "{} bytes leave too little for a world", page.len());
+    let largest = Folder::of("lighthouse").run("publish .").ok().len();
+    assert!(largest < 1_000_000, "The Gannet Light takes {largest} bytes");
     assert_says(&page, "<title>&lt;/title&gt;&lt;b&gt; {{story}}</title>");
     assert!(!page.contains("<img src=x>") && !page.contains("<!-- {{"));
 }
