@@ -90,18 +90,22 @@ test("in a sandboxed frame a save can be deleted, and a download owns that it ma
 });
 
 test("the field and the newest text stay in view", async (t) => {
-  const isInView = `[...document.querySelectorAll("#entry, .turn:last-child")].every((it) => {
-    const { top, bottom } = it.getBoundingClientRect();
-    return it.id ? top >= 0 && bottom <= innerHeight : top < pages.getBoundingClientRect().bottom; })`;
+  const isInView = (height: number): boolean => {
+    const [entry, pages, newest] = ["#entry", "#pages", ".turn:last-child"].map((it) =>
+      document.querySelector(it).getBoundingClientRect(),
+    );
+    const isFieldShown = entry.top >= 0 && entry.bottom <= height;
+    return innerHeight === height && isFieldShown && newest.top < pages.bottom;
+  };
   const page = await visit(t, cloak, { viewport: { width: 640, height: 320 }, hasTouch: true });
   await say(page, "west", "east", "look");
   await press(page, "Map");
-  await page.waitForFunction(isInView);
+  await page.waitForFunction(isInView, 320);
   await press(page, "Menu");
   for (let larger = 0; larger < 4; larger++) await press(page, "Larger type");
-  await page.waitForFunction(isInView);
+  await page.waitForFunction(isInView, 320);
   await page.setViewportSize({ width: 740, height: 170 });
-  await page.waitForFunction(`innerHeight === 170 && ${isInView}`);
+  await page.waitForFunction(isInView, 170);
 });
 
 test("the Enter that ends a composition sends nothing", async (t) => {

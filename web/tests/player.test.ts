@@ -25,7 +25,7 @@ test("the status line, history, completion, undo, hints and RPSLS", async (t) =>
   assert.equal(await page.evaluate("document.activeElement.id"), "send");
   await say(page, "undo");
   await shows(page.locator("#score"), "0 of 2");
-  assert.match(await say(page, "hint", "hint", "hint"), /HANG CLOAK/);
+  assert.match(await say(page, "hint", "hint", "hint"), /PUT CLOAK ON HOOK/);
   await say(page, "rpsls");
   assert.match(await answered(page, () => press(page, "spock")), /Spock/);
 });
@@ -112,7 +112,7 @@ test("a phone is played by thumb, keeps its keyboard, and shows the newest text"
   const page = await visit(t, cloak, PHONE);
   await page.getByRole("textbox").tap();
   await tap(page, "west");
-  assert.match(await tap(page, "cloak", "drop cloak"), /slides to the floor/);
+  assert.match(await tap(page, "cloak", "drop cloak"), /Dropped/);
   await page.keyboard.type("hang");
   assert.match(await tap(page, "cloak"), /hang cloak/);
   assert.equal(await page.evaluate("document.activeElement.id"), "command");

@@ -65,7 +65,7 @@ test("the game keeps its place through a broken text, and shows the new words", 
 test("completion, quick fixes, renaming, formatting, and the map's way to the text", async (t) => {
   const page = await visit(t, studio);
   await append(page, "EAST: Sh");
-  await page.getByRole("option", { name: "Shed" }).click();
+  await page.locator("#editor").getByRole("option", { name: "Shed" }).click();
   await append(page, "\nWEST: Yrad");
   await page.locator(".cm-lintRange-error").waitFor();
   await page.locator("#proof[aria-busy=false] #findings button", { hasText: "Yard" }).click();
@@ -97,11 +97,8 @@ test("a dropped folder opens beside the other worlds, whatever its encoding", as
   assert.match(await say(page, "take key"), /Taken/);
   await page.getByLabel("The ending that wins").selectOption("2");
   await verdict(page, SAFE);
-  await drop(
-    page,
-    join(folder(files), "picture.png"),
-    join(folder({ "notes.md": "" }), "notes.md"),
-  );
+  const notes = folder({ "notes.md": "", "plan.pdf": "" });
+  await drop(page, join(notes, "notes.md"), join(notes, "plan.pdf"));
   await shows(page.locator(".notice"), "no world among those files");
   await page.selectOption("#drafts", { label: "The Castle Gate" });
   await page.locator(".cm-content").press("ControlOrMeta+End");
@@ -124,7 +121,7 @@ test("the files and the published page are downloaded, and both work", async (t)
   await page.setInputFiles("#upload", { name, mimeType: "application/zip", buffer: zip });
   await shows(page.locator(".cm-line"), "UP: Yard");
   const [, game] = await downloaded(page, "Publish");
-  assert.equal(await page.locator(".notice:visible").count(), 0);
+  assert.equal(await page.locator("#notices .notice:visible").count(), 0);
   await go(page, join(folder({ "well.html": game }), "well.html"));
   assert.match(await say(page, "north"), /won/);
 });

@@ -24,7 +24,7 @@ export function offerTour(showPane: (name: string) => void): void {
   storage.set("toured", "yes");
   const stopAt = (at: number): void => {
     const [pane, words] = STOPS[at] ?? [];
-    for (const [other] of STOPS) find(`#${other}`).classList.toggle("toured", other === pane);
+    for (const [other] of STOPS) find(`#${other}`).toggleAttribute("data-toured", other === pane);
     if (pane !== "proof") showPane(pane ?? "writing");
     find("#tour").hidden = !pane;
     find("#tour span").textContent = `${at + 1} of ${STOPS.length}. ${words}`;
