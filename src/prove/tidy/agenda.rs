@@ -128,8 +128,10 @@ impl Chapter {
             .live()
             .filter(|&var| model[var].name.is_some() && !is_lasting(var) && !counts_deeds(var))
             .collect_vec();
-        let movable =
-            needed.iter().map(|it| it.0).filter(|&var| terms.iter().all(|term| term.0 != var));
+        let movable = needed
+            .iter()
+            .map(|it| it.0)
+            .filter(|&var| terms.iter().all(|term| term.0 != var || term.1 == held << 1));
         let mut tidy = invariants.domain.clone();
         tidy[Var::PLAYER] = rooms;
         Self {

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::bounds::{AS_IT_IS, Bounds, Partition};
 use super::cube::{self, Cube, Literal, bit, singles};
 use super::sums::{self, Sum};
-use crate::prove::lower::{Model, Move, Var};
+use super::weights;
+use crate::prove::lower::{Model, Move, Rule, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 use crate::prove::{Budget, Unsettled};
 
@@ -60,13 +61,39 @@ impl<'a> Invariants<'a> {
             let awards = tally.awards.iter().unique_by(|it| it.fact.0);
             let terms = awards.map(|it| ((it.fact.0, bit(it.fact.1)), sign * i64::from(it.points)));
             let sum = Sum::new(model, tally.counter, terms.collect());
-            if it.sums.iter().all(|known| known.counter != sum.counter)
-                && it.is_kept(&sum, budget)?
-            {
-                it.sums.push(sum);
+            it.adopt(sum, budget)?;
+        }
+        it.guess_sums(budget)?;
+        Ok(it)
+    }
+
+    fn guess_sums(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
+        let model = self.model;
+        let is_counter =
+            |&var: &Var| model[var].places.is_none() && model[var].size > 2 && !model[var].ticks;
+        let unsummed =
+            model.live().filter(is_counter).filter(|&var| !self.is_summed(var)).collect_vec();
+        if unsummed.is_empty() {
+            return Ok(());
+        }
+        for facts in weights::lineages(model, &self.firings(|_| true, budget)?) {
+            let partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
+            let sides =
+                facts.iter().map(|&(var, bits)| [(var, bits), (var, self.domain[var] & !bits)]);
+            self.learn(&partition, sides.multi_cartesian_product().collect_vec(), budget)?;
+        }
+        let firings = self.firings(|_| true, budget)?;
+        for counter in unsummed {
+            budget.spend(firings.len())?;
+            if let Some(sum) = weights::guess(model, counter, &firings) {
+                self.adopt(sum, budget)?;
             }
         }
-        Ok(it)
+        Ok(())
+    }
+
+    fn is_summed(&self, counter: Var) -> bool {
+        self.sums.iter().any(|sum| sum.counter == counter)
     }
 
     pub(super) fn tallies(&self) -> impl Iterator<Item = &Sum> {
@@ -87,7 +114,8 @@ impl<'a> Invariants<'a> {
         }
     }
 
-    /// Bounds play by a partition, and keeps what that says of each of these parts.
+    /// Bounds play by a partition, and keeps what that says of each of these parts. Each must name one
+    /// class of every variable of the partition.
     fn learn(
         &mut self,
         partition: &Partition,
@@ -127,27 +155,43 @@ impl<'a> Invariants<'a> {
         Ok(())
     }
 
-    fn is_kept(&self, sum: &Sum, budget: &mut Budget) -> Result<bool, Unsettled> {
-        let (model, all) = (self.model, cube::everything(self.model));
-        let commands = self.moves.iter().map(|each| (each.room, &each.rule, true));
-        for (room, rule, is_at_a_prompt) in
-            commands.chain(model.automatic().map(|it| (it.0, it.1, false)))
+    /// Keeps the sum if every rule leaves it true.
+    fn adopt(&mut self, sum: Sum, budget: &mut Budget) -> Result<(), Unsettled> {
+        let is_its_own = |var: Var| var == sum.counter || sum.terms.iter().any(|it| it.0.0 == var);
+        if !self.is_summed(sum.counter)
+            && self
+                .firings(is_its_own, budget)?
+                .iter()
+                .all(|(rule, before)| sum.is_kept_by(self.model, rule, before))
         {
-            let is_its_own =
-                |var: Var| var == sum.counter || sum.terms.iter().any(|it| it.0.0 == var);
-            if !rule.assigns.iter().any(|it| is_its_own(it.var())) {
-                continue;
-            }
+            self.sums.push(sum);
+        }
+        Ok(())
+    }
+
+    /// The rules that write such a variable, each with the states in which it may fire.
+    fn firings(
+        &self,
+        is_wanted: impl Fn(Var) -> bool,
+        budget: &mut Budget,
+    ) -> Result<Vec<(&'a Rule, Values)>, Unsettled> {
+        let (model, all, mut firings) = (self.model, cube::everything(self.model), Vec::new());
+        let commands = self.moves.iter().map(|&each| (each.room, &each.rule, true));
+        let rules = commands.chain(model.automatic().map(|it| (it.0, it.1, false)));
+        for (room, rule, is_at_a_prompt) in
+            rules.filter(|it| it.1.assigns.iter().any(|it| is_wanted(it.var())))
+        {
             let mut before = if is_at_a_prompt { self.domain.clone() } else { all.clone() };
             before[Var::PLAYER] &= room.map_or(Bits::MAX, |room| bit(room.index() as u32));
-            let may_fire = before[Var::PLAYER] != 0
+            budget.spend(model.variables.len() / 4)?;
+            if before[Var::PLAYER] != 0
                 && Reader(model).narrow(&rule.test, true, &mut before)
-                && (!is_at_a_prompt || self.narrow(&mut before, budget)?);
-            if may_fire && !sum.is_kept_by(model, rule, &before) {
-                return Ok(false);
+                && (!is_at_a_prompt || self.narrow(&mut before, budget)?)
+            {
+                firings.push((rule, before));
             }
         }
-        Ok(true)
+        Ok(firings)
     }
 
     /// Leaves out values that would break an invariant. Returns whether any state may be left.

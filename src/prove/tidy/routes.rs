@@ -206,6 +206,20 @@ impl<'m> Router<'m> {
         !each.is_probe && each.takes_a_turn && (self.may_drop || !each.action.is_drop())
     }
 
+    /// Feeding a bone to the dog puts it out of the way too, but that play depends on the dog.
+    fn gives_away(&self, id: MoveId, goal: &Goal, state: &[u64]) -> bool {
+        let (model, rule) = (self.model, &self.model[id].rule);
+        let mut needs_another = false;
+        rule.test.each_variable(&model.dark, &mut |var| {
+            needs_another |= var != goal.subject && model[var].ticks
+        });
+        needs_another
+            && is_portable(model, goal.subject)
+            && model.get(state, goal.subject) == model.held
+            && rule.line.is_some()
+            && rule.assigns.iter().any(|it| it.var() == goal.subject)
+    }
+
     /// By errands for the planner, and after each a search for the way home.
     pub(super) fn search(
         &mut self,
@@ -330,7 +344,9 @@ impl<'m> Router<'m> {
                 let is_wanted = |var: Var| {
                     astray.contains(&var) || (model[id].action.is_drop() && !astray.is_empty())
                 };
-                if !model[id].rule.handled().is_none_or(is_wanted) {
+                if !model[id].rule.handled().is_none_or(is_wanted)
+                    || self.gives_away(id, goal, &before)
+                {
                     continue;
                 }
                 state.copy_from_slice(&before);

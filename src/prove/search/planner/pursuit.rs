@@ -23,6 +23,8 @@ use crate::world::{LineId, Name};
 
 /// A timer with more values than this is told apart only roughly.
 const MOMENTS: u32 = 16;
+/// The same for one that comes round again, as a timetable does, where a single turn may matter.
+const MOMENTS_OF_A_ROUND: u32 = 64;
 /// How many states an errand may look at.
 const SOON: usize = 400;
 
@@ -161,6 +163,7 @@ impl<'a> Pursuit<'a> {
             model[var].name.is_some() && (scope.variables[var.index()] || model.is_timer(var))
         };
         let grain = |var: Var| match model[var].size {
+            size if size <= MOMENTS_OF_A_ROUND && !model[var].is_clock => (var, 1),
             size if size > MOMENTS && model.is_timer(var) => (var, size / 4),
             _ => (var, 1),
         };
