@@ -1,6 +1,6 @@
 //! The proof that nobody can get stuck, in games that have far too many states to know them all.
 
-use crate::harness::{Folder, assert_says};
+use crate::harness::{Folder, PROJECT, assert_says};
 use crate::hunt::{game, planted};
 
 #[track_caller]
@@ -8,6 +8,38 @@ fn assert_is_free(folder: &Folder, options: &str) {
     let report = folder.check(options);
     assert_eq!(report.0["traps"], "none");
     assert_eq!(report.0["trap_search"]["depth"], "complete");
+}
+
+/// The bones of a game, with no walkthrough. Its first line says what is in it.
+fn sketch(name: &str) -> Folder {
+    let read = |file| std::fs::read(format!("{PROJECT}/tests/cli/sketches/{name}/{file}")).unwrap();
+    Folder::new().with("rooms.txt", read("rooms.txt")).with("objects.txt", read("objects.txt"))
+}
+
+#[test]
+fn a_follower_does_not_multiply_the_stages() {
+    assert_is_free(&sketch("farm"), "");
+}
+
+#[test]
+fn things_that_are_made_and_used_up_are_counted() {
+    assert_is_free(&sketch("raft"), "");
+    let wasteful = sketch("raft");
+    wasteful.edit("objects.txt", "SPREAD TAR:", "SPILL TAR: /TAR/@Nest -TAR\nSPREAD TAR:");
+    assert_eq!(wasteful.check("").0["traps"], "found");
+}
+
+#[test]
+fn a_long_timetable_is_waited_out() {
+    assert_is_free(&sketch("rail"), "");
+}
+
+#[test]
+fn a_way_that_shuts_for_good_begins_a_new_chapter() {
+    assert_is_free(&sketch("tomb"), "--budget 5000000");
+    let hasty = sketch("tomb");
+    hasty.edit("rooms.txt", "/!SEALED/SCARAB", "/!SEALED");
+    assert_eq!(hasty.check("").0["traps"], "found");
 }
 
 #[test]

@@ -27,8 +27,9 @@ pub(crate) struct Flow<'m> {
     districts: Vec<Bits>,
 }
 
+/// How far a turn has come.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Phase {
+pub(in crate::prove) enum Phase {
     Prompt,
     Forced,
     EachTurn,

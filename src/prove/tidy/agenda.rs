@@ -1,14 +1,13 @@
-//! The chapters of a game, and the stages that are tried in each.
+//! The stages that are tried in a chapter, and their order.
 
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
 
-use super::cube::{self, Literal, bit, singles};
+use super::cube::{self, Literal, bit};
+use super::extent::Extent;
 use super::invariants::Invariants;
-use crate::prove::lower::{Assign, Exit, Model, Var};
+use crate::prove::lower::{Assign, Model, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 
 #[derive(Clone, Copy)]
@@ -33,9 +32,8 @@ impl Task {
     }
 }
 
-/// Rooms that all lead to each other, and to no room that leads back.
 pub(super) struct Chapter {
-    pub(super) rooms: Bits,
+    pub(super) extent: Extent,
     /// Whoever is in the chapter can get to one of these states, or out of it, or win.
     pub(super) tidy: Values,
     /// Examples are chosen to be like this.
@@ -53,47 +51,26 @@ pub(super) struct Chapter {
     tasks: VecDeque<Task>,
 }
 
-/// Every room where play can stop is in one. `win` has the states of a known win.
-pub(super) fn chapters(
-    model: &Model,
-    invariants: &Invariants,
-    win: &[Vec<u64>],
-    may_drop: bool,
-) -> Vec<Chapter> {
-    let (mut map, all) = (DiGraphMap::<Bits, ()>::new(), cube::everything(model));
-    singles(all[Var::PLAYER]).for_each(|room| _ = map.add_node(room));
-    for (room, rule) in
-        model.moves.iter().map(|each| (each.room, &each.rule)).chain(model.automatic())
-    {
-        let Exit::Room(to) = rule.exit else { continue };
-        let mut there = all.clone();
-        for from in singles(room.map_or(all[Var::PLAYER], |room| bit(room.index() as u32))) {
-            there[Var::PLAYER] = from;
-            if Reader(model).may(&rule.test, true, &there) {
-                map.add_edge(from, bit(to.index() as u32), ());
-            }
-        }
-    }
-    let parts = kosaraju_scc(&map).into_iter().map(|rooms| rooms.into_iter().sum::<Bits>());
-    let parts =
-        parts.map(|rooms| rooms & invariants.domain[Var::PLAYER]).filter(|&rooms| rooms != 0);
-    parts.map(|rooms| Chapter::new(model, invariants, rooms, win, may_drop)).collect()
-}
-
 impl Chapter {
-    fn new(
+    /// None if no play stops there. `win` has the states of a known win.
+    pub(super) fn new(
         model: &Model,
         invariants: &Invariants,
-        rooms: Bits,
+        extent: Extent,
         win: &[Vec<u64>],
         may_drop: bool,
-    ) -> Self {
+    ) -> Option<Self> {
+        let (tidy, facts) = (extent.narrowed(invariants.domain.clone()), extent.facts());
+        if facts.iter().any(|it| tidy[it.0] == 0) {
+            return None;
+        }
+        let (rooms, is_within) =
+            (tidy[Var::PLAYER], |state: &[u64]| cube::holds(model, &facts, state));
         let room_of = |state: &[u64]| bit(model.get(state, Var::PLAYER));
-        let usual = win.iter().find(|state| room_of(state) & rooms != 0).cloned();
+        let usual = win.iter().find(|state| is_within(state)).cloned();
         let home = usual.as_deref().map_or(bit(rooms.trailing_zeros()), room_of);
-        let steps = win
-            .array_windows()
-            .filter(|[before, after]| room_of(before) & rooms != 0 && room_of(after) & rooms != 0);
+        let steps =
+            win.array_windows().filter(|[before, after]| is_within(before) && is_within(after));
         let changes = steps.flat_map(|[before, after]| {
             model.changed(before, after).map(|var| (var, model.get(after, var)))
         });
@@ -132,10 +109,8 @@ impl Chapter {
             .iter()
             .map(|it| it.0)
             .filter(|&var| terms.iter().all(|term| term.0 != var || term.1 == held << 1));
-        let mut tidy = invariants.domain.clone();
-        tidy[Var::PLAYER] = rooms;
-        Self {
-            rooms,
+        Some(Self {
+            extent,
             tidy,
             usual,
             tasks: tasks.collect(),
@@ -145,7 +120,7 @@ impl Chapter {
             tools: Vec::new(),
             needed,
             has_got_further: true,
-        }
+        })
     }
 
     pub(super) fn next_task(&mut self) -> Option<Task> {

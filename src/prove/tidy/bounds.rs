@@ -9,19 +9,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::cube::{bit, singles};
 use crate::prove::lower::{Assign, Exit, Model, Move, Rule, Var};
-use crate::prove::relax::{Bits, Reader, Values};
+use crate::prove::relax::{Bits, Phase, Reader, Values};
 use crate::prove::{Budget, Unsettled};
 
 /// Variables, each with its values cut into classes.
 pub(super) type Partition = [(Var, Vec<Bits>)];
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Phase {
-    Prompt,
-    Forced,
-    EachTurn,
-    ForcedAgain,
-}
 
 /// Leaves out states that are known not to be met at a prompt. Returns whether any may be left.
 pub(super) type Narrowing<'a> = &'a dyn Fn(&mut Values, &mut Budget) -> Result<bool, Unsettled>;

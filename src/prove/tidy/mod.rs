@@ -13,8 +13,8 @@
 //! - `stage` splits a set into cases until each lies in such a set, or breaks one of the
 //!   `invariants` and so holds no reachable state. Then the whole is safe.
 //! - The last stage leads to a win, and the first sets out from every state. A stage may also lead
-//!   out of its *chapter*, a part of the map that cannot be entered again. Every chapter has to be
-//!   proved, so by induction from the last they are all safe.
+//!   out of its *chapter*: to rooms from which there is no way back, or past a deed that cannot be
+//!   undone. Every chapter has to be proved, so by induction from the last they are all safe.
 //!
 //! Invariants and plays use the same moves. Those are all that a careful player may make, and where
 //! hands can be full they are all the drops as well. Which stages are tried, and which plays, decides
@@ -23,6 +23,7 @@
 mod agenda;
 mod bounds;
 mod cube;
+mod extent;
 mod invariants;
 mod regress;
 mod routes;
@@ -34,6 +35,7 @@ use itertools::Itertools;
 
 use agenda::{Chapter, Task};
 use cube::Cube;
+use extent::Extent;
 use invariants::Invariants;
 use routes::{Goal, Router};
 
@@ -66,7 +68,10 @@ pub(super) struct Tidying<'m> {
     router: Router<'m>,
     /// Those that are yet to be proved. The last is the one in hand.
     chapters: Vec<Chapter>,
+    /// A known win, and the states along it.
     win: Vec<MoveId>,
+    along: Vec<Vec<u64>>,
+    may_drop: bool,
     /// A stage that needs more would leave too little for the others, and for the hunt.
     for_a_stage: u64,
     /// What has gone into stages that failed.
@@ -88,17 +93,27 @@ impl<'m> Tidying<'m> {
             model.moves.iter().filter(|it| !it.is_probe && (may_drop || !it.action.is_drop()));
         let invariants = Invariants::new(model, moves.collect(), budget)?;
         let win = model.moves_for(&guide.iter().map(|step| step.0).collect_vec(), budget)?;
-        let states = model.states_along(&model.start(), &win, budget)?;
-        let chapters = agenda::chapters(model, &invariants, &states, may_drop);
-        Ok(Self {
+        let along = model.states_along(&model.start(), &win, budget)?;
+        let (router, chapters) = (Router::new(model, guide, may_drop), Vec::new());
+        let mut it = Self {
             model,
             invariants,
-            router: Router::new(model, guide, may_drop),
+            router,
             chapters,
             win,
+            along,
+            may_drop,
             for_a_stage,
             wasted: 0,
-        })
+        };
+        it.add_chapters(Extent::all(model));
+        Ok(it)
+    }
+
+    fn add_chapters(&mut self, extents: Vec<Extent>) {
+        let chapter =
+            |extent| Chapter::new(self.model, &self.invariants, extent, &self.along, self.may_drop);
+        self.chapters.extend(extents.into_iter().filter_map(chapter));
     }
 
     /// Goes on, one stage at a time, for as long as its turn lasts.
@@ -107,10 +122,15 @@ impl<'m> Tidying<'m> {
         inquiry: &mut Inquiry<'m, '_>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        while let Some(mut chapter) = self.chapters.pop() {
-            let done = inquiry.with_relaxation(budget, |_, relaxation, budget| {
-                Ok(self.work_through(&mut chapter, relaxation, budget))
-            })?;
+        // A chapter is taken off the list only once nothing can fail before it is dealt with.
+        while let Some((done, mut chapter)) =
+            inquiry.with_relaxation(budget, |_, relaxation, budget| {
+                Ok(self
+                    .chapters
+                    .pop()
+                    .map(|mut it| (self.work_through(&mut it, relaxation, budget), it)))
+            })?
+        {
             let ground = &mut inquiry.findings.ground;
             ground.note_fetched(self.model, &chapter.fetched());
             match done {
@@ -118,6 +138,12 @@ impl<'m> Tidying<'m> {
                 Err(Stop::Unsettled(why)) => {
                     self.chapters.push(chapter);
                     return Err(why);
+                }
+                Err(Stop::Stuck(_))
+                    if matches!(chapter.next_task(), Some(Task::GoHome(_)))
+                        && let Some(parts) = chapter.extent.split(self.model) =>
+                {
+                    self.add_chapters(parts);
                 }
                 Err(Stop::Stuck(facts)) => {
                     ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
@@ -147,21 +173,14 @@ impl<'m> Tidying<'m> {
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
         let (model, win) = (self.model, &self.win);
-        for (at, state) in model
-            .states_along(&model.start(), win, budget)?
-            .iter()
-            .enumerate()
-            .rev()
-            .skip(1)
-            .step_by(4)
-        {
+        for (at, state) in self.along.iter().enumerate().rev().skip(1).step_by(4) {
             let reached = self.invariants.may_reach(&Reader(model).single(state), None, budget)?.1;
             if doomed.iter().all(|&(var, bits)| reached[var] & bits != 0) {
                 let subject = doomed
                     .iter()
                     .rfind(|&&it| !cube::holds(model, &[it], state))
                     .map_or(Var::PLAYER, |it| it.0);
-                let goal = Goal::new(model, Some(doomed), subject, !0);
+                let goal = Goal::new(model, Some(doomed), subject, &[]);
                 return Ok(self
                     .router
                     .search(state, &goal, relaxation, budget)?

@@ -11,7 +11,7 @@ use super::agenda::is_portable;
 use super::cube::{self, Cube, Literal, bit};
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Outcome, Var};
-use crate::prove::relax::{Bits, Relaxation};
+use crate::prove::relax::Relaxation;
 use crate::prove::search::tree::{StateId, Tree};
 use crate::prove::search::{self, Aim, Attempt, Quest};
 use crate::prove::{Budget, Unsettled};
@@ -39,11 +39,19 @@ pub(super) struct Goal {
 }
 
 impl Goal {
-    /// It is met as well by getting out of the chapter's `rooms`.
-    pub(super) fn new(model: &Model, target: Option<Cube>, subject: Var, rooms: Bits) -> Self {
+    /// It is met as well by any of the `exits` from the chapter.
+    pub(super) fn new(
+        model: &Model,
+        target: Option<Cube>,
+        subject: Var,
+        exits: &[Literal],
+    ) -> Self {
         let known = vec![Vec::new(); model.held as usize];
         let mut goal = Self { target: target.clone(), subject, known };
-        target.into_iter().chain([vec![(Var::PLAYER, !rooms)]]).for_each(|cube| goal.add(cube));
+        target
+            .into_iter()
+            .chain(exits.iter().map(|&exit| vec![exit]))
+            .for_each(|cube| goal.add(cube));
         goal
     }
 
@@ -363,8 +371,7 @@ impl<'m> Router<'m> {
                 let mut is_novel = outcome.goes_on() && seen.insert((lack, room, Var::PLAYER, 0));
                 for &var in changing.iter().filter(|_| outcome.goes_on()) {
                     let value = model.get(&state, var);
-                    let is_news = value != model.get(start, var)
-                        && (model[var].size <= 16 || model[var].places.is_some());
+                    let is_news = value != model.get(start, var) && is_told_apart(model, var);
                     is_novel |= is_news && seen.insert((lack, room, var, value));
                 }
                 if is_novel && let (next, true) = tree.add(&state, (at, id), budget)? {
@@ -374,6 +381,12 @@ impl<'m> Router<'m> {
         }
         Ok(None)
     }
+}
+
+/// Whether each value is worth a visit. A timetable's are, and a lamp's are not.
+fn is_told_apart(model: &Model, var: Var) -> bool {
+    let comes_round = model[var].ticks && !model[var].is_clock;
+    model[var].places.is_some() || model[var].size <= if comes_round { 32 } else { 16 }
 }
 
 /// None if so many units were too few. The error is that nothing is left.

@@ -64,7 +64,7 @@ impl Stage<'_, '_> {
         'anew: loop {
             let mut assumable = self.chapter.adjustable.clone();
             assumable.retain(|var| is_home && *var != subject && !pending.contains(var));
-            let goal = Goal::new(model, target.clone(), subject, self.chapter.rooms);
+            let goal = Goal::new(model, target.clone(), subject, &self.chapter.extent.exits());
             let mut assumed = self.cover(from, goal, &assumable)?;
             assumable.retain(|&var| assumed[var] != from[var]);
             let (ticking, others): (Vec<Var>, Vec<Var>) =
