@@ -34,6 +34,7 @@ pub(super) struct Goal {
     pub(super) target: Option<Cube>,
     /// What it is chiefly about.
     pub(super) subject: Var,
+    exits: Vec<Literal>,
     /// By the player's room.
     known: Vec<Vec<Cube>>,
 }
@@ -47,7 +48,7 @@ impl Goal {
         exits: &[Literal],
     ) -> Self {
         let known = vec![Vec::new(); model.held as usize];
-        let mut goal = Self { target: target.clone(), subject, known };
+        let mut goal = Self { target: target.clone(), subject, exits: exits.into(), known };
         target
             .into_iter()
             .chain(exits.iter().map(|&exit| vec![exit]))
@@ -272,8 +273,12 @@ impl<'m> Router<'m> {
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
         let (model, is_careful) = (self.model, !self.may_drop);
         if goal.target.is_none() {
-            let mut quest = Quest::win(relaxation, self.guide.clone());
-            quest.aim.is_careful = is_careful;
+            let is_out =
+                |state: &[u64]| goal.exits.iter().any(|&it| cube::holds(model, &[it], state));
+            let is_met =
+                |it: &Attempt| it.outcome.wins() || (it.outcome.goes_on() && is_out(it.after));
+            let quest = Quest::new(Aim { is_met: &is_met, is_careful }, relaxation.win)
+                .guided(self.guide.clone());
             return search::plan(relaxation, start, quest, budget);
         }
         relaxation.explore(start, budget)?;
