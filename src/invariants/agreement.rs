@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::oracle::{Oracle, Prompt};
-use super::small_story::small_story;
+use super::small_story::{small_story, small_story_with_kinds};
 use super::small_world::{SmallWorld, small_world};
 use crate::check::{Proof, Traps};
 use crate::game::{Action, Event};
@@ -43,10 +43,8 @@ pub(super) struct Comparison {
 /// shortest length are those of the exhaustive search.
 pub fn prover(bytes: &[u8]) {
     let Some((&kind, bytes)) = bytes.split_first() else { return };
-    compare(
-        &if kind % 2 == 0 { small_world(bytes) } else { small_story(bytes) },
-        200 * u64::from(kind),
-    );
+    let generate = [small_world, small_story, small_story_with_kinds][usize::from(kind % 3)];
+    compare(&generate(bytes), 200 * u64::from(kind));
 }
 
 struct Case<'a> {

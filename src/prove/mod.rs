@@ -34,6 +34,7 @@ use lower::{Model, MoveId, Question};
 use marks::Marks;
 pub(crate) use marks::{Detail, Mark, Survey};
 pub(crate) use schedule::Search;
+use schedule::{FOR_ANY_QUESTION, Turn};
 pub(crate) use traps::{Cause, Doubt, Ground, Identity, Loss, Trap};
 use witness::Typist;
 pub(crate) use witness::Witness;
@@ -116,16 +117,16 @@ impl<'w> Prover<'w> {
         if let Some(win) = self.walkthrough().filter(|_| findings.wants_verdict()) {
             findings.decide(Some(win.clone()));
         }
-        self.settle(&game, &mut findings, budget);
+        self.settle(&game, &mut findings, FOR_ANY_QUESTION, budget);
         // A story that no careful player can win is asked about once more, with every drop counted.
         if findings.counts_drops != drops {
-            self.settle(&game, &mut findings, budget);
+            self.settle(&game, &mut findings, FOR_ANY_QUESTION, budget);
         }
         findings
     }
 
     /// Answers as much as it can about play that goes on from `game`.
-    fn settle(&self, game: &Witness, findings: &mut Findings, budget: &mut Budget) {
+    fn settle(&self, game: &Witness, findings: &mut Findings, turn: Turn, budget: &mut Budget) {
         _ = budget.at_most(self.linear_allowance(), |budget| {
             let build = || Locks::new(self, budget);
             let locks = self.locks.get_or_init(build).as_ref().map_err(|&why| why)?;
@@ -137,7 +138,9 @@ impl<'w> Prover<'w> {
         }
         let question = Question { drops: findings.counts_drops, ..self.question() };
         match budget.share(4, |budget| Model::new(self.world, &game.state, &question, budget)) {
-            Ok(model) => self.settle_by_model(Inquiry::new(self, game, &model, findings), budget),
+            Ok(model) => {
+                self.settle_by_model(Inquiry::new(self, game, &model, findings), turn, budget)
+            }
             Err(_) => {
                 // The zones of a world may be small where the world is not.
                 _ = self.locks().and_then(|locks| locks.settle_exactly(game, findings, budget));
@@ -150,14 +153,14 @@ impl<'w> Prover<'w> {
         }
     }
 
-    fn settle_by_model(&self, mut inquiry: Inquiry, budget: &mut Budget) {
+    fn settle_by_model(&self, mut inquiry: Inquiry, turn: Turn, budget: &mut Budget) {
         let plays = self.world.plays.iter().filter(|_| self.asks_more_than_a_win(inquiry.findings));
         let win = inquiry.findings.win.iter().map(|win| win.actions().collect());
         for actions in win.chain(plays.cloned()).collect::<Vec<Vec<_>>>() {
             _ = inquiry.model.moves_for(&actions, budget).and_then(|play| inquiry.note_play(play));
         }
         // The last twentieth is for naming causes.
-        budget.at_most(budget.left() - budget.left() / 20, |budget| inquiry.run(budget));
+        budget.at_most(budget.left() - budget.left() / 20, |budget| inquiry.run(turn, budget));
         _ = inquiry.explain_traps(budget);
     }
 

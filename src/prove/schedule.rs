@@ -95,8 +95,22 @@ impl Search {
     }
 }
 
+/// Gives a search its turn. Unless the budget stops it, the search has done all that it can.
+pub(super) type Turn = for<'a> fn(
+    &mut Inquiry<'a, '_>,
+    Search,
+    &mut Progress<'a>,
+    &mut Budget,
+) -> Result<(), Unsettled>;
+
+/// For a question about a win alone. A published game asks no other, and so leaves out the code.
+pub(super) const FOR_A_WIN: Turn =
+    |it, search, progress, budget| it.turn_for_a_win(search, progress, budget);
+pub(super) const FOR_ANY_QUESTION: Turn =
+    |it, search, progress, budget| it.turn(search, progress, budget);
+
 /// Where each search stopped.
-struct Progress<'a> {
+pub(super) struct Progress<'a> {
     /// The budget of all the searches together.
     whole: u64,
     graph: Graph<'a>,
@@ -109,7 +123,7 @@ struct Progress<'a> {
 }
 
 impl<'a> Inquiry<'a, '_> {
-    pub(super) fn run(&mut self, budget: &mut Budget) {
+    pub(super) fn run(&mut self, take_turn: Turn, budget: &mut Budget) {
         let (whole, counts_drops) = (budget.left(), self.findings.counts_drops);
         let mut progress = Progress {
             whole,
@@ -138,7 +152,9 @@ impl<'a> Inquiry<'a, '_> {
                 *granted = granted.saturating_add(share.saturating_mul(shares)).min(most);
                 let (before, turn) = (budget.left(), granted.saturating_sub(*spent));
                 let ended = budget.turn(turn, turn.saturating_mul(search.patience()), |budget| {
-                    budget.may_go_on().and_then(|()| self.turn(*search, &mut progress, budget))
+                    budget
+                        .may_go_on()
+                        .and_then(|()| take_turn(self, *search, &mut progress, budget))
                 });
                 *spent += before - budget.left();
                 ended == Err(Unsettled::Exhausted) && (*spent).max(*granted) < most
@@ -147,8 +163,27 @@ impl<'a> Inquiry<'a, '_> {
         }
     }
 
-    /// Unless the budget stops it, the search has done all that it can.
     fn turn(
+        &mut self,
+        search: Search,
+        progress: &mut Progress<'a>,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        match search {
+            Search::Hunt => progress.hunt.get_or_insert_with(|| Hunt::new(self)).run(self, budget),
+            Search::Tidy => {
+                let tidying = match &mut progress.tidying {
+                    Some(tidying) => tidying,
+                    none => none.insert(Tidying::new(self, progress.whole / 8, budget)?),
+                };
+                tidying.run(self, budget)
+            }
+            Search::Tour => self.tour(&mut progress.toured, budget),
+            _ => self.turn_for_a_win(search, progress, budget),
+        }
+    }
+
+    fn turn_for_a_win(
         &mut self,
         search: Search,
         progress: &mut Progress<'a>,
@@ -163,15 +198,7 @@ impl<'a> Inquiry<'a, '_> {
             Search::Pursue => {
                 self.plan(budget, |r, start, quest, it| progress.doer.plan(r, start, quest, it))
             }
-            Search::Hunt => progress.hunt.get_or_insert_with(|| Hunt::new(self)).run(self, budget),
-            Search::Tidy => {
-                let tidying = match &mut progress.tidying {
-                    Some(tidying) => tidying,
-                    none => none.insert(Tidying::new(self, progress.whole / 8, budget)?),
-                };
-                tidying.run(self, budget)
-            }
-            Search::Tour => self.tour(&mut progress.toured, budget),
+            Search::Hunt | Search::Tidy | Search::Tour => Err(Unsettled::Unsuited),
             Search::Zones => self.prover.locks()?.settle_exactly(self.game, self.findings, budget),
             Search::Symbolic => {
                 let space = match &mut progress.space {

@@ -1,5 +1,6 @@
 //! Some win, and then a shorter one.
 
+use super::schedule::FOR_A_WIN;
 use super::search::graph::Graph;
 use super::search::{Aim, shorten};
 use super::{Budget, Exhausted, Findings, Marks, Prover, Questions, Typist, Unsettled, Witness};
@@ -32,7 +33,7 @@ impl Prover<'_> {
         // With a win in hand, only one that is quickly found is worth looking for: it may be shorter.
         let most =
             if rest.is_some() { self.linear_allowance().min(budget.left()) } else { budget.left() };
-        budget.at_most(most, |budget| self.settle(game, &mut findings, budget));
+        budget.at_most(most, |budget| self.settle(game, &mut findings, FOR_A_WIN, budget));
         match findings.win.or(rest) {
             None if findings.is_winnable.is_none() => Err(Exhausted),
             win => Ok(win),
