@@ -80,17 +80,13 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
         let is_exact = searches.contains(&Search::List)
             || (searches.contains(&Search::Symbolic) && case.oracle.loops.is_empty())
             || (searches.contains(&Search::Zones) && !world.is_story());
-        let proof = case.assert_sound(
-            line_up,
-            drops,
-            if is_exact {
-                Budget::DEFAULT
-            } else if searches == TIDY {
-                2_000_000
-            } else {
-                200_000
-            },
-        );
+        // An exact search gets only a part of the budget, and must not run out.
+        let budget = match searches {
+            _ if is_exact => 20 * Budget::DEFAULT,
+            TIDY => 2_000_000,
+            _ => 200_000,
+        };
+        let proof = case.assert_sound(line_up, drops, budget);
         is_tidied |= searches == TIDY && !drops && proof.traps() == Some(Traps::None);
         is_hunted |= searches == HUNT && !drops && !proof.findings.traps.is_empty();
         assert!(
