@@ -92,7 +92,7 @@ test("in a sandboxed frame a save can be deleted, and a download owns that it ma
 test("the field and the newest text stay in view", async (t) => {
   const isInView = (height: number): boolean => {
     const [entry, pages, newest] = ["#entry", "#pages", ".turn:last-child"].map((it) =>
-      document.querySelector(it).getBoundingClientRect(),
+      (document.querySelector(it) as Element).getBoundingClientRect(),
     );
     const isFieldShown = entry.top >= 0 && entry.bottom <= height;
     return innerHeight === height && isFieldShown && newest.top < pages.bottom;
