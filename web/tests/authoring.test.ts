@@ -110,11 +110,11 @@ test("nothing of one world is shown for the next, and each new story has its own
 
 test("the arrow keys get through the list of worlds", async (t) => {
   const page = await visit(t, studio);
-  for (const title of ["A", "B", "C"]) {
+  for (const title of ["Abbey", "Barn", "Crypt"]) {
     await open(page, { "rooms.txt": WELL.replace("Well", title) });
-    await shows(page.locator("#log h1"), title);
+    await shows(page.locator("#drafts"), title);
   }
-  for (const title of ["B", "A"]) {
+  for (const title of ["Barn", "Abbey"]) {
     await page.locator("#drafts").press("ArrowUp");
     await shows(page.locator("#log h1"), title);
   }

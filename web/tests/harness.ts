@@ -43,6 +43,14 @@ export function publish(world: string, file = join(folder({}), "game.html")): st
   return file;
 }
 
+/** With `LAG=400` the core answers that many milliseconds late, which fails a test that does not wait. */
+const LAGGING_WORKER = `{
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    setTimeout(() => post.call(this, message), ${Number(process.env.LAG)});
+  };
+}`;
+
 /** A page of a new visitor. The test fails if it throws, or asks the network for anything. */
 export async function visit(
   test: TestContext,
@@ -55,6 +63,7 @@ export async function visit(
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("request", (it) => /^(file|blob|data):/.test(it.url()) || faults.push(it.url()));
+  if (process.env.LAG) await context.addInitScript(LAGGING_WORKER);
   if (options.before) await context.addInitScript(options.before);
   test.after(async () => {
     await context.close();

@@ -163,7 +163,7 @@ test("a slow answer leaves the page alive, and can be stopped", async (t) => {
 
 test("Cloak is won by taps, of which a double one sends one command", async (t) => {
   const page = await visit(t, cloak, PHONE);
-  await page.getByRole("button", { name: "west", exact: true }).dblclick();
+  await answered(page, () => page.getByRole("button", { name: "west", exact: true }).dblclick());
   await tap(page, "cloak", "use cloak on…", "hook");
   assert.equal(await page.locator("#log .turn").count(), 3);
   for (const way of ["east", "south"]) await tap(page, way);
