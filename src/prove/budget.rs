@@ -56,6 +56,16 @@ impl Budget {
         self.keeping(self.left.saturating_sub(units), work)
     }
 
+    /// Runs `work` on at most so many `units`. None if those were too few; the error if nothing is left.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        units: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, Unsettled>,
+    ) -> Result<Option<T>, Unsettled> {
+        let result = self.at_most(units, work).ok();
+        if result.is_none() && self.left == 0 { Err(Unsettled::Exhausted) } else { Ok(result) }
+    }
+
     /// Lets `work` spend at most one of so many `parts` of what is left.
     pub(crate) fn share<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         self.keeping(self.left - self.left / parts, work)

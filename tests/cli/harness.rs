@@ -52,10 +52,13 @@ impl Folder {
 
     /// A copy of one of the project's worlds.
     pub(crate) fn of(name: &str) -> Self {
-        let copy = |folder: Self, file| {
-            folder.with(file, fs::read(format!("{PROJECT}/worlds/{name}/{file}")).unwrap())
-        };
-        ["rooms.txt", "objects.txt", "synonyms.txt"].into_iter().fold(Self::new(), copy)
+        Self::copied(&format!("worlds/{name}"), &["rooms.txt", "objects.txt", "synonyms.txt"])
+    }
+
+    /// With these `files` of a folder of the project.
+    pub(crate) fn copied(source: &str, files: &[&str]) -> Self {
+        let read = |file| fs::read(format!("{PROJECT}/{source}/{file}")).unwrap();
+        files.iter().fold(Self::new(), |folder, file| folder.with(file, read(file)))
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

@@ -4,11 +4,10 @@ use crate::harness::{Folder, PROJECT, assert_says};
 
 /// One of the games of the benchmark, with its walkthrough as a transcript.
 pub(crate) fn game(name: &str) -> Folder {
-    let read =
-        |file: &str| std::fs::read(format!("{PROJECT}/benches/games/{name}/{file}")).unwrap();
-    let folder =
-        Folder::new().with("rooms.txt", read("rooms.txt")).with("objects.txt", read("objects.txt"));
-    let transcript = folder.run_with("play . --seed 0", read("win.txt")).ok();
+    let source = format!("benches/games/{name}");
+    let folder = Folder::copied(&source, &["rooms.txt", "objects.txt"]);
+    let win = std::fs::read(format!("{PROJECT}/{source}/win.txt")).unwrap();
+    let transcript = folder.run_with("play . --seed 0", win).ok();
     folder.with("tests/win.transcript", transcript)
 }
 

@@ -1,6 +1,6 @@
 //! The proof that nobody can get stuck, in games that have far too many states to know them all.
 
-use crate::harness::{Folder, PROJECT, assert_says};
+use crate::harness::{Folder, assert_says};
 use crate::hunt::{game, planted};
 
 #[track_caller]
@@ -12,8 +12,7 @@ fn assert_is_free(folder: &Folder, options: &str) {
 
 /// The bones of a game, with no walkthrough. Its first line says what is in it.
 fn sketch(name: &str) -> Folder {
-    let read = |file| std::fs::read(format!("{PROJECT}/tests/cli/sketches/{name}/{file}")).unwrap();
-    Folder::new().with("rooms.txt", read("rooms.txt")).with("objects.txt", read("objects.txt"))
+    Folder::copied(&format!("tests/cli/sketches/{name}"), &["rooms.txt", "objects.txt"])
 }
 
 #[test]

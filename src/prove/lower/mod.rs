@@ -206,8 +206,7 @@ pub(crate) struct Model {
     /// Runs of `each_turn` that begin with the same need, so that one test can pass over them all.
     turn_groups: Vec<(Test, Range<usize>)>,
     pub(crate) dark: Test,
-    /// The value of an object in hand. The next is that of one which is nowhere, and those below it
-    /// are [`rooms`].
+    /// The value of an object in hand. Those below it are [`rooms`].
     pub(crate) held: u32,
     /// When a careful player may drop things.
     pub(crate) hands_are_full: Test,
@@ -321,6 +320,11 @@ impl Model {
             }
         }
         screen
+    }
+
+    /// The value of an object that is out of play.
+    pub(crate) fn nowhere(&self) -> u32 {
+        self.held + 1
     }
 
     pub(crate) fn live(&self) -> impl Iterator<Item = Var> + Clone {

@@ -156,7 +156,7 @@ impl Run<'_> {
         for &var in &self.tracked {
             let mut values = part.values[var];
             if self.model[var].places.is_some() {
-                values &= self.reader.between(var, self.model.held, self.model.held + 1);
+                values &= self.reader.between(var, self.model.held, self.model.nowhere());
             }
             values.hash(&mut hasher);
         }

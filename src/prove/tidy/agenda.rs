@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::cube::{self, Literal, bit};
 use super::extent::Extent;
 use super::invariants::Invariants;
-use crate::prove::lower::{Assign, Model, Var};
+use crate::prove::lower::{Assign, Fact, Model, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 
 #[derive(Clone, Copy)]
@@ -64,56 +64,38 @@ impl Chapter {
         if facts.iter().any(|it| tidy[it.0] == 0) {
             return None;
         }
-        let (rooms, is_within) =
-            (tidy[Var::PLAYER], |state: &[u64]| cube::holds(model, &facts, state));
-        let room_of = |state: &[u64]| bit(model.get(state, Var::PLAYER));
-        let usual = win.iter().find(|state| is_within(state)).cloned();
-        let home = usual.as_deref().map_or(bit(rooms.trailing_zeros()), room_of);
-        let steps =
-            win.array_windows().filter(|[before, after]| is_within(before) && is_within(after));
-        let changes = steps.flat_map(|[before, after]| {
-            model.changed(before, after).map(|var| (var, model.get(after, var)))
-        });
-        let (changes, held) = (changes.unique().collect_vec(), bit(model.held));
-        let portable = model.live().filter(|&var| is_portable(model, var)).collect_vec();
-        let at_hand = home | !rooms;
-        let in_order = changes.iter().map(|it| it.0).chain(portable.iter().copied()).unique();
-        let needed = in_order.filter(|&var| is_portable(model, var) && is_asked_for(model, var));
-        let needed = needed.map(|var| (var, at_hand | scripted_places(model, var))).collect_vec();
+        let rooms = tidy[Var::PLAYER];
+        let usual = win.iter().find(|state| cube::holds(model, &facts, state));
+        let home = bit(usual.map_or(rooms.trailing_zeros(), |it| model.get(it, Var::PLAYER)));
+        let usual = usual.cloned().unwrap_or_else(|| model.start());
+        let (changes, at_hand) = (changes_within(model, &facts, win), home | !rooms);
+        let needed = needed(model, &changes, at_hand);
         let terms =
             invariants.tallies().flat_map(|sum| &sum.terms).map(|term| term.0).collect_vec();
-        let milestone = |(var, value): (Var, u32)| match model[var].places {
+
+        let milestone = |(var, value): Fact| match model[var].places {
             Some(_) if terms.contains(&(var, bit(value))) => Some((var, bit(value))),
             Some(_) => (value == model.held && needed.iter().any(|it| it.0 == var))
                 .then_some((var, at_hand)),
             None => (lasting_value(model, var) == Some(value)).then_some((var, bit(value))),
         };
-        let emptying = portable.iter().filter(|_| may_drop).map(|&var| Task::Settle((var, !held)));
-        let tasks = [Task::GoHome(home)].into_iter().chain(emptying).chain([Task::Round]);
-        let usual = usual.unwrap_or_else(|| model.start());
-        let tasks = tasks.chain(at_rest(model, &usual).into_iter().map(Task::Settle));
-        let tasks = tasks
-            .chain(changes.into_iter().filter_map(milestone).map(Task::Settle))
-            .chain([Task::Win]);
-        let is_lasting = |var: Var| lasting_value(model, var).is_some() || is_portable(model, var);
-        let counts_deeds = |var: Var| {
-            invariants
-                .tallies()
-                .any(|sum| sum.counter == var && sum.terms.iter().any(|it| is_lasting(it.0.0)))
-        };
-        let adjustable = model
-            .live()
-            .filter(|&var| model[var].name.is_some() && !is_lasting(var) && !counts_deeds(var))
-            .collect_vec();
-        let movable = needed
-            .iter()
-            .map(|it| it.0)
-            .filter(|&var| terms.iter().all(|term| term.0 != var || term.1 == held << 1));
+        let mut tasks = VecDeque::from([Task::GoHome(home)]);
+        let to_put_down = model.live().filter(|&var| may_drop && is_portable(model, var));
+        tasks.extend(to_put_down.map(|var| Task::Settle((var, !bit(model.held)))));
+        tasks.push_back(Task::Round);
+        tasks.extend(at_rest(model, &usual).into_iter().map(Task::Settle));
+        tasks.extend(changes.into_iter().filter_map(milestone).map(Task::Settle));
+        tasks.push_back(Task::Win);
+
+        let adjustable = adjustable(model, invariants);
+        let counts_where_it_lies =
+            |var: Var| terms.iter().any(|term| term.0 == var && term.1 != bit(model.nowhere()));
+        let movable = needed.iter().map(|it| it.0).filter(|&var| !counts_where_it_lies(var));
         Some(Self {
             extent,
             tidy,
             usual,
-            tasks: tasks.collect(),
+            tasks,
             settable: adjustable.iter().copied().chain(movable).collect(),
             adjustable,
             astray: Vec::new(),
@@ -160,6 +142,34 @@ impl Chapter {
             .map(|it| it.0)
             .collect()
     }
+}
+
+/// What a win makes true while these `facts` hold, in the order in which it first does.
+fn changes_within(model: &Model, facts: &[Literal], win: &[Vec<u64>]) -> Vec<Fact> {
+    let steps =
+        win.array_windows().filter(|step| step.iter().all(|it| cube::holds(model, facts, it)));
+    let changes = steps.flat_map(|[before, after]| {
+        model.changed(before, after).map(|var| (var, model.get(after, var)))
+    });
+    changes.unique().collect()
+}
+
+/// The objects that some line asks about, each with where it may be. Those that a win moves come first.
+fn needed(model: &Model, changes: &[Fact], at_hand: Bits) -> Vec<Literal> {
+    let in_order = changes.iter().map(|it| it.0).chain(model.live()).unique();
+    let needed = in_order.filter(|&var| is_portable(model, var) && is_asked_for(model, var));
+    needed.map(|var| (var, at_hand | scripted_places(model, var))).collect()
+}
+
+/// The flags and counters that go back and forth, and do not count anything that lasts.
+fn adjustable(model: &Model, invariants: &Invariants) -> Vec<Var> {
+    let is_lasting = |var: Var| lasting_value(model, var).is_some() || is_portable(model, var);
+    let counts_deeds = |var: Var| {
+        let mut sums = invariants.tallies().filter(|sum| sum.counter == var);
+        sums.any(|sum| sum.terms.iter().any(|it| is_lasting(it.0.0)))
+    };
+    let named = model.live().filter(|&var| model[var].name.is_some());
+    named.filter(|&var| !is_lasting(var) && !counts_deeds(var)).collect()
 }
 
 pub(super) fn is_portable(model: &Model, var: Var) -> bool {

@@ -71,7 +71,6 @@ pub(super) struct Tidying<'m> {
     /// A known win, and the states along it.
     win: Vec<MoveId>,
     along: Vec<Vec<u64>>,
-    may_drop: bool,
     /// A stage that needs more would leave too little for the others, and for the hunt.
     for_a_stage: u64,
     /// What has gone into stages that failed.
@@ -95,24 +94,15 @@ impl<'m> Tidying<'m> {
         let win = model.moves_for(&guide.iter().map(|step| step.0).collect_vec(), budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
         let (router, chapters) = (Router::new(model, guide, may_drop), Vec::new());
-        let mut it = Self {
-            model,
-            invariants,
-            router,
-            chapters,
-            win,
-            along,
-            may_drop,
-            for_a_stage,
-            wasted: 0,
-        };
+        let mut it =
+            Self { model, invariants, router, chapters, win, along, for_a_stage, wasted: 0 };
         it.add_chapters(Extent::all(model));
         Ok(it)
     }
 
     fn add_chapters(&mut self, extents: Vec<Extent>) {
-        let chapter =
-            |extent| Chapter::new(self.model, &self.invariants, extent, &self.along, self.may_drop);
+        let (invariants, may_drop) = (&self.invariants, self.router.may_drop);
+        let chapter = |extent| Chapter::new(self.model, invariants, extent, &self.along, may_drop);
         self.chapters.extend(extents.into_iter().filter_map(chapter));
     }
 

@@ -105,7 +105,7 @@ type Route = (Var, Vec<MoveId>);
 pub(super) struct Router<'m> {
     model: &'m Model,
     guide: Vec<(Action, RoomId)>,
-    may_drop: bool,
+    pub(super) may_drop: bool,
     /// The plays that have served for a value of a variable. What serves for
     /// one object in a room often does for another, so objects share theirs.
     recalled: FxHashMap<(Option<Var>, u32), Vec<Route>>,
@@ -149,7 +149,7 @@ impl<'m> Router<'m> {
                 return Ok(Some(trail.moves));
             }
         }
-        let near = capped(NEARBY, budget, |it| self.wander(start, &self.last, goal, it))?;
+        let near = budget.attempt(NEARBY, |it| self.wander(start, &self.last, goal, it))?.flatten();
         Ok(near.inspect(|play| self.remember(start, goal, play)))
     }
 
@@ -242,25 +242,31 @@ impl<'m> Router<'m> {
             if trail.has_arrived {
                 break;
             }
-            let Some(errand) = capped(FOR_AN_ERRAND, budget, |it| {
-                self.errand(&trail.state, goal, relaxation, it)
-            })?
-            else {
-                let home =
-                    capped(HOMEWARD * 8, budget, |it| self.wander(&trail.state, &[], goal, it))?;
-                self.follow(&mut trail, &home.unwrap_or_default(), goal, budget)?;
+            let errand = |it: &mut Budget| self.errand(&trail.state, goal, relaxation, it);
+            let Some(errand) = budget.attempt(FOR_AN_ERRAND, errand)?.flatten() else {
+                self.go_home(&mut trail, goal, HOMEWARD * 8, budget)?;
                 break;
             };
             self.follow(&mut trail, &errand, goal, budget)?;
             if !trail.has_arrived {
-                let home = capped(HOMEWARD, budget, |it| self.wander(&trail.state, &[], goal, it))?;
-                self.follow(&mut trail, &home.unwrap_or_default(), goal, budget)?;
+                self.go_home(&mut trail, goal, HOMEWARD, budget)?;
             }
         }
         Ok(trail
             .has_arrived
             .then_some(trail.moves)
             .inspect(|play| self.remember(start, goal, play)))
+    }
+
+    fn go_home(
+        &self,
+        trail: &mut Trail,
+        goal: &Goal,
+        units: u64,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let home = budget.attempt(units, |it| self.wander(&trail.state, &[], goal, it))?;
+        self.follow(trail, &home.flatten().unwrap_or_default(), goal, budget)
     }
 
     /// Sends the planner after one thing that the target lacks. What is to lie elsewhere is fetched.
@@ -392,14 +398,4 @@ impl<'m> Router<'m> {
 fn is_told_apart(model: &Model, var: Var) -> bool {
     let comes_round = model[var].ticks && !model[var].is_clock;
     model[var].places.is_some() || model[var].size <= if comes_round { 32 } else { 16 }
-}
-
-/// None if so many units were too few. The error is that nothing is left.
-fn capped<T>(
-    units: u64,
-    budget: &mut Budget,
-    work: impl FnOnce(&mut Budget) -> Result<Option<T>, Unsettled>,
-) -> Result<Option<T>, Unsettled> {
-    let found = budget.at_most(units, work).ok().flatten();
-    budget.spend(1).map(|()| found)
 }

@@ -30,7 +30,7 @@ pub(super) fn guess(model: &Model, counter: Var, firings: &[(&Rule, Values)]) ->
             _ if [counter, Var::PLAYER].contains(&var) => None,
             Some(_) => Some((
                 var,
-                bit(left_by_a_deed.filter(|&it| it != model.held).unwrap_or(model.held + 1)),
+                bit(left_by_a_deed.filter(|&it| it != model.held).unwrap_or(model.nowhere())),
             )),
             None => (model[var].size == 2).then_some((var, bit(1))),
         }
@@ -94,7 +94,7 @@ fn solve(
 /// For each thing that is made from another, the facts by which to see that it is made only once:
 /// whether it is there, whether what it is made from is, and so on back.
 pub(super) fn lineages(model: &Model, firings: &[(&Rule, Values)]) -> Vec<Vec<Literal>> {
-    let nowhere = model.held + 1;
+    let nowhere = model.nowhere();
     let is_used_up = |assign: &Assign| matches!(*assign, Assign::Set(var, to) if model[var].places.is_some() && to == nowhere);
     let makes = |(rule, before): &(&Rule, Values), thing: Var| {
         model[thing].places.is_some()

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Model, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
-use crate::prove::{Budget, Exhausted, Unsettled};
+use crate::prove::{Budget, Unsettled};
 
 /// The most that one proof may spend.
 const FOR_A_PROOF: u64 = 400_000;
@@ -25,16 +25,6 @@ pub(super) struct Court<'a, 'm> {
     /// that what else goes wrong can be seen. A state that is doomed even so is doomed.
     pub(super) excused: Vec<Var>,
     any_time: Vec<Node>,
-}
-
-/// Runs `work` on at most so many units. None if those were too few; the error if nothing is left.
-pub(super) fn capped<T>(
-    units: u64,
-    budget: &mut Budget,
-    work: impl FnOnce(&mut Budget) -> Result<T, Unsettled>,
-) -> Result<Option<T>, Unsettled> {
-    let result = budget.at_most(units, work).ok();
-    if result.is_none() && budget.left() == 0 { Err(Exhausted) } else { Ok(result) }
 }
 
 impl<'a, 'm> Court<'a, 'm> {
@@ -58,7 +48,7 @@ impl<'a, 'm> Court<'a, 'm> {
         state: &[u64],
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
-        let may_win = capped(FOR_A_PROOF, budget, |budget| match judge {
+        let may_win = budget.attempt(FOR_A_PROOF, |budget| match judge {
             Judge::Relaxation => self.relaxation.may_win(state, &self.any_time, budget),
             Judge::Flow(tracked) => self.flow.may_win(state, (tracked, &self.excused), budget),
         });

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::Trap;
 use super::cause::Scene;
-use super::court::{Court, Judge, capped};
+use super::court::{Court, Judge};
 use crate::game::Action;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Model, MoveId, Var};
@@ -97,7 +97,7 @@ impl Suspect {
                 (&self.play[..self.play.len() - 1], self.states(model, budget)?);
             let most = if is_out_of_time { 0 } else { FOR_A_JUDGE };
             if let Some(judge) =
-                capped(most, budget, |it| sharper_judge(court, &states, it))?.flatten()
+                budget.attempt(most, |it| sharper_judge(court, &states, it))?.flatten()
             {
                 self = Self { play: earlier.to_vec(), judge };
                 self.cut(court, budget)?;
@@ -107,7 +107,7 @@ impl Suspect {
             let most = if is_out_of_time { FOR_A_WIN / 8 } else { FOR_A_WIN };
             let plan =
                 |it: &mut _| search::plan(court.relaxation, &states[earlier.len()], quest, it);
-            let win = capped(most, budget, plan)?.flatten();
+            let win = budget.attempt(most, plan)?.flatten();
             let replay = |win: Vec<_>| {
                 inquiry.prover.replay_win(model, inquiry.game, &[earlier, &win].concat())
             };
