@@ -128,7 +128,7 @@ impl<'w> Prover<'w> {
     /// Answers as much as it can about play that goes on from `game`.
     fn settle(&self, game: &Witness, findings: &mut Findings, turn: Turn, budget: &mut Budget) {
         _ = budget.at_most(self.linear_allowance(), |budget| {
-            let build = || Locks::new(self, budget);
+            let build = || if self.is_of_flags() { Err(Unsuited) } else { Locks::new(self, budget) };
             let locks = self.locks.get_or_init(build).as_ref().map_err(|&why| why)?;
             locks.settle_by_bounds(game, findings, budget);
             Ok::<(), Unsettled>(())
@@ -182,6 +182,12 @@ impl<'w> Prover<'w> {
         known.ground.fetched = findings.ground.fetched;
         known.ground.sticking_point = findings.ground.sticking_point;
         proved
+    }
+
+    /// A small world of many flags and nothing else is a puzzle, on which bounds only lose time.
+    fn is_of_flags(&self) -> bool {
+        let World { objects, flags, lines, .. } = self.world;
+        objects.is_empty() && flags.len() > 8 && lines.len() < 5000
     }
 
     fn asks_more_than_a_win(&self, findings: &Findings) -> bool {

@@ -42,8 +42,8 @@ impl Search {
         Self::Relax,
         Self::Pursue,
         Self::Plan,
-        Self::Tidy,
         Self::Zones,
+        Self::Tidy,
         Self::Symbolic,
         Self::Tour,
         Self::Hunt,
@@ -65,9 +65,13 @@ impl Search {
     /// memory. The parts leave room for a win to be found first.
     fn allotment(self, Progress { graph, doer, .. }: &Progress, inquiry: &Inquiry) -> (u64, u64) {
         let (findings, has_guide) = (&inquiry.findings, inquiry.prover.walkthrough().is_some());
+        // With little to carry about, what is hard is a puzzle, and that is for the exact searches.
+        let is_puzzle = graph.may_be_listed();
         match self {
             // Few moves from each state mean one tangled puzzle, which suits a list and not a diagram.
-            Self::List if graph.may_be_listed() => (if graph.is_narrow() { 64 } else { 4 }, 25),
+            Self::List if is_puzzle => (if graph.is_narrow() { 64 } else { 4 }, 25),
+            Self::Symbolic if is_puzzle => (32, 40),
+            Self::Tidy if is_puzzle => (8, 55),
             Self::List => (2, 1),
             Self::Relax => (64, 100),
             // It cannot follow a walkthrough, as the next can.
@@ -86,8 +90,9 @@ impl Search {
     }
 
     /// How many times its turn it may take to come to a point where it can pause.
-    fn patience(self) -> u64 {
+    fn patience(self, progress: &Progress) -> u64 {
         match self {
+            Self::Tidy if progress.graph.may_be_listed() => 2,
             Self::Hunt | Self::Tidy => u64::MAX,
             Self::Plan | Self::Pursue => 4,
             _ => 1,
@@ -151,7 +156,8 @@ impl<'a> Inquiry<'a, '_> {
                 let most = (whole / 100 + 1).saturating_mul(percent);
                 *granted = granted.saturating_add(share.saturating_mul(shares)).min(most);
                 let (before, turn) = (budget.left(), granted.saturating_sub(*spent));
-                let ended = budget.turn(turn, turn.saturating_mul(search.patience()), |budget| {
+                let longest = turn.saturating_mul(search.patience(&progress));
+                let ended = budget.turn(turn, longest, |budget| {
                     budget
                         .may_go_on()
                         .and_then(|()| take_turn(self, *search, &mut progress, budget))

@@ -11,6 +11,9 @@ use crate::prove::relax::Relaxation;
 use crate::prove::{Budget, Unsettled};
 
 const ROUNDS: usize = 4;
+/// The most that sifting may spend. A turn that is too short for it is given up, since the order is
+/// kept for every later one.
+const FOR_SIFTING: u64 = 2_000_000;
 
 /// The variables, from the top level down.
 pub(super) fn order(
@@ -47,9 +50,9 @@ pub(super) fn order(
         .copied()
         .chain(0..all.classes.len());
     let mut high = errands.into_iter().rev().chain(others).filter(is_high).unique().collect_vec();
-    _ = budget.share(20, |budget| {
+    budget.attempt(FOR_SIFTING, |budget| {
         (0..ROUNDS).try_for_each(|_| sift(&mut high, &groups, all.classes.len(), budget))
-    });
+    })?;
     Ok(low.into_iter().chain(high).rev().collect())
 }
 
