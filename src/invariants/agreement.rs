@@ -13,7 +13,7 @@ use crate::world::{Destination, LineId, RoomId, Trigger, World};
 use crate::{Ending, Game, Options, Verdict};
 
 /// Each search by itself, and all together; each with whether the bounds on locks and keys go first.
-const LINE_UPS: [(&[Search], bool); 9] = [
+const LINE_UPS: [(&[Search], bool); 10] = [
     (&Search::ALL, true),
     (&[Search::Zones], false),
     (&[Search::List], false),
@@ -21,6 +21,7 @@ const LINE_UPS: [(&[Search], bool); 9] = [
     (&[Search::Plan, Search::Hunt, Search::Symbolic], false),
     (&[Search::Relax, Search::Plan, Search::Tour], false),
     (&[Search::Pursue], false),
+    (&[Search::Track], false),
     (HUNT, false),
     (TIDY, false),
 ];

@@ -167,7 +167,8 @@ impl Game<'_> {
         match self.adviser.undos(&self.state, &self.history) {
             Ok(Some(undos)) => self.worded(Reply::HintLost, &[&text::count(undos, "UNDO")]),
             Ok(None) => self.worded(Reply::HintHopeless, &[]),
-            Err(_) => self.worded(Reply::HintTooHard, &[]),
+            // That it is lost is proved, though not since when.
+            Err(_) => self.worded(Reply::Doomed, &[]),
         }
     }
 }

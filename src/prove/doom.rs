@@ -1,13 +1,48 @@
-//! Whether one state is lost, asked while a player waits. No win is looked for.
+//! Whether one state is lost. No win is looked for.
 
+use itertools::Itertools;
+
+use super::lower::{Model, Var};
 use super::relax::{Flow, Relaxation};
 use super::search::graph::Graph;
 use super::{Budget, Marks, Prover, Unsettled};
 use crate::game::State;
 use crate::world::Name;
 
+/// The most that one proof by the flow may spend.
+pub(super) const FOR_A_PROOF: u64 = 400_000;
+
+/// Tries the flow with nothing tracked, and then with each variable in turn.
+#[derive(Default)]
+pub(super) struct Tracker {
+    tried: usize,
+}
+
+impl Tracker {
+    /// Whether it proves that the model cannot be won. It goes on from where the budget ran out.
+    pub(super) fn dooms(&mut self, model: &Model, budget: &mut Budget) -> Result<bool, Unsettled> {
+        let (start, flow) = (model.start(), Flow::new(model));
+        // What is spent, and what is left behind, are the usual ways to lose.
+        let rank = |&var: &Var| match model[var].name {
+            Some(Name::Counter(_)) => 0,
+            Some(Name::Object(_)) if !model.is_portable(var) => 1,
+            Some(Name::Object(_)) => 2,
+            _ => 3,
+        };
+        let named = model.live().filter(|&var| model[var].name.is_some()).sorted_by_key(rank);
+        for tracked in [None].into_iter().chain(named.map(Some)).skip(self.tried) {
+            let proof = |it: &mut Budget| flow.may_win(&start, (tracked.as_slice(), &[]), it);
+            if budget.attempt(FOR_A_PROOF, proof)? == Some(false) {
+                return Ok(true);
+            }
+            self.tried += 1;
+        }
+        Ok(false)
+    }
+}
+
 impl Prover<'_> {
-    /// True is proved. False says nothing.
+    /// Asked while a player waits. True is proved. False says nothing.
     pub(crate) fn is_doomed(&self, state: &State, budget: &mut Budget) -> bool {
         self.dooms(state, budget) == Ok(true)
     }
@@ -15,8 +50,7 @@ impl Prover<'_> {
     /// The cheapest proofs come first.
     fn dooms(&self, state: &State, budget: &mut Budget) -> Result<bool, Unsettled> {
         let model = self.model(state, budget)?;
-        let (start, flow) = (model.start(), Flow::new(&model));
-        if !Relaxation::new(&model, budget)?.may_win(&start, &[], budget)? {
+        if !Relaxation::new(&model, budget)?.may_win(&model.start(), &[], budget)? {
             return Ok(true);
         }
         let mut graph = Graph::new(&model, Marks::new(self.world));
@@ -24,11 +58,6 @@ impl Prover<'_> {
         if listed.is_ok() || graph.has_win() {
             return Ok(!graph.has_win());
         }
-        let counters =
-            model.live().filter(|&var| matches!(model[var].name, Some(Name::Counter(_))));
-        let mut patterns = [Vec::new()].into_iter().chain(counters.map(|counter| vec![counter]));
-        Ok(patterns.any(|it| {
-            budget.share(2, |budget| flow.may_win(&start, (&it, &[]), budget)) == Ok(false)
-        }))
+        Tracker::default().dooms(&model, budget)
     }
 }

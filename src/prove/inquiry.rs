@@ -1,5 +1,6 @@
 //! One model, and what each search contributes to the findings about it.
 
+use super::doom::Tracker;
 use super::findings::MOST_LOOP_WITNESSES;
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
@@ -118,6 +119,14 @@ impl<'a, 'w> Inquiry<'a, 'w> {
             it.findings.survey.narrow(it.marks(relaxation.possible_marks()));
             if relaxation.reaches(relaxation.win) { Ok(()) } else { it.decide(None) }
         })
+    }
+
+    pub(super) fn track(
+        &mut self,
+        tracker: &mut Tracker,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        if tracker.dooms(self.model, budget)? { self.decide(None) } else { Ok(()) }
     }
 
     pub(super) fn plan(

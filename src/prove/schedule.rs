@@ -3,6 +3,7 @@
 //! Each round is twice as long as the one before, and a search goes on from where it stopped. So
 //! whichever one suits a world answers within a few times what it would need alone.
 
+use super::doom::Tracker;
 use super::inquiry::Inquiry;
 use super::search::graph::Graph;
 use super::search::{Doer, Planner};
@@ -24,6 +25,8 @@ pub(crate) enum Search {
     Pursue,
     /// Looks for a win, by an estimate of how far each state is from one.
     Plan,
+    /// Rules out a win by a relaxation that follows one variable exactly.
+    Track,
     /// Looks for traps.
     Hunt,
     /// Looks for the rooms, objects, endings and loops that are still in doubt.
@@ -37,11 +40,12 @@ pub(crate) enum Search {
 }
 
 impl Search {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::List,
         Self::Relax,
         Self::Pursue,
         Self::Plan,
+        Self::Track,
         Self::Zones,
         Self::Tidy,
         Self::Symbolic,
@@ -51,7 +55,7 @@ impl Search {
 
     fn is_due(self, findings: &Findings) -> bool {
         match self {
-            Self::Plan | Self::Pursue => findings.wants_verdict(),
+            Self::Plan | Self::Pursue | Self::Track => findings.wants_verdict(),
             Self::Hunt => findings.wants_traps(),
             Self::Tour => findings.wants_survey(),
             Self::Tidy => findings.wants_traps() && findings.traps.is_empty(),
@@ -77,6 +81,7 @@ impl Search {
             // It cannot follow a walkthrough, as the next can.
             Self::Plan => (if has_guide { 4 } else { 16 }, 100),
             Self::Pursue => (16 / (1 + doer.attempts().min(7) as u64), 100),
+            Self::Track => (if has_guide { 8 } else { 2 }, 15),
             Self::Zones => (32, 10),
             Self::Symbolic if findings.wants_verdict() => (if has_guide { 1 } else { 4 }, 40),
             // Once a trap is known, the author is better served by hearing of it soon. A clock may be meant.
@@ -121,6 +126,7 @@ pub(super) struct Progress<'a> {
     graph: Graph<'a>,
     planner: Planner,
     doer: Doer,
+    tracker: Tracker,
     hunt: Option<Hunt<'a>>,
     toured: Vec<Mark>,
     space: Option<Space<'a>>,
@@ -135,6 +141,7 @@ impl<'a> Inquiry<'a, '_> {
             graph: Graph::new(self.model, Marks::new(self.prover.world)),
             planner: Planner::default(),
             doer: Doer::default(),
+            tracker: Tracker::default(),
             hunt: None,
             toured: Vec::new(),
             space: None,
@@ -204,6 +211,7 @@ impl<'a> Inquiry<'a, '_> {
             Search::Pursue => {
                 self.plan(budget, |r, start, quest, it| progress.doer.plan(r, start, quest, it))
             }
+            Search::Track => self.track(&mut progress.tracker, budget),
             Search::Hunt | Search::Tidy | Search::Tour => Err(Unsettled::Unsuited),
             Search::Zones => self.prover.locks()?.settle_exactly(self.game, self.findings, budget),
             Search::Symbolic => {

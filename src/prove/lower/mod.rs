@@ -327,6 +327,10 @@ impl Model {
         self.held + 1
     }
 
+    pub(crate) fn is_portable(&self, var: Var) -> bool {
+        var != Var::PLAYER && self[var].places.as_ref().is_some_and(|it| it[self.held as usize])
+    }
+
     pub(crate) fn live(&self) -> impl Iterator<Item = Var> + Clone {
         (0..self.variables.len()).map(Var::new).filter(|&var| self[var].is_live)
     }

@@ -80,7 +80,7 @@ impl Chapter {
             None => (lasting_value(model, var) == Some(value)).then_some((var, bit(value))),
         };
         let mut tasks = VecDeque::from([Task::GoHome(home)]);
-        let to_put_down = model.live().filter(|&var| may_drop && is_portable(model, var));
+        let to_put_down = model.live().filter(|&var| may_drop && model.is_portable(var));
         tasks.extend(to_put_down.map(|var| Task::Settle((var, !bit(model.held)))));
         tasks.push_back(Task::Round);
         tasks.extend(at_rest(model, &usual).into_iter().map(Task::Settle));
@@ -157,24 +157,19 @@ fn changes_within(model: &Model, facts: &[Literal], win: &[Vec<u64>]) -> Vec<Fac
 /// The objects that some line asks about, each with where it may be. Those that a win moves come first.
 fn needed(model: &Model, changes: &[Fact], at_hand: Bits) -> Vec<Literal> {
     let in_order = changes.iter().map(|it| it.0).chain(model.live()).unique();
-    let needed = in_order.filter(|&var| is_portable(model, var) && is_asked_for(model, var));
+    let needed = in_order.filter(|&var| model.is_portable(var) && is_asked_for(model, var));
     needed.map(|var| (var, at_hand | scripted_places(model, var))).collect()
 }
 
 /// The flags and counters that go back and forth, and do not count anything that lasts.
 fn adjustable(model: &Model, invariants: &Invariants) -> Vec<Var> {
-    let is_lasting = |var: Var| lasting_value(model, var).is_some() || is_portable(model, var);
+    let is_lasting = |var: Var| lasting_value(model, var).is_some() || model.is_portable(var);
     let counts_deeds = |var: Var| {
         let mut sums = invariants.tallies().filter(|sum| sum.counter == var);
         sums.any(|sum| sum.terms.iter().any(|it| is_lasting(it.0.0)))
     };
     let named = model.live().filter(|&var| model[var].name.is_some());
     named.filter(|&var| !is_lasting(var) && !counts_deeds(var)).collect()
-}
-
-pub(super) fn is_portable(model: &Model, var: Var) -> bool {
-    var != Var::PLAYER
-        && model[var].places.as_ref().is_some_and(|places| places[model.held as usize])
 }
 
 fn is_asked_for(model: &Model, var: Var) -> bool {

@@ -7,7 +7,6 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::agenda::is_portable;
 use super::cube::{self, Cube, Literal, bit};
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Outcome, Var};
@@ -132,7 +131,7 @@ impl<'m> Router<'m> {
         let model = self.model;
         if model[goal.subject].ticks
             && let Some(wait) =
-                model.move_for(start, Action::Wait).filter(|_| !is_portable(model, goal.subject))
+                model.move_for(start, Action::Wait).filter(|_| !model.is_portable(goal.subject))
         {
             let mut trail = Trail::new(start);
             self.follow(&mut trail, &[wait; MOST_WAITS], goal, budget)?;
@@ -223,7 +222,7 @@ impl<'m> Router<'m> {
             needs_another |= var != goal.subject && model[var].ticks
         });
         needs_another
-            && is_portable(model, goal.subject)
+            && model.is_portable(goal.subject)
             && model.get(state, goal.subject) == model.held
             && rule.line.is_some()
             && rule.assigns.iter().any(|it| it.var() == goal.subject)

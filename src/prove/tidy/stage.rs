@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::agenda::{Chapter, is_portable, lasting_value};
+use super::agenda::{Chapter, lasting_value};
 use super::cube::{self, Literal, bit};
 use super::regress::Regression;
 use super::routes::Goal;
@@ -68,7 +68,7 @@ impl Stage<'_, '_> {
             let mut assumed = self.cover(from, goal, &assumable)?;
             assumable.retain(|&var| assumed[var] != from[var]);
             let (ticking, others): (Vec<Var>, Vec<Var>) =
-                assumable.iter().partition(|&&var| model[var].ticks && !is_portable(model, var));
+                assumable.iter().partition(|&&var| model[var].ticks && !model.is_portable(var));
             // Waiting comes last in play, and so first here.
             for group in
                 [&ticking[..]].into_iter().chain(others.chunks(1)).filter(|it| !it.is_empty())
@@ -138,14 +138,14 @@ impl Stage<'_, '_> {
                 continue;
             }
             let has_many_objects =
-                open.iter().filter(|it| is_portable(model, it.0)).count() > MOST_OBJECTS;
+                open.iter().filter(|it| model.is_portable(it.0)).count() > MOST_OBJECTS;
             // It follows from the others more often than not.
             open.sort_by_key(|it| it.0 == Var::CARRIED);
             for (var, bits) in open {
                 let is_usual = assumed[var] & bits & bit(model.get(usual, var)) != 0;
                 if is_usual
                     && assumable.contains(&var)
-                    && (has_many_objects || !is_portable(model, var))
+                    && (has_many_objects || !model.is_portable(var))
                 {
                     assumed[var] &= bits;
                 } else {

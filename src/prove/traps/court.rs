@@ -2,13 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::prove::doom::FOR_A_PROOF;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Model, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
-
-/// The most that one proof may spend.
-const FOR_A_PROOF: u64 = 400_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Judge {
