@@ -91,7 +91,13 @@ impl<'a> Scene<'a> {
     ) -> Result<Cause, Unsettled> {
         match self.timer_to_blame(court, judge, budget)?.and_then(|timer| self.model[timer[0]].name)
         {
-            Some(timer) => self.out_of_time(timer, court.relaxation, budget),
+            Some(timer) => {
+                let mut cause = self.out_of_time(timer, court.relaxation, budget)?;
+                if let [_] = cause.losses[..] {
+                    cause.losses.extend(self.stranded(timer, court, judge, budget)?);
+                }
+                Ok(cause)
+            }
             None => self.losses(court, judge, budget),
         }
     }
@@ -229,8 +235,40 @@ impl<'a> Scene<'a> {
                 }
             }
         }
+
         losses = losses.into_iter().unique_by(|loss| loss.name).take(MOST_LOSSES).collect();
         Ok(Cause { timer: Some(name), losses, ..Cause::default() })
+    }
+
+    /// A lamp that can be filled again is no loss, but a rope that lay in the pit when it went out is.
+    fn stranded(
+        &self,
+        timer: Name,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<Option<Loss>, Unsettled> {
+        let model = self.model;
+        court.relaxation.explore(&self.after, budget)?;
+        let can_be_wound = |&clock: &Var| {
+            let value = model.get(&self.after, clock);
+            model[clock].is_clock && court.relaxation.may_be(clock, (value, value), false)
+        };
+        if !self.timer_called(timer).iter().any(can_be_wound) {
+            return Ok(None);
+        }
+        let is_dropped = |&var: &Var| {
+            let place = model.get(&self.after, var);
+            model.is_portable(var) && place < model.held && place != model[var].start
+        };
+        for var in model.live().filter(is_dropped) {
+            let mut holding = self.after.clone();
+            model.put(&mut holding, var, model.held);
+            if !court.dooms(judge, &holding, budget)? {
+                return Ok(self.loss(var, court.relaxation));
+            }
+        }
+        Ok(None)
     }
 
     fn losses(
