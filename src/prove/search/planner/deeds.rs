@@ -35,6 +35,11 @@ pub(in crate::prove) struct Doer {
     /// The fewest deeds that have been left in this attempt, and the steps since then.
     fewest: usize,
     detours: usize,
+    /// The deeds that have served as detours, so that a box is not tied and untied for ever.
+    detoured: Vec<Option<LineId>>,
+    /// A burnt cake must be thrown out and baked anew, which leaves more deeds than before. So each
+    /// attempt may once count from a worse state.
+    has_had_a_setback: bool,
     dice: Xoshiro256PlusPlus,
 }
 
@@ -47,6 +52,8 @@ impl Default for Doer {
             moves: Vec::new(),
             fewest: usize::MAX,
             detours: 0,
+            detoured: Vec::new(),
+            has_had_a_setback: false,
             dice,
         }
     }
@@ -80,10 +87,14 @@ impl Doer {
             let Some(deeds) = deeds_left(relaxation, &state, quest.target, budget)? else {
                 return Ok(None);
             };
+            let is_setback = deeds.len() > self.fewest.saturating_add(MOST_DETOURS / 2);
+            if is_setback && !std::mem::replace(&mut self.has_had_a_setback, true) {
+                (self.fewest, self.has_retraced) = (usize::MAX, false);
+            }
             if !std::mem::replace(&mut self.has_retraced, true)
-                && let Some(play) = retrace(relaxation, start, &deeds, quest, budget)
+                && let Some(play) = retrace(relaxation, &state, &deeds, quest, budget)
             {
-                return Ok(Some(play));
+                return Ok(Some([&self.moves[..], &play].concat()));
             }
             let is_nearer = deeds.len() < self.fewest;
             self.fewest = self.fewest.min(deeds.len());
@@ -92,7 +103,9 @@ impl Doer {
                 Ok(Some(play)) if self.detours < MOST_DETOURS => {
                     self.moves.extend(play);
                     self.detours += 1;
+                    self.has_retraced = self.attempts == 0;
                 }
+
                 Ok(_) => {
                     *self = Self {
                         has_retraced: true,
@@ -170,7 +183,7 @@ impl Doer {
         let model = relaxation.model;
         let mut agenda = self.agenda(relaxation, deeds, quest);
         budget.spend(agenda.iter().map(|(_, plan)| 8 + 2 * plan.facts.len()).sum())?;
-        let mut detour: Option<(usize, Vec<MoveId>)> = None;
+        let mut detours = Vec::new();
         for (width, states, most) in TRIES {
             let mut failed: Vec<(Option<LineId>, RelaxedPlan)> = Vec::new();
             for (deed, plan) in agenda.into_iter().take(most) {
@@ -189,13 +202,14 @@ impl Doer {
                 };
                 if left < self.fewest {
                     return Ok(Some(play));
-                } else if detour.as_ref().is_none_or(|it| left <= it.0) {
-                    detour = Some((left, play));
                 }
+                detours.push((deed, left, play));
             }
             agenda = failed;
         }
-        Ok(detour.map(|(_, play)| play))
+        let best = detours.into_iter().rev().min_by_key(|it| (self.detoured.contains(&it.0), it.1));
+        self.detoured.extend(best.as_ref().map(|it| it.0));
+        Ok(best.map(|it| it.2))
     }
 }
 
