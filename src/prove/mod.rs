@@ -128,7 +128,8 @@ impl<'w> Prover<'w> {
     /// Answers as much as it can about play that goes on from `game`.
     fn settle(&self, game: &Witness, findings: &mut Findings, turn: Turn, budget: &mut Budget) {
         _ = budget.at_most(self.linear_allowance(), |budget| {
-            let build = || if self.is_of_flags() { Err(Unsuited) } else { Locks::new(self, budget) };
+            let build =
+                || if self.is_of_flags() { Err(Unsuited) } else { Locks::new(self, budget) };
             let locks = self.locks.get_or_init(build).as_ref().map_err(|&why| why)?;
             locks.settle_by_bounds(game, findings, budget);
             Ok::<(), Unsettled>(())

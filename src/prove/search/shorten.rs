@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{StateId, Tree};
 use super::{Aim, Attempt};
+
 use crate::prove::lower::{Model, MoveId, Test, Var};
 use crate::prove::{Budget, Unsettled};
 
@@ -14,13 +15,16 @@ const MOST_MISSED: usize = 4;
 /// How far a deed may be put off or brought forward.
 const FURTHEST_SHIFT: usize = 6;
 
-/// What it is worth spending on the play through one trap.
-pub(crate) const FOR_A_TRAP: u64 = 2_000_000;
-
 /// A move that changes more than the player's room, and the room where it was made.
 type Deed = (MoveId, u32);
 /// A whole play, and the deeds that it does.
 type Finished = (Vec<MoveId>, Vec<Deed>);
+
+/// What it is worth spending on the play through one trap. A long one has more to lose, and each try
+/// at it costs more.
+pub(crate) fn allowance(play: &[MoveId]) -> u64 {
+    (40_000 * play.len() as u64).clamp(2_000_000, 12_000_000)
+}
 
 /// Improves `play`, which meets `aim`, for as long as that helps and the budget lasts.
 pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
@@ -104,7 +108,7 @@ impl Shortener<'_> {
     }
 
     /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
-    /// for later ones.
+    /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
     fn leave_out(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
         let mut deeds = self.deeds(play)?;
         let mut run = deeds.len().next_power_of_two();
@@ -115,7 +119,7 @@ impl Shortener<'_> {
             while end > 0 {
                 let start = end.saturating_sub(run);
                 if let Some((moves, _)) =
-                    self.finish(starts[start].clone(), &deeds[end..], play.len(), usize::MAX)?
+                    self.finish(starts[start].clone(), &deeds[end..], play.len() + 1, usize::MAX)?
                 {
                     *play = moves;
                     deeds = self.deeds(play)?;
@@ -194,18 +198,27 @@ impl Shortener<'_> {
     fn walk_and_do(
         &mut self,
         progress: &mut Progress,
-        (deed, room): Deed,
+        deed: Deed,
         is_last: bool,
     ) -> Result<bool, Unsettled> {
         let model = self.model;
-        if self.is_hopeless(&progress.state, (deed, room)) {
+        if self.is_hopeless(&progress.state, deed) {
             return self.budget.spend(4).map(|()| false);
         }
-        let most_visits = if model.live().any(|var| model[var].ticks && !model[var].is_clock) {
-            MOST_VISITS
-        } else {
-            1
-        };
+        let may_wait = model.live().any(|var| model[var].ticks && !model[var].is_clock);
+        // Most ways are open at once, and are far cheaper to find as such.
+        Ok(self.walk(progress, deed, is_last, 1)?
+            || (may_wait && self.walk(progress, deed, is_last, MOST_VISITS)?))
+    }
+
+    fn walk(
+        &mut self,
+        progress: &mut Progress,
+        (deed, room): Deed,
+        is_last: bool,
+        most_visits: usize,
+    ) -> Result<bool, Unsettled> {
+        let model = self.model;
         self.budget.spend(8 + model.variables.len() / 8)?;
         let (mut tree, mut visits) =
             (Tree::new(&progress.state), FxHashMap::<u32, usize>::default());
@@ -231,8 +244,9 @@ impl Shortener<'_> {
                     return Ok(true);
                 }
                 let visits = visits.entry(model.get(&after, Var::PLAYER)).or_default();
-                if outcome.goes_on() && model.is_mere_walk(&before, &after) && *visits < most_visits
-                {
+                let is_waiting_it_out = is_last && is_there && id == deed && most_visits == 1;
+                let may_visit = *visits < most_visits || is_waiting_it_out;
+                if outcome.goes_on() && model.is_mere_walk(&before, &after) && may_visit {
                     *visits += usize::from(tree.add(&after, (at, id), self.budget)?.1);
                 }
             }

@@ -127,7 +127,8 @@ impl Inquiry<'_, '_> {
             let kind = Kind::new(crossing.id, crossing.timer);
             if is_open(&traps, kind) {
                 let mut play = space.play_across(crossing)?;
-                let mut budget = Budget::new(shorten::FOR_A_TRAP.min(space.budget().left() / 4));
+                let mut budget =
+                    Budget::new(shorten::allowance(&play).min(space.budget().left() / 4));
                 let (whole, is_met) =
                     (budget.left(), |it: &Attempt| Kind::of(it, space) == Some(kind));
                 let aim = Aim { is_met: &is_met, is_careful: self.is_careful() };

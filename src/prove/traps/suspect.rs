@@ -90,9 +90,7 @@ impl Suspect {
                 return Ok(Verdict::NothingExact);
             }
             let is_out_of_time = self.wait_out_the_clock(inquiry, court, budget)?;
-            if !is_out_of_time {
-                self.shorten(court, inquiry.is_careful(), budget)?;
-            }
+            self.shorten(court, inquiry.is_careful(), budget)?;
             let (earlier, states) =
                 (&self.play[..self.play.len() - 1], self.states(model, budget)?);
             let most = if is_out_of_time { 0 } else { FOR_A_JUDGE };
@@ -149,18 +147,27 @@ impl Suspect {
             model.upshot(from, to).into_iter().map(|it| it.0).collect_vec()
         };
         let (last, harm) = (self.play.last().copied(), changed(before, after));
-        let judging = RefCell::new((court, Budget::new(shorten::FOR_A_TRAP / 2)));
+        // Asking the judge is dear. So the same clocks must run out, and a turn that shows no harm
+        // must end in the same room.
+        let has_stopped = |&var: &Var| {
+            model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
+        };
+        let stopped = model.changed(before, after).filter(has_stopped);
+        let alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
+        let allowance = shorten::allowance(&self.play);
+        let judging = RefCell::new((court, Budget::new(allowance / 2)));
         let is_met = |attempt: &Attempt| {
             let (court, budget) = &mut *judging.borrow_mut();
             Some(attempt.id) == last
                 && attempt.outcome.goes_on()
+                && alike.iter().all(|&it| model.get(attempt.after, it) == model.get(after, it))
                 && harm == changed(attempt.before, attempt.after)
                 && court.dooms(judge, attempt.after, budget) == Ok(true)
                 && court.dooms(judge, attempt.before, budget) == Ok(false)
         };
         let aim = Aim { is_met: &is_met, is_careful };
-        budget.at_most(shorten::FOR_A_TRAP, |it| shorten::prune(model, aim, &mut self.play, it));
-        budget.spend((shorten::FOR_A_TRAP / 2 - judging.into_inner().1.left()) as usize)
+        budget.at_most(allowance, |it| shorten::prune(model, aim, &mut self.play, it));
+        budget.spend((allowance / 2 - judging.into_inner().1.left()) as usize)
     }
 
     /// Returns whether a clock has run out. If so, the play is best one that starts it and then waits.
