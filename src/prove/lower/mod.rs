@@ -331,6 +331,12 @@ impl Model {
         var != Var::PLAYER && self[var].places.as_ref().is_some_and(|it| it[self.held as usize])
     }
 
+    pub(crate) fn reads(&self, test: &Test, var: Var) -> bool {
+        let mut is_read = false;
+        test.each_variable(&self.dark, &mut |it| is_read |= it == var);
+        is_read
+    }
+
     pub(crate) fn live(&self) -> impl Iterator<Item = Var> + Clone {
         (0..self.variables.len()).map(Var::new).filter(|&var| self[var].is_live)
     }

@@ -4,10 +4,10 @@
 mod by_the_rules;
 pub(super) mod graph;
 mod planner;
-
+mod retrace;
 pub(super) mod shorten;
-
 pub(super) mod tree;
+mod walk;
 mod width;
 
 pub(super) use planner::{Doer, Planner, Quest, errand, plan};

@@ -1,22 +1,16 @@
 //! Makes a play shorter: leaves out deeds, swaps them, and walks between them by the nearest way.
 
-use rustc_hash::FxHashMap;
+use super::Aim;
+use super::walk::{Deed, Progress, Walker};
 
-use super::tree::{StateId, Tree};
-use super::{Aim, Attempt};
-
-use crate::prove::lower::{Model, MoveId, Test, Var};
+use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::{Budget, Unsettled};
 
-/// Where things tick, a way may open only later, so a walk may pass through one room this often.
-const MOST_VISITS: usize = 12;
 /// After so many deeds that cannot be done, the rest of a win is unlikely to work.
 const MOST_MISSED: usize = 4;
 /// How far a deed may be put off or brought forward.
 const FURTHEST_SHIFT: usize = 6;
 
-/// A move that changes more than the player's room, and the room where it was made.
-type Deed = (MoveId, u32);
 /// A whole play, and the deeds that it does.
 type Finished = (Vec<MoveId>, Vec<Deed>);
 
@@ -28,47 +22,19 @@ pub(crate) fn allowance(play: &[MoveId]) -> u64 {
 
 /// Improves `play`, which meets `aim`, for as long as that helps and the budget lasts.
 pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
-    _ = Shortener { model, aim, budget }.improve(play);
+    _ = Walker { model, aim, budget }.improve(play);
 }
 
 /// The same for a play that has rambled, and is mostly beside the point.
 pub(crate) fn prune(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
-    let mut shortener = Shortener { model, aim, budget };
-    _ = shortener.leave_out(play);
-}
-
-/// Does from `start` whichever of some deeds can be done, if that meets the aim.
-pub(crate) fn retrace(
-    model: &Model,
-    aim: Aim,
-    start: &[u64],
-    deeds: &[Deed],
-    budget: &mut Budget,
-) -> Option<Vec<MoveId>> {
-    let progress = Progress { state: start.to_vec(), moves: Vec::new(), is_done: false };
-    let finished = Shortener { model, aim, budget }.finish(progress, deeds, usize::MAX, usize::MAX);
-    finished.ok()?.map(|(play, _)| play)
-}
-
-struct Shortener<'a> {
-    model: &'a Model,
-    aim: Aim<'a>,
-    budget: &'a mut Budget,
+    _ = Walker { model, aim, budget }.leave_out(play);
 }
 
 fn is_deed(model: &Model, id: MoveId, before: &[u64], after: &[u64]) -> bool {
     !(model[id].is_idle() && model.is_mere_walk(before, after))
 }
 
-/// A play so far.
-#[derive(Clone)]
-struct Progress {
-    state: Vec<u64>,
-    moves: Vec<MoveId>,
-    is_done: bool,
-}
-
-impl Shortener<'_> {
+impl Walker<'_> {
     fn improve(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
         for shifts in [0, 0, FURTHEST_SHIFT, FURTHEST_SHIFT, 0] {
             let mut deeds = self.deeds(play)?;
@@ -177,81 +143,5 @@ impl Shortener<'_> {
             }
         }
         Ok(None)
-    }
-
-    /// Whether the deed lacks something that no walking and waiting can bring.
-    fn is_hopeless(&self, state: &[u64], (deed, room): Deed) -> bool {
-        let (model, mut there) = (self.model, state.to_vec());
-        model.put(&mut there, Var::PLAYER, room);
-        let is_lacking = |need: &Test| {
-            let mut may_change = false;
-            need.each_variable(&model.dark, &mut |var| {
-                may_change |= model[var].ticks
-                    && (model[var].places.is_none() || !matches!(need, Test::Within { .. }))
-            });
-            !may_change && !model.holds(need, &there)
-        };
-        model[deed].rule.test.conjuncts().iter().any(is_lacking)
-    }
-
-    /// Returns whether the deed could be done. The last must meet the aim, which may take waiting.
-    fn walk_and_do(
-        &mut self,
-        progress: &mut Progress,
-        deed: Deed,
-        is_last: bool,
-    ) -> Result<bool, Unsettled> {
-        let model = self.model;
-        if self.is_hopeless(&progress.state, deed) {
-            return self.budget.spend(4).map(|()| false);
-        }
-        let may_wait = model.live().any(|var| model[var].ticks && !model[var].is_clock);
-        // Most ways are open at once, and are far cheaper to find as such.
-        Ok(self.walk(progress, deed, is_last, 1)?
-            || (may_wait && self.walk(progress, deed, is_last, MOST_VISITS)?))
-    }
-
-    fn walk(
-        &mut self,
-        progress: &mut Progress,
-        (deed, room): Deed,
-        is_last: bool,
-        most_visits: usize,
-    ) -> Result<bool, Unsettled> {
-        let model = self.model;
-        self.budget.spend(8 + model.variables.len() / 8)?;
-        let (mut tree, mut visits) =
-            (Tree::new(&progress.state), FxHashMap::<u32, usize>::default());
-        let (mut at, mut after) = (Tree::ROOT, progress.state.clone());
-        while at.index() < tree.len() {
-            let before = tree[at].to_vec();
-            let is_there = model.get(&before, Var::PLAYER) == room;
-            self.budget.spend(4 + model.moves_at(&before).size_hint().0 / 8)?;
-            let idle = model
-                .moves_at(&before)
-                .filter(|&id| model[id].is_idle() && (most_visits > 1 || model[id].is_walk()));
-            let moves: Vec<MoveId> = is_there.then_some(deed).into_iter().chain(idle).collect();
-            for id in moves.into_iter().filter(|&id| model.is_open(&before, id)) {
-                after.copy_from_slice(&before);
-                let outcome = model.step(&mut after, id, self.budget)?;
-                let is_done =
-                    (self.aim.is_met)(&Attempt { before: &before, id, after: &after, outcome });
-                if self.aim.is_careful && model.is_careless(&before, id) {
-                    continue;
-                } else if is_done || (id == deed && is_there && outcome.goes_on() && !is_last) {
-                    progress.moves.extend(tree.path(at, id));
-                    (progress.state, progress.is_done) = (after, is_done);
-                    return Ok(true);
-                }
-                let visits = visits.entry(model.get(&after, Var::PLAYER)).or_default();
-                let is_waiting_it_out = is_last && is_there && id == deed && most_visits == 1;
-                let may_visit = *visits < most_visits || is_waiting_it_out;
-                if outcome.goes_on() && model.is_mere_walk(&before, &after) && may_visit {
-                    *visits += usize::from(tree.add(&after, (at, id), self.budget)?.1);
-                }
-            }
-            at = StateId::new(at.index() + 1);
-        }
-        Ok(false)
     }
 }

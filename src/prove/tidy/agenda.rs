@@ -173,12 +173,8 @@ fn adjustable(model: &Model, invariants: &Invariants) -> Vec<Var> {
 }
 
 fn is_asked_for(model: &Model, var: Var) -> bool {
-    let (tests, mut is_asked) =
-        (model.rules().filter(|rule| rule.line.is_some()).map(|rule| &rule.test), false);
-    tests
-        .chain([&model.dark])
-        .for_each(|it| it.each_variable(&model.dark, &mut |it| is_asked |= it == var));
-    is_asked
+    let tests = model.rules().filter(|rule| rule.line.is_some()).map(|rule| &rule.test);
+    tests.chain([&model.dark]).any(|test| model.reads(test, var))
 }
 
 /// The value that a flag keeps for good, once it has it.

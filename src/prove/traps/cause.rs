@@ -210,7 +210,7 @@ impl<'a> Scene<'a> {
         budget: &mut Budget,
     ) -> Result<Cause, Unsettled> {
         let (model, timer) = (self.model, self.timer_called(name));
-        let tests_timer = |rule: &&Rule| timer.iter().any(|&var| reads(model, rule, var));
+        let tests_timer = |rule: &&Rule| timer.iter().any(|&var| model.reads(&rule.test, var));
         let stopped = model.each_turn.iter().filter(tests_timer).flat_map(|rule| &rule.assigns);
         let names = stopped.filter_map(|it| model[it.var()].name).chain([name]).collect_vec();
         let needs_it = |&&line: &&LineId| {
@@ -299,7 +299,7 @@ impl<'a> Scene<'a> {
             model
                 .moves
                 .iter()
-                .any(|it| it.is_walk() && it.room.is_none() && reads(model, &it.rule, var))
+                .any(|it| it.is_walk() && it.room.is_none() && model.reads(&it.rule.test, var))
         });
         if is_pit && !has_way_out {
             blamed.clear();
@@ -515,10 +515,4 @@ impl<'a> Scene<'a> {
         };
         Some(Loss { name: model[var].name?, needed_for: needed_for.or_else(automatic) })
     }
-}
-
-fn reads(model: &Model, rule: &Rule, var: Var) -> bool {
-    let mut reads = false;
-    rule.test.each_variable(&model.dark, &mut |read| reads |= read == var);
-    reads
 }

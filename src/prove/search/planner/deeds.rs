@@ -2,7 +2,7 @@
 //! pursues it, and keeps the result if fewer deeds are then left. When it is stuck it begins again,
 //! in another order.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use super::{Halt, Quest};
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId};
 use crate::prove::relax::{Node, Relaxation, RelaxedPlan};
-use crate::prove::search::shorten;
+use crate::prove::search::retrace::{self, Fetch};
 use crate::prove::{Budget, Exhausted, Unsettled};
 use crate::world::{LineId, RoomId};
 
@@ -236,13 +236,16 @@ fn retrace(
         it.0.is_some_and(|id| !relaxation.reaches(relaxation.node_of(id)))
     };
     let resumed = steps[..first].iter().rposition(is_past).map_or(0, |at| at + 1);
-    [resumed, first, 0].into_iter().unique().find_map(|from| {
-        let known = steps[from..].iter().filter_map(|&(id, room)| Some((id?, room)));
+    let starts = [resumed, first, 0].into_iter().unique();
+    iproduct!([Fetch::WhenNeeded, Fetch::WhenTaken], starts).find_map(|(fetch, from)| {
+        let known = steps[from..].iter().filter(|it| !is_past(it));
+        let known = known.filter_map(|&(id, room)| Some((id?, room)));
         let known =
             known.filter(|&(id, _)| !(model[id].is_walk() && model[id].rule.assigns.is_empty()));
-        budget.at_most(FOR_RETRACING, |it| {
-            shorten::retrace(model, quest.aim, start, &known.collect_vec(), it)
-        })
+        let again = |it: &mut _| {
+            retrace::retrace((model, quest.aim), start, &known.collect_vec(), fetch, it)
+        };
+        budget.at_most(FOR_RETRACING, again).ok()?
     })
 }
 
