@@ -91,7 +91,8 @@ impl Doer {
             if is_setback && !std::mem::replace(&mut self.has_had_a_setback, true) {
                 (self.fewest, self.has_retraced) = (usize::MAX, false);
             }
-            if !std::mem::replace(&mut self.has_retraced, true)
+            if quest.may_retrace
+                && !std::mem::replace(&mut self.has_retraced, true)
                 && let Some(play) = retrace(relaxation, &state, &deeds, quest, budget)
             {
                 return Ok(Some([&self.moves[..], &play].concat()));

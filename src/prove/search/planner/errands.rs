@@ -96,12 +96,8 @@ impl Search<'_> {
         plan: &RelaxedPlan,
         budget: &mut Budget,
     ) -> Result<Option<StateId>, Halt> {
-        let (model, mut counts_luggage) = (self.model, false);
-        model[walk]
-            .rule
-            .test
-            .each_variable(&model.dark, &mut |var| counts_luggage |= var == Var::CARRIED);
-        if !counts_luggage {
+        let model = self.model;
+        if !model.reads(&model[walk].rule.test, Var::CARRIED) {
             return Ok(None);
         }
         let (needed, spare): (Vec<MoveId>, Vec<MoveId>) =

@@ -41,19 +41,22 @@ pub(in crate::prove) struct Quest<'a> {
     target: Node,
     /// What met the aim from another state.
     guide: Vec<(Action, RoomId)>,
+    /// Any play will do, even one that repeats all that the guide does.
+    may_retrace: bool,
 }
 
 impl<'a> Quest<'a> {
     pub(in crate::prove) fn new(aim: Aim<'a>, target: Node) -> Self {
-        Self { aim, target, guide: Vec::new() }
+        Self { aim, target, guide: Vec::new(), may_retrace: false }
     }
 
+    /// The guide only orders the deeds. A proof makes more of a play that does nothing needless.
     pub(in crate::prove) fn guided(self, guide: Vec<(Action, RoomId)>) -> Self {
         Self { guide, ..self }
     }
 
     pub(in crate::prove) fn win(relaxation: &Relaxation, guide: Vec<(Action, RoomId)>) -> Self {
-        Self { aim: Aim::WIN, target: relaxation.win, guide }
+        Self { aim: Aim::WIN, target: relaxation.win, guide, may_retrace: true }
     }
 }
 
