@@ -19,6 +19,8 @@ pub(super) struct Inquiry<'a, 'w> {
     pub(super) findings: &'a mut Findings,
     /// The plays that are known, for the hunt to set out from.
     pub(super) plays: Vec<Vec<MoveId>>,
+    /// Those that go where a proof has stuck. They may drop things with a hand to spare.
+    pub(super) leads: Vec<Vec<MoveId>>,
     relaxation: Option<Relaxation<'a>>,
 }
 
@@ -32,7 +34,15 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         if findings.questions == Questions::All {
             findings.ground = Ground::new(model);
         }
-        Self { prover, game, model, findings, plays: Vec::new(), relaxation: None }
+        Self {
+            prover,
+            game,
+            model,
+            findings,
+            plays: Vec::new(),
+            leads: Vec::new(),
+            relaxation: None,
+        }
     }
 
     /// Lends `work` the relaxation, which is built when it is first needed.

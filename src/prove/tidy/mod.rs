@@ -25,6 +25,7 @@ mod bounds;
 mod cube;
 mod extent;
 mod invariants;
+mod leads;
 mod regress;
 mod routes;
 mod stage;
@@ -37,15 +38,12 @@ use agenda::{Chapter, Task};
 use cube::Cube;
 use extent::Extent;
 use invariants::Invariants;
-use routes::{Goal, Router};
+use routes::Router;
 
 use super::inquiry::Inquiry;
 use super::lower::{Fact, Model, MoveId, Var};
 use super::relax::{Reader, Relaxation};
 use super::{Budget, Unsettled, Unsuited};
-
-/// The most that may go into the search for a play into a doomed set.
-const FOR_A_LEAD: u64 = 4_000_000;
 
 /// Why a stage was not proved.
 enum Stop {
@@ -137,47 +135,20 @@ impl<'m> Tidying<'m> {
                 }
                 Err(Stop::Stuck(facts)) => {
                     ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
+                    self.leave_leads(inquiry, &[], &facts, budget);
                     return Err(Unsuited);
                 }
                 Err(Stop::Doomed(doomed, state)) => {
                     let facts =
                         doomed.iter().map(|it| (it.0, self.model.get(&state, it.0))).collect_vec();
                     ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
-                    let lead = inquiry.with_relaxation(budget, |_, relaxation, budget| {
-                        budget.at_most(FOR_A_LEAD, |it| self.lead_to(doomed, relaxation, it))
-                    });
-                    inquiry.plays.extend(lead.ok().flatten());
+                    self.leave_leads(inquiry, &doomed, &facts, budget);
                     return Err(Unsuited);
                 }
             }
         }
         inquiry.findings.has_every_trap = true;
         Ok(())
-    }
-
-    /// A play into a doomed set, for the hunt to follow up. It leaves the known win as late as it can.
-    fn lead_to(
-        &mut self,
-        doomed: Cube,
-        relaxation: &mut Relaxation,
-        budget: &mut Budget,
-    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (model, win) = (self.model, &self.win);
-        for (at, state) in self.along.iter().enumerate().rev().skip(1).step_by(4) {
-            let reached = self.invariants.may_reach(&Reader(model).single(state), None, budget)?.1;
-            if doomed.iter().all(|&(var, bits)| reached[var] & bits != 0) {
-                let subject = doomed
-                    .iter()
-                    .rfind(|&&it| !cube::holds(model, &[it], state))
-                    .map_or(Var::PLAYER, |it| it.0);
-                let goal = Goal::new(model, Some(doomed), subject, &[]);
-                return Ok(self
-                    .router
-                    .search(state, &goal, relaxation, budget)?
-                    .map(|rest| [&win[..at], &rest].concat()));
-            }
-        }
-        Ok(None)
     }
 
     /// A task leaves the agenda only when it is over, so none is lost to a pause.

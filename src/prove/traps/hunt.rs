@@ -69,6 +69,10 @@ impl<'m> Hunt<'m> {
                 self.rambler.learn(play, budget)?;
                 self.learnt += 1;
             }
+            for lead in std::mem::take(&mut inquiry.leads) {
+                self.rambler.learn(&lead, budget)?;
+                self.rambler.leads.push(lead);
+            }
             loop {
                 budget.may_go_on()?;
                 self.ramble(inquiry, relaxation, budget)?;

@@ -34,6 +34,10 @@ const CURIOSITY: u32 = 32;
 const STAGE: usize = 24;
 /// A ramble sets out from the least used of so many kinds of novel state, drawn by lot.
 const RIVALS: usize = 3;
+/// While no trap is known, one ramble in so many follows a lead.
+const LED: usize = 4;
+/// How many moves before its end such a ramble may begin to fill its hands.
+const HOARDING: [usize; 4] = [4, 16, 32, 96];
 /// Errands cost several times what a ramble does.
 const ERRANDS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4];
 
@@ -47,6 +51,7 @@ pub(super) struct Rambler<'m> {
     /// move counts as much as a common one.
     novel: IndexMap<(MoveId, usize), Outsets>,
     pairs: Pairs,
+    pub(super) leads: Vec<Vec<MoveId>>,
     /// For each line, how many rambles have fired it or set out to.
     tries: FxHashMap<LineId, u32>,
     /// The same by move, room and stage of the game, in a table that they share by their hash.
@@ -83,6 +88,7 @@ impl<'m> Rambler<'m> {
             known: vec![Tree::ROOT],
             novel: IndexMap::new(),
             pairs: Pairs::new(model, districts),
+            leads: Vec::new(),
             tries: FxHashMap::default(),
             local_tries: vec![0; 1 << 18],
             dice: Xoshiro256PlusPlus::seed_from_u64(0),
@@ -144,9 +150,14 @@ impl<'m> Rambler<'m> {
         known_traps: &[MoveId],
         budget: &mut Budget,
     ) -> Result<Ramble, Unsettled> {
-        let (from, temper) = (self.outset(), self.temper(known_traps));
+        let is_led = !self.leads.is_empty() && known_traps.is_empty() && self.roll(LED) == 0;
+        let from = if is_led { Tree::ROOT } else { self.outset() };
+        let temper = self.temper(known_traps);
         budget.spend(1 + self.model.moves.len() / 3 + self.model.forced.len() / 32)?;
         let mut ramble = Ramble { from, moves: Vec::new(), states: vec![self.tree[from].to_vec()] };
+        if is_led {
+            self.follow_a_lead(&mut ramble, budget)?;
+        }
         for _ in 0..self.pick(&ERRANDS) {
             self.run_errand(&mut ramble, relaxation, known_traps, budget)?;
         }
@@ -169,6 +180,51 @@ impl<'m> Rambler<'m> {
             temper[id.index()] *= u32::from(self.roll(8) == 0);
         }
         temper
+    }
+
+    /// As a careful player can: it picks up what lies on the way, so that its hands are full where the
+    /// lead drops something. What cannot be done is left out.
+    fn follow_a_lead(&mut self, ramble: &mut Ramble, budget: &mut Budget) -> Result<(), Unsettled> {
+        let (model, mut open, chosen) = (self.model, Vec::new(), self.roll(self.leads.len()));
+        let lead = self.leads[chosen].clone();
+        let hoards_from = lead.len().saturating_sub(self.pick(&HOARDING));
+        for (at, &id) in lead.iter().enumerate() {
+            let lacks_a_hand = model[id].counts_hands && !model.is_open(ramble.end(), id);
+            let hoards = self.is_careful && at >= hoards_from && !model[id].counts_hands;
+            if lacks_a_hand || hoards {
+                model.open_moves(ramble.end(), &mut open, budget)?;
+                open.retain(|&it| match model[it].action {
+                    Action::Drop(_) => lacks_a_hand,
+                    Action::Take(_) => hoards,
+                    _ => false,
+                });
+                if !open.is_empty() {
+                    let handling = self.pick(&open);
+                    self.make(ramble, handling, budget)?;
+                }
+            }
+            if model.is_open(ramble.end(), id) {
+                self.make(ramble, id, budget)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes an open move, if it is allowed and play goes on. Returns whether it did.
+    fn make(
+        &self,
+        ramble: &mut Ramble,
+        id: MoveId,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let mut after = ramble.end().to_vec();
+        let goes_on =
+            self.is_allowed(&after, id) && self.model.step(&mut after, id, budget)?.goes_on();
+        if goes_on {
+            ramble.moves.push(id);
+            ramble.states.push(after);
+        }
+        Ok(goes_on)
     }
 
     fn run_errand(
@@ -239,11 +295,8 @@ impl<'m> Rambler<'m> {
             }
             self.local_tries[slot(id)] = self.local_tries[slot(id)].saturating_add(1);
             repeats[id.index()] += 1;
-            let mut after = ramble.end().to_vec();
-            if model.step(&mut after, id, budget)?.goes_on() {
-                visits[model.get(&after, Var::PLAYER) as usize] += u32::from(model[id].is_walk());
-                ramble.moves.push(id);
-                ramble.states.push(after);
+            if self.make(ramble, id, budget)? && model[id].is_walk() {
+                visits[model.get(ramble.end(), Var::PLAYER) as usize] += 1;
             }
         }
         Ok(())

@@ -1,0 +1,71 @@
+//! Where the proof sticks there is often a trap. These are plays that go there, for the hunt to follow up.
+
+use itertools::Itertools;
+
+use super::Tidying;
+use super::cube::{self, Cube, Literal, bit};
+use super::routes::Goal;
+use crate::prove::inquiry::Inquiry;
+use crate::prove::lower::{Fact, MoveId};
+use crate::prove::relax::{Reader, Relaxation};
+use crate::prove::{Budget, Unsettled};
+
+/// The most that may go into the search for one.
+const FOR_A_LEAD: u64 = 2_000_000;
+
+impl<'m> Tidying<'m> {
+    /// `facts` are those of the state that stuck, and no play wins from the `doomed` set, if one is known.
+    pub(super) fn leave_leads(
+        &mut self,
+        inquiry: &mut Inquiry<'m, '_>,
+        doomed: &[Literal],
+        facts: &[Fact],
+        budget: &mut Budget,
+    ) {
+        let model = self.model;
+        let lying = facts.iter().filter(|it| model.is_portable(it.0) && it.1 < model.held);
+        let strayed: Cube = lying.map(|&(var, place)| (var, bit(place))).collect();
+        _ = inquiry.with_relaxation(budget, |inquiry, relaxation, budget| {
+            let all = if doomed.is_empty() { &strayed } else { doomed };
+            let outsets = self.outsets(all, budget)?;
+            let Some(&latest) = outsets.last() else { return Ok(()) };
+            // To leave a thing there may be fatal only while it is still needed.
+            let earlier = [latest, outsets[outsets.len() * 2 / 3], outsets[outsets.len() / 3]];
+            let partly = earlier.into_iter().unique().map(|at| (at, &strayed[..]));
+            for (at, target) in [(latest, doomed)].into_iter().chain(partly) {
+                let lead = |it: &mut _| self.lead(at, target, relaxation, it);
+                inquiry.leads.extend(budget.attempt(FOR_A_LEAD, lead)?.flatten());
+            }
+            Ok(())
+        });
+    }
+
+    /// Some points along the known win from which the facts may yet come to hold.
+    fn outsets(&mut self, facts: &[Literal], budget: &mut Budget) -> Result<Vec<usize>, Unsettled> {
+        let mut outsets = Vec::new();
+        for (at, state) in self.along.iter().enumerate().rev().skip(1).step_by(4) {
+            let values = Reader(self.model).single(state);
+            let reached = self.invariants.may_reach(&values, None, budget)?.1;
+            if facts.iter().all(|&(var, bits)| reached[var] & bits != 0) {
+                outsets.insert(0, at);
+            }
+        }
+        Ok(outsets)
+    }
+
+    /// It follows the known win as far as `at`. None as well if there is nothing to go for.
+    fn lead(
+        &mut self,
+        at: usize,
+        target: &[Literal],
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, state) = (self.model, &self.along[at]);
+        let unmet = target.iter().rfind(|&&it| !cube::holds(model, &[it], state));
+        let Some(&(subject, _)) = unmet else { return Ok(None) };
+        let goal = Goal::new(model, Some(target.into()), subject, &[]);
+        let rest = self.router.search(state, &goal, relaxation, budget)?;
+        Ok(rest.map(|rest| [&self.win[..at], &rest].concat()))
+    }
+}
