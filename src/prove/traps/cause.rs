@@ -257,14 +257,16 @@ impl<'a> Scene<'a> {
         if !self.timer_called(timer).iter().any(can_be_wound) {
             return Ok(None);
         }
-        let is_dropped = |&var: &Var| {
+        let has_strayed = |&var: &Var| {
             let place = model.get(&self.after, var);
-            model.is_portable(var) && place < model.held && place != model[var].start
+            let is_thing = matches!(model[var].name, Some(Name::Object(_)));
+            is_thing && place < model.held && place != model[var].start
         };
-        for var in model.live().filter(is_dropped) {
-            let mut holding = self.after.clone();
-            model.put(&mut holding, var, model.held);
-            if !court.dooms(judge, &holding, budget)? {
+        for var in model.live().filter(has_strayed) {
+            let mut restored = self.after.clone();
+            let place = if model.is_portable(var) { model.held } else { model[var].start };
+            model.put(&mut restored, var, place);
+            if !court.dooms(judge, &restored, budget)? {
                 return Ok(self.loss(var, court.relaxation));
             }
         }

@@ -102,7 +102,12 @@ impl Suspect {
                 continue;
             }
             let quest = Quest::win(court.relaxation, inquiry.guide());
-            let most = if is_out_of_time { FOR_A_WIN / 8 } else { FOR_A_WIN };
+            let most = match () {
+                () if is_out_of_time => FOR_A_WIN / 8,
+                // The first trap is the one that the author will mend.
+                () if inquiry.findings.traps.is_empty() => 3 * FOR_A_WIN,
+                () => FOR_A_WIN,
+            };
             let plan =
                 |it: &mut _| search::plan(court.relaxation, &states[earlier.len()], quest, it);
             let win = budget.attempt(most, plan)?.flatten();
