@@ -25,13 +25,56 @@ pub(crate) fn planted(name: &str) -> (Folder, String) {
 
 #[track_caller]
 fn assert_is_found(name: &str) {
+    let (trap, _) = found_trap(name);
+    assert!(trap["message"].as_str().unwrap().starts_with("after "), "{trap}");
+    assert!(trap["commands"].as_array().unwrap().len() <= 130, "{trap}");
+}
+
+/// It names the cause that was planted.
+#[track_caller]
+fn found_trap(name: &str) -> (serde_json::Value, Folder) {
     let (folder, cause) = planted(name);
     let report = folder.check("");
     let trap = report.first("trap");
     let message = trap["message"].as_str().unwrap();
     assert_says(message.split_once("because of").unwrap().1, &cause);
-    assert!(message.starts_with("after "), "{message}");
-    assert!(trap["commands"].as_array().unwrap().len() <= 130, "{trap}");
+    (trap.clone(), folder)
+}
+
+/// The answer to HINT after these commands.
+fn hint_after<'a>(folder: &Folder, commands: impl Iterator<Item = &'a str>) -> String {
+    let typed: String = commands.chain(["hint"]).map(|it| format!("{it}\n")).collect();
+    let played = folder.run_with("play . --seed 0", typed).ok();
+    played.rsplit_once("> hint").unwrap().1.into()
+}
+
+#[test]
+fn things_are_left_where_the_proof_sticks_by_a_player_with_full_hands() {
+    for name in ["delve-4", "station-4"] {
+        let (trap, _) = found_trap(name);
+        assert!(trap["commands"].as_array().unwrap().len() <= 200, "{trap}");
+    }
+}
+
+#[test]
+fn a_boat_is_left_behind_without_banking_every_treasure_first() {
+    let (trap, _) = found_trap("delve-1");
+    assert!(trap["commands"].as_array().unwrap().len() <= 150, "{trap}");
+}
+
+#[test]
+fn a_hint_knows_that_a_stranded_crowbar_has_lost_the_game() {
+    let (trap, folder) = found_trap("heist-1");
+    let commands = trap["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    assert_says(hint_after(&folder, commands), "can no longer be won. 1 UNDO");
+}
+
+#[test]
+fn a_hint_is_given_after_the_cake_has_burnt() {
+    let win = std::fs::read_to_string(format!("{PROJECT}/benches/games/bakery/win.txt")).unwrap();
+    let (until_lit, _) = win.split_once("WAIT").unwrap();
+    let commands = until_lit.lines().chain(["WAIT"; 9]);
+    assert_says(hint_after(&game("bakery"), commands), "HINT again");
 }
 
 #[test]

@@ -16,6 +16,11 @@ fn sketch(name: &str) -> Folder {
 }
 
 #[test]
+fn puzzles_that_share_nothing_are_left_to_the_diagrams() {
+    assert_is_free(&Folder::copied("tests/cli/sketches/puzzles", &["rooms.txt"]), "");
+}
+
+#[test]
 fn a_follower_does_not_multiply_the_stages() {
     assert_is_free(&sketch("farm"), "");
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{StateId, Tree};
 use super::{Aim, Attempt};
+use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Test, Var};
 use crate::prove::{Budget, Unsettled};
 
@@ -76,10 +77,11 @@ impl Walker<'_> {
             let before = tree[at].to_vec();
             let is_there = model.get(&before, Var::PLAYER) == room;
             self.budget.spend(4 + model.moves_at(&before).size_hint().0 / 8)?;
-            let idle = model
-                .moves_at(&before)
-                .filter(|&id| model[id].is_idle() && (most_visits > 1 || model[id].is_walk()));
-            let moves: Vec<MoveId> = is_there.then_some(deed).into_iter().chain(idle).collect();
+            // To wait reads better than to pace up and down, so it is tried first.
+            let wait = (most_visits > 1).then(|| model.move_for(&before, Action::Wait)).flatten();
+            let walks = model.moves_at(&before).filter(|&id| model[id].is_walk());
+            let moves: Vec<MoveId> =
+                is_there.then_some(deed).into_iter().chain(wait).chain(walks).collect();
             for id in moves.into_iter().filter(|&id| model.is_open(&before, id)) {
                 after.copy_from_slice(&before);
                 let outcome = model.step(&mut after, id, self.budget)?;
