@@ -32,7 +32,9 @@ pub(crate) struct TrapSearch {
 }
 
 fn allowed_clock(world: &World, trap: &Trap, allowances: &Allowances) -> Option<Name> {
-    trap.cause.timer.filter(|_| trap::report(world, [trap]).iter().all(|it| allowances.cover(it)))
+    // A clock of flags has no end that could be put off, so nothing is proved apart from it.
+    let clock = trap.run_out().filter(|name| matches!(name, Name::Counter(_)));
+    clock.filter(|_| trap::report(world, [trap]).iter().all(|it| allowances.cover(it)))
 }
 
 /// If the only traps that were found are allowed clocks, tries to prove that there are no others.

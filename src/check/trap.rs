@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
 use crate::game::{Action, Event};
-use crate::prove::{Identity, Loss, Trap};
+use crate::prove::{Identity, Lateness, Loss, Trap};
 use crate::text::{self, brief};
 use crate::world::{Destination, Effect, LineId, Name, Owner, Place, Trigger, World};
 
@@ -18,7 +18,8 @@ pub(super) static TRAP: Lint = Lint {
         the player is stuck without knowing it. Dying is no trap. Only `--drops` counts players \
         who got stuck by putting something down with a hand to spare. Add a way back, or let the \
         move need what it would leave behind. A clock that can run out is one finding, on its \
-        counter; `# advc: allow(trap)` there accepts it. Where the message says \"lost by here\", it is \
+        counter; `# advc: allow(trap)` there accepts the losses that come of its reaching its end. A \
+        deadline short of that is a finding of its own, on the line that sets it. Where the message says \"lost by here\", it is \
         proved that the game is lost, but not which move lost it.",
     bad: Example::rooms(
         "1\nHall\nA bare hall.\n-----\nDOWN 2\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
@@ -64,7 +65,8 @@ fn explain(world: &World, mut alike: Vec<&Trap>) -> Diagnostic {
     }
     let trap = alike[0];
     let mut found = match trap.cause.timer {
-        Some(timer) => out_of_time(world, trap, timer),
+        Some((clock, Lateness::RunsOut)) => out_of_time(world, trap, clock),
+        Some((clock, Lateness::Deadline(line))) => missed_deadline(world, trap, clock, line),
         None => point_of_no_return(world, trap),
     };
     let others = text::and_list(alike.iter().map(|trap| command(world, trap)).unique().skip(1));
@@ -112,6 +114,24 @@ fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
     let way_out = "let it be wound back, end the game when it runs out, or accept it with `# advc: allow(trap)` here";
     let spent = spent.filter_map(|loss| sentence(world, trap, loss));
     needed.into_iter().chain(spent).fold(found, Diagnostic::help).help(way_out)
+}
+
+fn missed_deadline(world: &World, trap: &Trap, clock: Name, line: Option<LineId>) -> Diagnostic {
+    let name = brief(world.spelling(clock));
+    let span = line.map_or_else(|| place(world, trap), |line| world.syntax(line).span);
+    let missed = line.map(|it| format!(" for {}", world.line_title(it))).unwrap_or_default();
+    let message = format!(
+        "it can get too late{missed}, and then the game can no longer be won, because of {name}"
+    );
+    let label = match clock {
+        Name::Counter(it) => format!("a player can be lost by {name}={}", trap.witness.state.value(it)),
+        _ => format!("this depends on {name}"),
+    };
+    let room = line.and_then(|it| world[it].room()).unwrap_or(trap.room());
+    Diagnostic::new(&TRAP, span, message).subject(world.room_id(room)).label(label).help(format!(
+        "this does not come of {name} running out, so more time at its end would not help"
+    ))
+    .help("give another chance, end the game here, or accept it with `# advc: allow(trap)` on this line")
 }
 
 fn names<'a>(world: &World, losses: impl Iterator<Item = &'a Loss>) -> String {

@@ -14,6 +14,8 @@ pub(crate) enum Questions {
     Win,
     /// Both, and where a player gets stuck.
     All,
+    /// Only whether anybody gets stuck. The game may be one with overtime, which no witness could show.
+    Safety,
 }
 
 /// FORCED moves that do not end, or not within the limit.
@@ -36,6 +38,8 @@ pub(crate) struct Findings {
     pub(crate) loops: Vec<Runaway>,
     pub(crate) traps: Vec<Trap>,
     pub(crate) has_every_trap: bool,
+    /// The answer to [`Questions::Safety`] is no.
+    pub(super) is_unsafe: bool,
     /// Traps that lie behind a careless drop count too.
     pub(crate) counts_drops: bool,
     pub(crate) ground: Ground,
@@ -51,6 +55,7 @@ impl Findings {
             loops: Vec::new(),
             traps: Vec::new(),
             has_every_trap: false,
+            is_unsafe: false,
             counts_drops,
             ground: Ground::default(),
         }
@@ -61,11 +66,11 @@ impl Findings {
     }
 
     pub(super) fn wants_survey(&self) -> bool {
-        self.questions != Questions::Win && !self.survey.is_complete()
+        matches!(self.questions, Questions::Reach | Questions::All) && !self.survey.is_complete()
     }
 
     pub(super) fn wants_traps(&self) -> bool {
-        self.questions == Questions::All && self.is_winnable == Some(true) && !self.has_every_trap
+        !matches!(self.questions, Questions::Reach | Questions::Win) && self.is_winnable == Some(true) && !self.has_every_trap && !self.is_unsafe
     }
 
     pub(super) fn is_settled(&self) -> bool {

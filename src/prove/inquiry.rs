@@ -113,8 +113,10 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         if wants_only_a_win {
             return grown.and_then(|()| self.decide(None));
         }
-        for (line, (state, last)) in graph.loops.clone() {
-            self.note_loop(line, &graph.tree.path(state, last))?;
+        if self.findings.questions != Questions::Safety {
+            for (line, (state, last)) in graph.loops.clone() {
+                self.note_loop(line, &graph.tree.path(state, last))?;
+            }
         }
         self.findings.survey.confirm(&graph.marks);
         grown?;

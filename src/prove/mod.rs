@@ -35,7 +35,7 @@ use marks::Marks;
 pub(crate) use marks::{Detail, Mark, Survey};
 pub(crate) use schedule::Search;
 use schedule::{FOR_ANY_QUESTION, Turn};
-pub(crate) use traps::{Cause, Doubt, Ground, Identity, Loss, Trap};
+pub(crate) use traps::{Cause, Doubt, Ground, Identity, Lateness, Loss, Trap};
 use witness::Typist;
 pub(crate) use witness::Witness;
 
@@ -165,8 +165,8 @@ impl<'w> Prover<'w> {
         _ = inquiry.explain_traps(budget);
     }
 
-    /// Succeeds if nobody could get stuck, were these clocks wound back whenever they came to their
-    /// end. So whoever has not let one run out has a way to win that only such a clock can spoil.
+    /// Succeeds if nobody could get stuck, had these clocks time enough. So whoever has not let one
+    /// run out has a way to win that only its running out can spoil.
     pub(crate) fn prove_safe_but_for(
         &self,
         clocks: Vec<Name>,
@@ -174,15 +174,14 @@ impl<'w> Prover<'w> {
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         let game = self.new_game(0).ok_or(Unsuited)?;
-        let question = Question { drops: known.counts_drops, wound: clocks, ..self.question() };
+        let question = Question { drops: known.counts_drops, overtime: clocks, ..self.question() };
         let model = Model::new(self.world, &game.state, &question, budget)?;
-        let mut findings = Findings::new(self.world, Questions::Win, known.counts_drops);
+        let mut findings = Findings::new(self.world, Questions::Safety, known.counts_drops);
         findings.decide(known.win.clone());
-        let mut inquiry = Inquiry::new(self, &game, &model, &mut findings);
-        let proved = tidy::Tidying::new(&inquiry, budget.left(), budget)?.run(&mut inquiry, budget);
+        Inquiry::new(self, &game, &model, &mut findings).run(FOR_ANY_QUESTION, budget);
         known.ground.fetched = findings.ground.fetched;
         known.ground.sticking_point = findings.ground.sticking_point;
-        proved
+        if findings.has_every_trap { Ok(()) } else { Err(Exhausted) }
     }
 
     /// A small world of many flags and nothing else is a puzzle, on which bounds only lose time.
@@ -208,7 +207,7 @@ impl<'w> Prover<'w> {
 
     fn question(&self) -> Question {
         let (goal, detail) = (self.goal.clone(), self.detail);
-        Question { goal, detail, drops: false, watched: None, wound: Vec::new() }
+        Question { goal, detail, drops: false, watched: None, overtime: Vec::new() }
     }
 
     fn model(&self, start: &State, budget: &mut Budget) -> Result<Model, Unsettled> {

@@ -10,7 +10,7 @@ use super::search::{Doer, Planner};
 use super::symbolic::Space;
 use super::tidy::Tidying;
 use super::traps::Hunt;
-use super::{Budget, Findings, Mark, Marks, Unsettled};
+use super::{Budget, Findings, Mark, Marks, Questions, Unsettled};
 
 /// What one share is worth in the first round.
 const FIRST_SHARE: u64 = 50_000;
@@ -56,6 +56,7 @@ impl Search {
     fn is_due(self, findings: &Findings) -> bool {
         match self {
             Self::Plan | Self::Pursue | Self::Track => findings.wants_verdict(),
+            Self::Hunt | Self::Zones | Self::Relax if findings.questions == Questions::Safety => false,
             Self::Hunt => findings.wants_traps(),
             Self::Tour => findings.wants_survey(),
             Self::Tidy => findings.wants_traps() && findings.traps.is_empty(),

@@ -4,6 +4,7 @@
 mod build;
 mod forced;
 mod needs;
+mod overtime;
 mod slice;
 mod tally;
 mod test;
@@ -11,6 +12,7 @@ mod timers;
 mod turn;
 
 use fixedbitset::FixedBitSet;
+pub(crate) use overtime::Clock;
 use std::collections::BTreeSet;
 use std::ops::Range;
 pub(crate) use tally::{Award, Tally};
@@ -170,6 +172,11 @@ impl Move {
         matches!(self.rule.exit, Exit::Room(_))
     }
 
+    /// It fires a line that changes something besides the player's room.
+    pub(crate) fn has_effects(&self) -> bool {
+        self.action.line().is_some() && !self.rule.assigns.is_empty()
+    }
+
     /// A walk or WAIT.
     pub(crate) fn is_idle(&self) -> bool {
         self.is_walk() || self.action == Action::Wait
@@ -184,11 +191,11 @@ pub(crate) struct Question {
     pub(crate) drops: bool,
     /// This matters even if no line tests it.
     pub(crate) watched: Option<Name>,
-    /// These clocks never run out: each is wound back as it comes to its end.
-    pub(crate) wound: Vec<Name>,
+    /// These clocks go into overtime, and so never run out.
+    pub(crate) overtime: Vec<Name>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub(crate) variables: Vec<Variable>,
     fields: Vec<Field>,
@@ -246,10 +253,10 @@ impl Model {
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
         let mut model = build::build(world, start, question, budget)?;
-        question
-            .wound
-            .iter()
-            .for_each(|&clock| timers::wind(&mut model, build::var_of(world, clock)));
+        for &name in &question.overtime {
+            let clock = Clock::of(&model, build::var_of(world, name));
+            overtime::extend(&mut model, clock.ok_or(Unsettled::Unsuited)?);
+        }
         slice::slice(world, &mut model, question, budget)?;
         forced::bound_chains(&mut model);
         model.tallies = tally::find(&model, budget)?;
@@ -274,6 +281,7 @@ impl Model {
     fn group_turn_rules(&mut self) {
         let first_need = |rule: &Rule| Test::all(rule.test.conjuncts().first().cloned());
         let mut start = 0;
+        self.turn_groups.clear();
         for run in self.each_turn.chunk_by(|a, b| first_need(a) == first_need(b)) {
             let end = start + run.len();
             match self.turn_groups.last_mut() {
@@ -287,7 +295,7 @@ impl Model {
 
     fn pack(&mut self) {
         let (mut word, mut shift) = (0, 0);
-        self.settled_bits = vec![0];
+        (self.fields, self.settled_bits) = (Vec::new(), vec![0]);
         for (index, variable) in self.variables.iter().enumerate() {
             let bits =
                 if variable.is_live { u32::BITS - (variable.size - 1).leading_zeros() } else { 0 };
@@ -386,6 +394,11 @@ impl Model {
 
     pub(crate) fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.moves.iter().map(|each| &each.rule).chain(self.automatic().map(|(_, rule)| rule))
+    }
+
+    fn rules_mut(&mut self) -> impl Iterator<Item = &mut Rule> {
+        let automatic = self.forced.iter_mut().flatten().chain(&mut self.each_turn);
+        self.moves.iter_mut().map(|each| &mut each.rule).chain(automatic)
     }
 
     pub(crate) fn start(&self) -> Vec<u64> {

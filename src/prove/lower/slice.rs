@@ -57,11 +57,6 @@ pub(super) fn slice(
     Ok(())
 }
 
-fn rules_mut(model: &mut Model) -> impl Iterator<Item = &mut Rule> {
-    let automatic = model.forced.iter_mut().flatten().chain(&mut model.each_turn);
-    model.moves.iter_mut().map(|each| &mut each.rule).chain(automatic)
-}
-
 /// Where each object can be, if every rule could fire; and which other variables are ever written.
 fn find_places(world: &World, model: &mut Model, budget: &mut Budget) -> Result<(), Unsettled> {
     let size = model.held as usize + 2;
@@ -141,7 +136,7 @@ fn fold_constants(model: &mut Model) {
     };
     let dark = fold(&model.dark, &model.dark);
     model.hands_are_full = fold(&model.hands_are_full, &dark);
-    for rule in rules_mut(model) {
+    for rule in model.rules_mut() {
         rule.test = fold(&rule.test, &dark);
         rule.assigns.retain(|assign| constant(assign.var()).is_none());
         for assign in &mut rule.assigns {

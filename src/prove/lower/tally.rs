@@ -11,7 +11,7 @@ use super::{Assign, Exit, Fact, Model, Rule, Test, Var};
 use crate::prove::{Budget, Unsettled};
 use crate::world::{LineId, Name, RoomId};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tally {
     pub(crate) counter: Var,
     /// Otherwise the awards count it down.
@@ -19,7 +19,7 @@ pub(crate) struct Tally {
     pub(crate) awards: Vec<Award>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Award {
     /// Holds while it has been given.
     pub(crate) fact: Fact,

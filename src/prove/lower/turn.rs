@@ -137,6 +137,22 @@ impl Model {
         Ok(moves)
     }
 
+    /// Lets a turn pass, if play goes on after that.
+    pub(crate) fn wait(
+        &self,
+        state: &mut [u64],
+        budget: &mut Budget,
+    ) -> Result<Option<MoveId>, Unsettled> {
+        let wait = self.move_for(state, Action::Wait).filter(|&id| self.is_open(state, id));
+        let Some(wait) = wait else { return Ok(None) };
+        let mut after = state.to_vec();
+        if !self.step(&mut after, wait, budget)?.goes_on() {
+            return Ok(None);
+        }
+        state.copy_from_slice(&after);
+        Ok(Some(wait))
+    }
+
     /// Makes an open move. Unless the outcome stands, `state` is left meaningless.
     pub(crate) fn step(
         &self,

@@ -45,6 +45,15 @@ impl<'m> Graph<'m> {
         }
     }
 
+    /// Lets it grow from this state too. Paths to what only that leads to mean nothing.
+    pub(crate) fn add_root(
+        &mut self,
+        state: &[u64],
+        budget: &mut Budget,
+    ) -> Result<StateId, Unsettled> {
+        Ok(self.tree.add(state, (Tree::ROOT, MoveId::new(0)), budget)?.0)
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
         self.first_edge.len() > self.tree.len()
     }

@@ -18,7 +18,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use saturate::{Link, Relation, Saturator};
 
-use super::lower::{Model, MoveId, Var};
+use super::lower::{Clock, Model, MoveId, Var};
 use super::{Budget, Mark, Unsettled, Unsuited};
 
 /// The operations recurse once for each level.
@@ -44,8 +44,8 @@ enum Direction {
 /// The states, at a prompt, from which a move crosses to where the game cannot be won.
 pub(super) struct Crossing {
     pub(super) id: MoveId,
-    /// It could still be won there, were this one of the model's timers set otherwise.
-    pub(super) timer: Option<usize>,
+    /// It could still be won there, were it earlier on the timer whose first variable this is.
+    pub(super) timer: Option<Var>,
     from: Set,
 }
 
@@ -62,7 +62,7 @@ pub(super) struct Space<'a> {
     /// Mid-turn states too.
     reached: Set,
     winning: Set,
-    /// For each timer, the winning states with that timer at any value.
+    /// For each timer, the states that would win if it were earlier.
     winning_in_time: Vec<Set>,
     /// What the player who was last asked about can reach.
     played: (Player, Set),
@@ -293,19 +293,20 @@ impl<'a> Space<'a> {
         Ok(self.wins_in(self.played.1)? != Set::EMPTY)
     }
 
-    /// The winning states, with the variables of a timer at any value.
+    /// The winning states, with a clock at any later value, or with a timer of flags at any value.
     fn with_any_time(&mut self, timer: &[Var]) -> Result<Set, Unsettled> {
-        let mut set = self.winning;
+        let (mut set, clock) = (self.winning, Clock::of(self.model, timer[0]));
         for (level, _) in
             self.order.iter().enumerate().filter(|it| timer.contains(&Var::new(*it.1)))
         {
             let values = 0..self.saturator.sizes[level] as u16;
-            self.saturator.sets.budget.spend(values.len())?;
-            let to_zero = [(level, values.map(|value| (value, 0)).collect())];
-            for is_backward in [false, true] {
-                let link = self.saturator.link(&to_zero, is_backward);
-                set = self.saturator.image(link, set, Set::ALL)?;
-            }
+            self.saturator.sets.budget.spend(values.len().pow(2) / 8)?;
+            let is_later = |&(from, to): &(u16, u16)| {
+                clock.is_none_or(|it| it.elapsed(from.into()) <= it.elapsed(to.into()))
+            };
+            let pairs = itertools::iproduct!(values.clone(), values).filter(is_later).collect();
+            let link = self.saturator.link(&[(level, pairs)], false);
+            set = self.saturator.image(link, set, Set::ALL)?;
         }
         Ok(set)
     }
@@ -319,12 +320,12 @@ impl<'a> Space<'a> {
         let sets = &mut self.saturator.sets;
         let alive = sets.intersection(prompts, self.winning)?;
         let (mut doomed, mut kinds) = (sets.difference(prompts, self.winning)?, Vec::new());
-        for (timer, &in_time) in self.winning_in_time.iter().enumerate() {
-            kinds.push((Some(timer), sets.intersection(doomed, in_time)?));
+        for (timer, &in_time) in self.model.timers.iter().zip(&self.winning_in_time) {
+            kinds.push((Some(timer[0]), sets.intersection(doomed, in_time)?));
             doomed = sets.difference(doomed, in_time)?;
         }
         kinds.insert(0, (None, doomed));
-        let mut found: IndexMap<(MoveId, Option<usize>), Set> = IndexMap::new();
+        let mut found: IndexMap<(MoveId, Option<Var>), Set> = IndexMap::new();
         for (timer, doomed) in kinds.into_iter().filter(|kind| kind.1 != Set::EMPTY) {
             let doomed = self.before_turn_ends(doomed, played)?;
             for number in 0..self.all.events.len() {
@@ -363,7 +364,8 @@ impl<'a> Space<'a> {
     }
 
     /// The first timer with which a doomed state could still win, after `crossings`.
-    pub(super) fn timer_to_blame(&self, state: &[u64]) -> Option<usize> {
-        self.winning_in_time.iter().position(|&in_time| self.holds(in_time, state))
+    pub(super) fn timer_to_blame(&self, state: &[u64]) -> Option<Var> {
+        let at = self.winning_in_time.iter().position(|&in_time| self.holds(in_time, state))?;
+        Some(self.model.timers[at][0])
     }
 }

@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::court::{Court, Judge};
-use super::{Cause, Loss};
+use super::{Cause, Lateness, Loss, Trap, clocks};
 
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{Exit, Model, MoveId, Rule, Test, Var};
+use crate::prove::lower::{Clock, Exit, Model, MoveId, Rule, Test, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
 use crate::world::{Destination, Effect, LineId, Name, Owner, RoomId, Trigger, World};
@@ -49,16 +49,24 @@ impl Inquiry<'_, '_> {
         }
         self.with_relaxation(budget, |it, relaxation, budget| {
             let flow = Flow::new(it.model);
-            let mut court = Court::new(it, relaxation, &flow);
+            let (mut court, judge) = (Court::new(it, relaxation, &flow), Judge::Flow(Vec::new()));
             for at in unexplained {
                 let trap = &it.findings.traps[at];
                 let play = it.model.moves_for(&trap.witness.actions().collect_vec(), budget)?;
                 let scene = Scene::new(it, &play, trap.is_exact, budget)?;
                 it.findings.traps[at].cause = match trap.cause.timer {
-                    Some(timer) => scene.out_of_time(timer, court.relaxation, budget)?,
-                    None => scene.losses(&mut court, &Judge::Flow(Vec::new()), budget)?,
+                    Some((timer, Lateness::RunsOut)) if !it.findings.has_every_trap => {
+                        scene.too_late(timer, &mut court, &judge, budget)?
+                    }
+                    Some((timer, Lateness::RunsOut)) => {
+                        scene.out_of_time(timer, court.relaxation, budget)?
+                    }
+                    Some((timer, _)) => scene.missed_deadline(timer, court.relaxation, budget)?,
+                    None => scene.losses(&mut court, &judge, budget)?,
                 };
             }
+            let traps = std::mem::take(&mut it.findings.traps);
+            it.findings.traps = traps.into_iter().unique_by(Trap::identity).collect();
             Ok(())
         })
     }
@@ -89,17 +97,94 @@ impl<'a> Scene<'a> {
         judge: &Judge,
         budget: &mut Budget,
     ) -> Result<Cause, Unsettled> {
-        match self.timer_to_blame(court, judge, budget)?.and_then(|timer| self.model[timer[0]].name)
-        {
-            Some(timer) => {
-                let mut cause = self.out_of_time(timer, court.relaxation, budget)?;
-                if let [_] = cause.losses[..] {
-                    cause.losses.extend(self.stranded(timer, court, judge, budget)?);
-                }
-                Ok(cause)
-            }
-            None => self.losses(court, judge, budget),
+        let timer = self.timer_to_blame(court, judge, budget)?;
+        match timer.and_then(|timer| self.model[timer[0]].name) {
+            Some(timer) => self.too_late(timer, court, judge, budget),
+            None => match self.clock_past_a_deadline(court.relaxation, budget)? {
+                Some(clock) => self.missed_deadline(clock, court.relaxation, budget),
+                None => self.losses(court, judge, budget),
+            },
         }
+    }
+
+    /// The game could be won at another time. That is the clock's running out, unless overtime is
+    /// seen not to help.
+    fn too_late(
+        &self,
+        timer: Name,
+        court: &mut Court,
+        judge: &Judge,
+        budget: &mut Budget,
+    ) -> Result<Cause, Unsettled> {
+        let (model, var) = (self.model, self.timer_called(timer)[0]);
+        if let Some((clock, id)) = Clock::of(model, var).zip(self.last)
+            && clocks::loses_in_overtime(model, clock, (&self.before, id), budget)?
+        {
+            return if self.is_idle() && !clock.is_only_its_end_read(model) {
+                self.missed_deadline(timer, court.relaxation, budget)
+            } else {
+                self.losses(court, judge, budget)
+            };
+        }
+        let mut cause = self.out_of_time(timer, court.relaxation, budget)?;
+        if let [_] = cause.losses[..] {
+            cause.losses.extend(self.stranded(timer, court, judge, budget)?);
+        }
+        Ok(cause)
+    }
+
+    /// A clock that an idle turn has brought to a value at which some line comes out otherwise, if the
+    /// same turn would have done no harm at the start.
+    fn clock_past_a_deadline(
+        &self,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Name>, Unsettled> {
+        let model = self.model;
+        let Some(id) = self.last.filter(|_| self.is_idle()) else { return Ok(None) };
+        for clock in model.clocks().filter(|clock| self.is_changed(clock.var)) {
+            let elapsed = clock.elapsed(model.get(&self.after, clock.var));
+            let mut earlier = self.before.clone();
+            model.put(&mut earlier, clock.var, model[clock.var].start);
+            if clocks::deadlines(model, clock, &[]).iter().any(|it| it.0 == elapsed)
+                && !relaxation.may_win(&self.after, &[], budget)?
+                && model.is_open(&earlier, id)
+                && model.step(&mut earlier, id, budget)?.goes_on()
+                && relaxation.may_win(&earlier, &[], budget)?
+            {
+                return Ok(model[clock.var].name);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The deadline is the one whose passing the relaxation sees, if the player waits for it.
+    fn missed_deadline(
+        &self,
+        name: Name,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Cause, Unsettled> {
+        let model = self.model;
+        let clock = Clock::of(model, self.timer_called(name)[0]).ok_or(Unsettled::Unsuited)?;
+        let (mut state, mut fatal) = (self.after.clone(), model.get(&self.after, clock.var));
+        loop {
+            let time = model.get(&state, clock.var);
+            if time == clock.end() {
+                break;
+            } else if !relaxation.may_win(&state, &[], budget)? {
+                fatal = time;
+                break;
+            }
+            let has_waited = model.wait(&mut state, budget)?.is_some();
+            if !has_waited || clock.elapsed(model.get(&state, clock.var)) <= clock.elapsed(time) {
+                break;
+            }
+        }
+        let deadlines = clocks::deadlines(model, clock, &self.win);
+        let line = clocks::next_deadline(&deadlines, clock.elapsed(fatal));
+        let losses = vec![Loss { name, needed_for: line }];
+        Ok(Cause { timer: Some((name, Lateness::Deadline(line))), losses, ..Cause::default() })
     }
 
     pub(super) fn timer_to_blame(
@@ -148,9 +233,7 @@ impl<'a> Scene<'a> {
 
     /// The command itself did no more than walk, wait or handle something.
     fn is_idle(&self) -> bool {
-        self.last.is_none_or(|id| {
-            self.model[id].action.line().is_none() || self.model[id].rule.assigns.is_empty()
-        })
+        self.last.is_none_or(|id| !self.model[id].has_effects())
     }
 
     fn is_changed(&self, var: Var) -> bool {
@@ -237,7 +320,7 @@ impl<'a> Scene<'a> {
         }
 
         losses = losses.into_iter().unique_by(|loss| loss.name).take(MOST_LOSSES).collect();
-        Ok(Cause { timer: Some(name), losses, ..Cause::default() })
+        Ok(Cause { timer: Some((name, Lateness::RunsOut)), losses, ..Cause::default() })
     }
 
     /// A lamp that can be filled again is no loss, but a rope that lay in the pit when it went out is.

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::Lateness;
 use crate::prove::doom::FOR_A_PROOF;
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{Model, Var};
+use crate::prove::lower::{Clock, Model, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
 
@@ -19,7 +20,7 @@ pub(super) struct Court<'a, 'm> {
     pub(super) model: &'m Model,
     pub(super) relaxation: &'a mut Relaxation<'m>,
     pub(super) flow: &'a Flow<'m>,
-    /// The timers that are known to run out. They are taken to be set however suits the player, so
+    /// The timers that are known to lose the game. They are taken to be set as suits the player, so
     /// that what else goes wrong can be seen. A state that is doomed even so is doomed.
     pub(super) excused: Vec<Var>,
     any_time: Vec<Node>,
@@ -31,12 +32,23 @@ impl<'a, 'm> Court<'a, 'm> {
         relaxation: &'a mut Relaxation<'m>,
         flow: &'a Flow<'m>,
     ) -> Self {
-        let (model, traps) = (inquiry.model, &inquiry.findings.traps);
-        let is_known =
-            |timer: &&Vec<Var>| traps.iter().any(|it| it.cause.timer == model[timer[0]].name);
-        let excused = model.timers.iter().filter(is_known).flatten().copied().collect_vec();
-        let any_time =
-            excused.iter().flat_map(|&var| relaxation.atoms_of(var)).map(|it| it.1).collect();
+        let (model, mut excused, mut any_time) = (inquiry.model, Vec::new(), Vec::new());
+        for timer in &model.timers {
+            let known = inquiry.findings.traps.iter().filter_map(|it| it.cause.timer);
+            let known = known.filter(|it| Some(it.0) == model[timer[0]].name).collect_vec();
+            if known.is_empty() {
+                continue;
+            }
+            excused.extend(timer);
+            match Clock::of(model, timer[0]) {
+                // Its earlier values are not given back, since those may be deadlines.
+                Some(clock) if known.iter().all(|it| it.1 == Lateness::RunsOut) => {
+                    any_time.extend(relaxation.atom(clock.var, clock.last_before_end()));
+                }
+                _ => any_time
+                    .extend(timer.iter().flat_map(|&var| relaxation.atoms_of(var)).map(|it| it.1)),
+            }
+        }
         Self { model, relaxation, flow, excused, any_time }
     }
 

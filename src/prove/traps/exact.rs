@@ -1,28 +1,30 @@
 //! Every trap, read off a search that knows every state.
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Cause, Trap};
+use super::{Cause, Lateness, Trap, clocks};
 use crate::game::Action;
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{MoveId, Var};
+use crate::prove::lower::{Clock, MoveId, Var};
 use crate::prove::search::graph::Graph;
 use crate::prove::search::tree::StateId;
 use crate::prove::search::{Aim, Attempt, shorten};
 use crate::prove::symbolic::Space;
-use crate::prove::{Budget, Unsettled, Unsuited, Witness};
+use crate::prove::{Budget, Questions, Unsettled, Unsuited, Witness};
 
-/// What crosses over: a move, or whichever one lets a timer go too far.
+/// What crosses over: a move, or whichever one lets a timer go too far. A timer goes by its first
+/// variable.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     Move(MoveId),
-    Timer(usize),
+    Timer(Var, Lateness),
 }
 
 impl Kind {
-    fn new(id: MoveId, timer: Option<usize>) -> Self {
-        timer.map_or(Self::Move(id), Self::Timer)
+    fn new(id: MoveId, timer: Option<Var>) -> Self {
+        timer.map_or(Self::Move(id), |timer| Self::Timer(timer, Lateness::RunsOut))
     }
 
     /// None unless the attempt leads from a state that can win to one that cannot.
@@ -32,6 +34,14 @@ impl Kind {
             && space.can_win(attempt.before);
         crosses.then(|| Self::new(attempt.id, space.timer_to_blame(attempt.after)))
     }
+}
+
+/// A move from a state that can win to one that cannot.
+#[derive(Clone, Copy)]
+struct Edge {
+    from: StateId,
+    id: MoveId,
+    to: StateId,
 }
 
 impl Inquiry<'_, '_> {
@@ -48,11 +58,17 @@ impl Inquiry<'_, '_> {
 
     fn trap(&self, play: &[MoveId], kind: Kind) -> Result<Trap, Unsettled> {
         let timer = match kind {
-            Kind::Timer(timer) => self.model[self.model.timers[timer][0]].name,
+            Kind::Timer(timer, lateness) => self.model[timer].name.map(|name| (name, lateness)),
             Kind::Move(_) => None,
         };
         let witness = self.prover.replay(self.model, self.game, play)?;
         Ok(Trap { witness, is_exact: true, cause: Cause { timer, ..Cause::default() } })
+    }
+
+    /// Where safety alone is asked about, any trap is the end of that.
+    fn rule_out_safety(&mut self) -> Result<(), Unsettled> {
+        self.findings.is_unsafe = self.findings.questions == Questions::Safety;
+        if self.findings.is_unsafe { Err(Unsuited) } else { Ok(()) }
     }
 
     fn settle_traps(&mut self, mut traps: Vec<Trap>) {
@@ -75,38 +91,86 @@ impl Inquiry<'_, '_> {
         }
         let played = graph.played(self.is_careful());
         self.insist_on(graph.is_won_carefully(&played))?;
-        let timeless = |state: StateId, timer: &[Var]| {
-            let mut state = graph.tree[state].to_vec();
-            timer.iter().for_each(|&var| model.put(&mut state, var, 0));
-            state
-        };
-        let in_time = |timer: &Vec<Var>| -> FxHashSet<_> {
-            winning.ones().map(|state| timeless(StateId::new(state), timer)).collect()
-        };
-        let in_time = model.timers.iter().map(|timer| (timer, in_time(timer))).collect_vec();
-        let (mut seen, mut traps) = (FxHashSet::default(), Vec::new());
+        let mut crossings = Vec::new();
         for from in played.states().filter(|from| winning[from.index()]) {
             let moves = graph.allowed_from(from, self.is_careful());
-            for (id, to) in moves.filter(|(_, to)| !winning[to.index()]) {
-                let timer =
-                    in_time.iter().position(|(timer, set)| set.contains(&timeless(to, timer)));
-                let is_verb = timer.is_none() && model[id].action.line().is_none();
-                let room = is_verb.then(|| model.get(&graph.tree[from], Var::PLAYER));
-                if seen.insert((Kind::new(id, timer), room)) {
-                    let play = played.path(from, id);
-                    traps.push(self.trap(&play, Kind::new(id, timer))?);
-                    if let Err(exhausted) = budget.spend(Budget::STORED_STEP * play.len()) {
-                        if traps.len() > self.findings.traps.len() {
-                            self.findings.traps =
-                                traps.into_iter().unique_by(Trap::identity).collect();
-                        }
-                        return Err(exhausted);
+            let losing = moves.filter(|(_, to)| !winning[to.index()]);
+            crossings.extend(losing.map(|(id, to)| Edge { from, id, to }));
+        }
+        if !crossings.is_empty() {
+            self.rule_out_safety()?;
+        }
+        let (mut seen, mut traps) = (FxHashSet::default(), Vec::new());
+        for (Edge { from, id, .. }, kind) in self.kinds_of(graph, &winning, &crossings, budget)? {
+            let is_verb = kind == Kind::Move(id) && model[id].action.line().is_none();
+            let room = is_verb.then(|| model.get(&graph.tree[from], Var::PLAYER));
+            if seen.insert((kind, room)) {
+                let play = played.path(from, id);
+                traps.push(self.trap(&play, kind)?);
+                if let Err(exhausted) = budget.spend(Budget::STORED_STEP * play.len()) {
+                    if traps.len() > self.findings.traps.len() {
+                        self.findings.traps = traps.into_iter().unique_by(Trap::identity).collect();
                     }
+                    return Err(exhausted);
                 }
             }
         }
         self.settle_traps(traps);
         Ok(())
+    }
+
+    /// A crossing is put down to the clocks on which overtime would make it good. Failing that it is a
+    /// missed deadline, if it would win at another time and did no more harm than to wait.
+    fn kinds_of(
+        &self,
+        graph: &Graph,
+        winning: &FixedBitSet,
+        crossings: &[Edge],
+        budget: &mut Budget,
+    ) -> Result<Vec<(Edge, Kind)>, Unsettled> {
+        let model = self.model;
+        let losing = crossings.iter().map(|it| (&graph.tree[it.from], it.id)).collect_vec();
+        let run_out = clocks::run_out_by_listing((self.prover.world, model), &losing, budget)?;
+        let lost_by_waiting: FxHashSet<StateId> = (crossings.iter().zip(&run_out))
+            .filter(|(edge, clocks)| model[edge.id].action == Action::Wait && clocks.is_empty())
+            .map(|(edge, _)| edge.from)
+            .collect();
+        let timeless = |state: StateId, timer: &[Var]| {
+            let mut state = graph.tree[state].to_vec();
+            timer.iter().for_each(|&var| model.put(&mut state, var, 0));
+            state
+        };
+        let win = self.guide().iter().filter_map(|step| step.0.line()).collect_vec();
+        let timers = model.timers.iter().map(|timer| {
+            let in_time: FxHashSet<_> =
+                winning.ones().map(|state| timeless(StateId::new(state), timer)).collect();
+            let clock = Clock::of(model, timer[0]);
+            (timer, in_time, clock.map(|it| (it, clocks::deadlines(model, it, &win))))
+        });
+        let timers = timers.collect_vec();
+        let too_late = |edge: Edge| {
+            timers.iter().find_map(|(timer, in_time, clock)| {
+                if !in_time.contains(&timeless(edge.to, timer)) {
+                    return None;
+                }
+                let Some((clock, deadlines)) = clock else {
+                    return Some(Kind::Timer(timer[0], Lateness::RunsOut));
+                };
+                let elapsed = clock.elapsed(model.get(&graph.tree[edge.to], clock.var));
+                let line = clocks::next_deadline(deadlines, elapsed)?;
+                let is_idle = !model[edge.id].has_effects() && !model[edge.id].action.is_drop();
+                (is_idle || lost_by_waiting.contains(&edge.from))
+                    .then_some(Kind::Timer(clock.var, Lateness::Deadline(Some(line))))
+            })
+        };
+        let mut kinds = Vec::new();
+        for (&edge, clocks) in crossings.iter().zip(run_out) {
+            if clocks.is_empty() {
+                kinds.push((edge, too_late(edge).unwrap_or(Kind::Move(edge.id))));
+            }
+            kinds.extend(clocks.iter().map(|it| (edge, Kind::Timer(it.var, Lateness::RunsOut))));
+        }
+        Ok(kinds)
     }
 
     pub(in crate::prove) fn traps_in_space(&mut self, space: &mut Space) -> Result<(), Unsettled> {
@@ -122,6 +186,9 @@ impl Inquiry<'_, '_> {
         if self.is_careful() && (has_open || may_lack_drops) {
             self.insist_on(space.play_carefully()?)?;
             crossings = if has_open { space.crossings()? } else { Vec::new() };
+        }
+        if !crossings.is_empty() {
+            self.rule_out_safety()?;
         }
         for crossing in &crossings {
             let kind = Kind::new(crossing.id, crossing.timer);
@@ -139,7 +206,14 @@ impl Inquiry<'_, '_> {
                 space.budget().spend((whole - budget.left()) as usize)?;
             }
         }
-        self.settle_traps(traps.into_iter().map(|(_, trap)| trap).collect());
+        let traps = traps.into_iter().map(|(_, trap)| trap).collect_vec();
+        // To be earlier is the same as overtime only where nothing but the clock's end is asked about.
+        let mut blamed = crossings.iter().filter_map(|it| Clock::of(self.model, it.timer?));
+        if blamed.all(|clock| clock.is_only_its_end_read(self.model)) {
+            self.settle_traps(traps);
+        } else {
+            self.explain_traps(space.budget())?;
+        }
         Ok(())
     }
 

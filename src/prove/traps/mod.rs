@@ -1,6 +1,7 @@
 //! Points of no return: moves from a prompt that can win to one that cannot.
 
 mod cause;
+mod clocks;
 mod court;
 mod exact;
 mod ground;
@@ -16,7 +17,7 @@ use super::Witness;
 use crate::game::{Action, Event};
 use crate::world::{LineId, Name, RoomId};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Trap {
     /// It is proved that no play wins from where this ends.
     pub(crate) witness: Witness,
@@ -28,13 +29,21 @@ pub(crate) struct Trap {
 /// Why the game is lost. The trap is proved; this is only the plainest reason that was found.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cause {
-    /// With more time on this, the game could still be won. A clock of flags goes by its first.
-    pub(crate) timer: Option<Name>,
+    /// The loss comes of the passing of this time. A clock of flags goes by its first.
+    pub(crate) timer: Option<(Name, Lateness)>,
     pub(crate) losses: Vec<Loss>,
     /// The EACH_TURN line that does the harm, whichever command lets the turn pass.
     pub(crate) culprit: Option<LineId>,
     /// Surely the room cannot be reached again.
     pub(crate) is_one_way: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Lateness {
+    /// The clock reaches its end too soon.
+    RunsOut,
+    /// It passes a value short of its end, and no overtime would help. With the line that asks for it.
+    Deadline(Option<LineId>),
 }
 
 /// An object, a flag or a counter that is no longer as a win needs it; or a room with no way out.
@@ -48,7 +57,7 @@ pub(crate) struct Loss {
 /// What makes two traps the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
-    Timer(Name),
+    Timer(Name, Lateness),
     Line(LineId),
     /// TAKE, DROP or WAIT, with the room if a line of it answers.
     Verb(Action, Option<RoomId>),
@@ -71,10 +80,15 @@ impl Trap {
 
     pub(crate) fn identity(&self) -> Identity {
         match (self.cause.timer, self.action()) {
-            (Some(timer), _) => Identity::Timer(timer),
+            (Some((timer, lateness)), _) => Identity::Timer(timer, lateness),
             (None, Action::Fire(line)) => Identity::Line(line),
             (None, verb) => Identity::Verb(verb, self.line().map(|_| self.room())),
         }
+    }
+
+    /// The clock whose running out it is.
+    pub(crate) fn run_out(&self) -> Option<Name> {
+        self.cause.timer.filter(|it| it.1 == Lateness::RunsOut).map(|it| it.0)
     }
 
     pub(super) fn is_explained(&self) -> bool {

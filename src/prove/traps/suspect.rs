@@ -142,7 +142,7 @@ impl Suspect {
         let Some([before, after]) = states.last_chunk() else { return Ok(()) };
         let (mut after, mut waited) = (after, before.clone());
         // If the turn does the harm whatever is typed, WAIT shows that best.
-        if let Some(wait) = waiting(model, &mut waited, budget)?
+        if let Some(wait) = model.wait(&mut waited, budget)?
             && court.dooms(judge, &waited, budget)?
         {
             self.play.splice(self.play.len() - 1.., [wait]);
@@ -192,7 +192,7 @@ impl Suspect {
         let started = states.array_windows().position(ticks).map_or(0, |at| at + 1);
         let (mut state, mut play) = (states[started].clone(), self.play[..started].to_vec());
         while play.len() < self.play.len()
-            && let Some(wait) = waiting(model, &mut state, budget)?
+            && let Some(wait) = model.wait(&mut state, budget)?
         {
             play.push(wait);
         }
@@ -202,21 +202,6 @@ impl Suspect {
         }
         Ok(model[clock].is_clock)
     }
-}
-
-/// Lets a turn pass, if play goes on after that.
-fn waiting(
-    model: &Model,
-    state: &mut Vec<u64>,
-    budget: &mut Budget,
-) -> Result<Option<MoveId>, Unsettled> {
-    let Some(wait) = model.move_for(state, Action::Wait).filter(|&id| model.is_open(state, id))
-    else {
-        return Ok(None);
-    };
-    let mut after = state.clone();
-    let goes_on = model.step(&mut after, wait, budget)?.goes_on();
-    Ok(goes_on.then(|| *state = after).map(|()| wait))
 }
 
 /// A judge that proves the game lost before the last step along `states`. It tracks one counter, or
