@@ -192,7 +192,10 @@ fn need(file: &SourceFile, need: Need) -> String {
         }
         Need::Room { negated, room } => format!("/{}@{}", not(negated), file.slice(room)),
         Need::Compare { counter, comparison, number } => {
-            format!("/{}{}{}", file.slice(counter), comparison.symbol(), file.slice(number.span))
+            format!(
+                "/{}",
+                formula(file.slice(counter), comparison.symbol(), file.slice(number.span))
+            )
         }
     }
 }
@@ -202,9 +205,15 @@ fn effect(file: &SourceFile, effect: Effect) -> String {
         Effect::Give { name, place } => format!("+{}{}", file.slice(name), at(file, place)),
         Effect::Remove { name } => format!("-{}", file.slice(name)),
         Effect::Count { counter, operator, number } => {
-            format!("{}{}{}", file.slice(counter), operator.symbol(), file.slice(number.span))
+            formula(file.slice(counter), operator.symbol(), file.slice(number.span))
         }
     }
+}
+
+/// `SCORE+ =1` keeps its space, or it would come to mean `SCORE+=1`.
+fn formula(counter: &str, symbol: &str, number: &str) -> String {
+    let gap = if counter.ends_with(['+', '-', '<', '>', '!', '=']) { " " } else { "" };
+    format!("{counter}{gap}{symbol}{number}")
 }
 
 /// `text`, then spaces up to `width` and one more, but no fewer than `gap`.
