@@ -45,7 +45,7 @@ fn holding(
     })
 }
 
-fn darkness(world: &World, state: &State) -> Option<LineId> {
+pub(crate) fn darkness(world: &World, state: &State) -> Option<LineId> {
     let line = holding(world, state, world.lines_in(state.room()), Trigger::Dark).next()?;
     (!world.story.lights.iter().any(|light| state.meets(world, light))).then_some(line)
 }

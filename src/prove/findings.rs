@@ -14,6 +14,10 @@ pub(crate) enum Questions {
     Win,
     /// Both, and where a player gets stuck.
     All,
+    /// Where a player gets stuck, in a game whose win is known.
+    Traps,
+    /// The same, but once a trap is known the others are worth only a part of the budget.
+    SomeTraps,
     /// Only whether anybody gets stuck. The game may be one with overtime, which no witness could show.
     Safety,
 }
@@ -42,6 +46,8 @@ pub(crate) struct Findings {
     pub(super) is_unsafe: bool,
     /// Traps that lie behind a careless drop count too.
     pub(crate) counts_drops: bool,
+    /// The proof that there is no further trap holds for any drop, though that was not asked.
+    pub(crate) covers_drops: bool,
     pub(crate) ground: Ground,
 }
 
@@ -57,20 +63,41 @@ impl Findings {
             has_every_trap: false,
             is_unsafe: false,
             counts_drops,
+            covers_drops: false,
             ground: Ground::default(),
         }
+    }
+
+    /// What of these still holds when every drop counts.
+    pub(crate) fn with_drops(&self, world: &World, questions: Questions) -> Self {
+        let mut findings = Self::new(world, questions, true);
+        findings.decide(self.win.clone());
+        findings.traps.clone_from(&self.traps);
+        findings
+    }
+
+    /// A clock that runs out may be meant, so it is no reason to look less hard for other traps.
+    pub(super) fn has_some_traps(&self) -> bool {
+        self.questions == Questions::SomeTraps && self.traps.iter().any(|it| it.run_out().is_none())
     }
 
     pub(super) fn wants_verdict(&self) -> bool {
         self.questions != Questions::Reach && self.is_winnable.is_none()
     }
 
+    pub(super) fn asks_survey(&self) -> bool {
+        matches!(self.questions, Questions::Reach | Questions::All)
+    }
+
     pub(super) fn wants_survey(&self) -> bool {
-        matches!(self.questions, Questions::Reach | Questions::All) && !self.survey.is_complete()
+        self.asks_survey() && !self.survey.is_complete()
     }
 
     pub(super) fn wants_traps(&self) -> bool {
-        !matches!(self.questions, Questions::Reach | Questions::Win) && self.is_winnable == Some(true) && !self.has_every_trap && !self.is_unsafe
+        !matches!(self.questions, Questions::Reach | Questions::Win)
+            && self.is_winnable == Some(true)
+            && !self.has_every_trap
+            && !self.is_unsafe
     }
 
     pub(super) fn is_settled(&self) -> bool {

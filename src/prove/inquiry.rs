@@ -31,7 +31,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         model: &'a Model,
         findings: &'a mut Findings,
     ) -> Self {
-        if findings.questions == Questions::All {
+        if !matches!(findings.questions, Questions::Reach | Questions::Win) {
             findings.ground = Ground::new(model);
         }
         Self {
@@ -113,7 +113,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         if wants_only_a_win {
             return grown.and_then(|()| self.decide(None));
         }
-        if self.findings.questions != Questions::Safety {
+        if self.findings.asks_survey() {
             for (line, (state, last)) in graph.loops.clone() {
                 self.note_loop(line, &graph.tree.path(state, last))?;
             }

@@ -7,6 +7,7 @@ mod budget;
 mod doom;
 mod findings;
 mod inquiry;
+mod left_behind;
 mod locks;
 mod lower;
 mod marks;
@@ -29,6 +30,7 @@ pub(crate) use budget::Budget;
 pub(crate) use budget::Unsettled::{self, Exhausted, Unsuited};
 pub(crate) use findings::{Findings, Questions, Runaway};
 use inquiry::Inquiry;
+pub(crate) use left_behind::LeftBehind;
 use locks::Locks;
 use lower::{Model, MoveId, Question};
 use marks::Marks;
@@ -41,7 +43,7 @@ pub(crate) use witness::Witness;
 
 use crate::game::rpsls::Opponent;
 use crate::game::{self, Refusal, State};
-use crate::world::{Name, RoomId, Trigger, World};
+use crate::world::{Name, RoomId, Trigger, World, resolve};
 
 /// What wins, besides a `WIN` line.
 #[derive(Clone, Debug, Default)]
@@ -112,8 +114,11 @@ impl<'w> Prover<'w> {
         budget: &mut Budget,
     ) -> Findings {
         let mut findings = Findings::new(self.world, questions, drops);
-        let opened = budget.spend(1).ok().and_then(|()| self.open(&mut findings));
-        let Some(game) = opened else { return findings };
+        // Nothing about play is reported of an abandoned world, and it may be huge.
+        if resolve::is_abandoned(self.world) || budget.spend(1).is_err() {
+            return findings;
+        }
+        let Some(game) = self.open(&mut findings) else { return findings };
         if let Some(win) = self.walkthrough().filter(|_| findings.wants_verdict()) {
             findings.decide(Some(win.clone()));
         }
@@ -165,8 +170,8 @@ impl<'w> Prover<'w> {
         _ = inquiry.explain_traps(budget);
     }
 
-    /// Succeeds if nobody could get stuck, had these clocks time enough. So whoever has not let one
-    /// run out has a way to win that only its running out can spoil.
+    /// Completes the `known` traps if nobody could get stuck, had these clocks time enough. Then
+    /// whoever has not let one run out has a way to win that only its running out can spoil.
     pub(crate) fn prove_safe_but_for(
         &self,
         clocks: Vec<Name>,
@@ -181,7 +186,9 @@ impl<'w> Prover<'w> {
         Inquiry::new(self, &game, &model, &mut findings).run(FOR_ANY_QUESTION, budget);
         known.ground.fetched = findings.ground.fetched;
         known.ground.sticking_point = findings.ground.sticking_point;
-        if findings.has_every_trap { Ok(()) } else { Err(Exhausted) }
+        known.has_every_trap = findings.has_every_trap;
+        known.covers_drops = findings.covers_drops;
+        Ok(())
     }
 
     /// A small world of many flags and nothing else is a puzzle, on which bounds only lose time.

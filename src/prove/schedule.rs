@@ -56,7 +56,9 @@ impl Search {
     fn is_due(self, findings: &Findings) -> bool {
         match self {
             Self::Plan | Self::Pursue | Self::Track => findings.wants_verdict(),
-            Self::Hunt | Self::Zones | Self::Relax if findings.questions == Questions::Safety => false,
+            Self::Hunt | Self::Zones | Self::Relax if findings.questions == Questions::Safety => {
+                false
+            }
             Self::Hunt => findings.wants_traps(),
             Self::Tour => findings.wants_survey(),
             Self::Tidy => findings.wants_traps() && findings.traps.is_empty(),
@@ -157,6 +159,9 @@ impl<'a> Inquiry<'a, '_> {
         };
         while budget.left() > 0 && left.iter().any(|it| is_due(self, it.0)) {
             left.retain_mut(|(search, granted, spent)| {
+                if self.findings.has_some_traps() && whole - budget.left() > whole / 10 {
+                    return false;
+                }
                 if !is_due(self, *search) {
                     return true;
                 }

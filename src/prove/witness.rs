@@ -11,7 +11,7 @@ use super::Goal;
 use crate::game::rpsls::{Opponent, THROWS, Throw};
 use crate::game::{self, Action, Event, Refusal, State};
 use crate::world::command::{Spelling, Spellings, Verb};
-use crate::world::{Destination, Ending, LineId, Owner, RoomId, Trigger, World};
+use crate::world::{Destination, Ending, LineId, ObjectId, Owner, RoomId, Trigger, World};
 
 /// One open throw wins two rounds in five, so this many in vain is out of the question.
 const MOST_IDLE_ROUNDS: usize = 100;
@@ -66,6 +66,20 @@ impl Witness {
     /// Whether it never drops a thing with the built-in DROP or PUT.
     pub(super) fn drops_nothing(&self) -> bool {
         !self.actions().any(Action::is_drop)
+    }
+
+    /// What it puts down with a hand to spare. It must have been played from the start of the game.
+    pub(crate) fn careless_drops(&self, world: &World) -> Vec<ObjectId> {
+        let Some(mut state) = world.start.map(|room| State::new(world, room)) else {
+            return vec![];
+        };
+        _ = game::begin(world, &mut state);
+        let dropped = self.actions().filter_map(|action| {
+            let carried = state.gauges().carried as usize;
+            _ = game::apply(world, &mut state, action);
+            action.put_down().filter(|_| world.story.carry.is_none_or(|limit| carried < limit))
+        });
+        dropped.collect()
     }
 
     pub(super) fn has_won(&self, world: &World, goal: &Goal) -> bool {

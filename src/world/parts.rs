@@ -300,7 +300,11 @@ impl Action {
 
     /// The built-in DROP or PUT, which a careful player does only with full hands.
     pub(crate) fn is_drop(self) -> bool {
-        matches!(self, Self::Drop(_) | Self::Put(..))
+        self.put_down().is_some()
+    }
+
+    pub(crate) fn put_down(self) -> Option<ObjectId> {
+        if let Self::Drop(thing) | Self::Put(thing, _) = self { Some(thing) } else { None }
     }
 }
 

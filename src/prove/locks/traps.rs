@@ -168,26 +168,36 @@ fn try_victim(
         return Ok(None);
     };
     let Ok(mut steps) = handling::fit(task, start, &edges, None, drops) else { return Ok(None) };
-    for empty_handed in [false, true].into_iter().filter(|&emptied| drops || !emptied) {
-        let crossing = steps.split_off(steps.len() - 1);
-        let mut before = handling::outcome(task, start, &steps);
-        if empty_handed {
-            let spare = |&variable: &usize| {
-                before.spots[variable] == Spot::Held
-                    && task.is_loose(variable, before.node)
-                    && !task[edge].variables().contains(&variable)
-            };
-            steps.extend((0..before.spots.len()).filter(spare).map(Step::Drop));
-            before = handling::outcome(task, start, &steps);
-        }
-        let after = handling::outcome(task, &before, &crossing);
-        steps.extend(crossing);
-        if !Relaxation::new(task, &after, budget)?.allows_wanted(task)
-            && greedy::play(task, &before, Player::GATHERER, budget, |id| task[id].wanted)?
-                .is_some()
-        {
-            return Ok(Some(steps));
+    let crossing = steps.split_off(steps.len() - 1);
+    let ready = handling::outcome(task, start, &steps);
+    let mut is_doomed = |dropped: &[Step]| {
+        let after = handling::outcome(task, &ready, &[dropped, &crossing].concat());
+        Ok::<_, Unsettled>(!Relaxation::new(task, &after, budget)?.allows_wanted(task))
+    };
+    let is_spare = |&variable: &usize| {
+        drops
+            && ready.spots[variable] == Spot::Held
+            && task.is_loose(variable, ready.node)
+            && !task[edge].variables().contains(&variable)
+    };
+    let mut dropped = (0..ready.spots.len()).filter(is_spare).map(Step::Drop).collect_vec();
+    if is_doomed(&[])? {
+        dropped.clear();
+    } else if dropped.is_empty() || !is_doomed(&dropped)? {
+        return Ok(None);
+    }
+    // Halves, and then single things, stay in hand as long as that is still fatal.
+    let mut run = dropped.len();
+    while run > 1 {
+        run = run.div_ceil(2);
+        for first in (0..dropped.len()).step_by(run).rev() {
+            let fewer = [&dropped[..first], &dropped[dropped.len().min(first + run)..]].concat();
+            if !fewer.is_empty() && is_doomed(&fewer)? {
+                dropped = fewer;
+            }
         }
     }
-    Ok(None)
+    let before = handling::outcome(task, &ready, &dropped);
+    let win = greedy::play(task, &before, Player::GATHERER, budget, |id| task[id].wanted)?;
+    Ok(win.map(|_| [steps, dropped, crossing].concat()))
 }

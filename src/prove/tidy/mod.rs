@@ -148,6 +148,7 @@ impl<'m> Tidying<'m> {
             }
         }
         inquiry.findings.has_every_trap = true;
+        inquiry.findings.covers_drops = self.router.may_drop;
         Ok(())
     }
 

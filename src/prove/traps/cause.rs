@@ -100,10 +100,7 @@ impl<'a> Scene<'a> {
         let timer = self.timer_to_blame(court, judge, budget)?;
         match timer.and_then(|timer| self.model[timer[0]].name) {
             Some(timer) => self.too_late(timer, court, judge, budget),
-            None => match self.clock_past_a_deadline(court.relaxation, budget)? {
-                Some(clock) => self.missed_deadline(clock, court.relaxation, budget),
-                None => self.losses(court, judge, budget),
-            },
+            None => self.losses(court, judge, budget),
         }
     }
 
@@ -131,31 +128,6 @@ impl<'a> Scene<'a> {
             cause.losses.extend(self.stranded(timer, court, judge, budget)?);
         }
         Ok(cause)
-    }
-
-    /// A clock that an idle turn has brought to a value at which some line comes out otherwise, if the
-    /// same turn would have done no harm at the start.
-    fn clock_past_a_deadline(
-        &self,
-        relaxation: &mut Relaxation,
-        budget: &mut Budget,
-    ) -> Result<Option<Name>, Unsettled> {
-        let model = self.model;
-        let Some(id) = self.last.filter(|_| self.is_idle()) else { return Ok(None) };
-        for clock in model.clocks().filter(|clock| self.is_changed(clock.var)) {
-            let elapsed = clock.elapsed(model.get(&self.after, clock.var));
-            let mut earlier = self.before.clone();
-            model.put(&mut earlier, clock.var, model[clock.var].start);
-            if clocks::deadlines(model, clock, &[]).iter().any(|it| it.0 == elapsed)
-                && !relaxation.may_win(&self.after, &[], budget)?
-                && model.is_open(&earlier, id)
-                && model.step(&mut earlier, id, budget)?.goes_on()
-                && relaxation.may_win(&earlier, &[], budget)?
-            {
-                return Ok(model[clock.var].name);
-            }
-        }
-        Ok(None)
     }
 
     /// The deadline is the one whose passing the relaxation sees, if the player waits for it.

@@ -36,8 +36,6 @@ pub(crate) struct Ground {
     pub(crate) doubts: Vec<(LineId, Doubt)>,
     /// The things that may be put down anywhere.
     pub(crate) strewn: Vec<ObjectId>,
-    /// The counters that turns step.
-    pub(crate) clocks: Vec<Name>,
     /// Those of the strewn that are proved to be retrievable.
     pub(crate) fetched: Vec<ObjectId>,
     /// Where the proof by tidying up found no way on.
@@ -48,12 +46,10 @@ impl Ground {
     pub(in crate::prove) fn new(model: &Model) -> Self {
         let deeds = model.moves.iter().filter(|it| !it.is_probe && !ends(&it.rule));
         let dropped = |action| if let Action::Drop(it) = action { Some(it) } else { None };
-        let counters = model.timers.iter().filter_map(|timer| model[timer[0]].name);
         Self {
             lines: deeds.filter_map(|it| Some((it.action.line()?, false))).collect(),
             doubts: doubts(model),
             strewn: model.moves.iter().filter_map(|it| dropped(it.action)).collect(),
-            clocks: counters.filter(|it| matches!(it, Name::Counter(_))).collect(),
             ..Self::default()
         }
     }

@@ -11,7 +11,6 @@ use itertools::Itertools;
 use super::Trap;
 use super::cause::Scene;
 use super::court::{Court, Judge};
-use crate::game::Action;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::search::{self, Aim, Attempt, Quest, shorten};
