@@ -8,7 +8,7 @@ use super::draft::{Completion, Cursor, Description, Draft, Edit, Finding, Marks,
 use super::edition::File;
 use super::uploads::{self, Opened, Sample, Upload};
 use super::{Edition, publish, release, to_json};
-use crate::check::{self, Depth, Options, Report, Traps, Verdict};
+use crate::check::{self, Depth, Options, Report, TrapSearch, Traps, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::map::{self, Notation};
 use crate::text;
@@ -37,9 +37,7 @@ pub(super) enum StudioRequest {
         name: String,
     },
     Format(()),
-    Prove {
-        drops: bool,
-    },
+    Prove(()),
     Draw(()),
     Solve(()),
     Test(()),
@@ -79,13 +77,12 @@ pub(super) enum StudioAnswer {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Proof {
     verdict: Verdict,
+    /// Apart from those that are allowed.
     traps: Option<Traps>,
     is_safe: bool,
     depth: Option<Depth>,
-    /// The clocks that are allowed to run out. The traps, and the safety, are apart from those.
-    allowed_clocks: Vec<String>,
-    counts_drops: bool,
-    has_carry_limit: bool,
+    /// In the words of `advc check`, if some player is proved safe or a hunt was thorough.
+    conclusion: Option<String>,
     /// The id and the name of each room that ends the game.
     endings: Vec<(String, Option<String>)>,
     findings: Vec<Finding>,
@@ -149,10 +146,10 @@ impl Studio {
                 Answer::Rename(draft?.rename(cursor, text::trim(&name))?)
             }
             Request::Format(()) => Answer::Format(draft?.format()?),
-            Request::Prove { drops } => {
+            Request::Prove(()) => {
                 let draft = draft?.with_plays();
                 let show = |found: Vec<Diagnostic>| so_far(&to_json(&draft.findings(&found)));
-                let options = Options { drops, ..draft.edition.options() };
+                let options = draft.edition.options();
                 let report = check::check_until(&draft.world, &options, &Default::default(), &show);
                 let report = report.map_err(|it| it.0)?;
                 let answer = Answer::Prove(proved(draft, &report));
@@ -185,14 +182,20 @@ fn proved(draft: &Draft, report: &Report) -> Proof {
     let endings = proof.endings(world).filter_map(|line| world[line].room()).dedup();
     let endings =
         endings.map(|room| (world.room_id(room).into(), world.room_name(room).map(Into::into)));
+    let is_reassuring = |search: &TrapSearch| {
+        let is_thorough = (search.other_traps, search.depth) == (Traps::Undecided, Depth::Thorough);
+        (search.careful_traps == Traps::None || is_thorough) && !world.has_errors()
+    };
     Proof {
         verdict: report.verdict(),
         traps: report.search.as_ref().map(|it| it.other_traps),
         is_safe: report.is_safe(),
         depth: report.search.as_ref().map(|it| it.depth),
-        allowed_clocks: report.search.iter().flat_map(|it| it.allowed_clocks.clone()).collect(),
-        counts_drops: proof.findings.counts_drops,
-        has_carry_limit: world.story.carry.is_some(),
+        conclusion: report
+            .search
+            .as_ref()
+            .filter(|it| is_reassuring(it))
+            .map(|_| report.conclusion()),
         endings: endings.take(MOST_ENDINGS).collect(),
         findings: draft.findings(&report.diagnostics),
     }

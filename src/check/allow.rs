@@ -13,11 +13,14 @@ pub(super) static UNKNOWN_ALLOW: Lint = Lint {
     severity: Severity::Warning,
     about: "`# advc: allow(...)` takes the codes of warnings, with commas between them. It \
         silences them on its own line or, alone on a line, on the next; on or above an id or an \
-        object's name it covers that whole room or object. Errors cannot be allowed.",
+        object's name it covers that whole room or object, and on or above `[story]` the whole \
+        story. Errors cannot be allowed.",
     bad: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-kye)\n"),
     good: Example::rooms("1\nHall\nA bare hall.\n-----\nOUT 0/DAWN # advc: allow(unknown-key)\n"),
     ..Lint::PLAIN
 };
+
+const WHOLE_STORY: Span = Span { start: 0, end: u32::MAX };
 
 /// Finds the warning that has a code.
 type Lookup = fn(&str) -> Result<&'static Lint, Error>;
@@ -43,9 +46,18 @@ impl<'a> Allowances<'a> {
         let (code, at) = (found.lint.code, found.span().start);
         let spans = self.scopes.get(code).map_or(&[][..], Vec::as_slice);
         let before = &spans[..spans.partition_point(|span| span.start <= at)];
-        let is_named = before.last().is_some_and(|span| span.touches(at))
-            || self.everywhere.iter().any(|allowed| allowed == code);
+        let is_named =
+            before.last().is_some_and(|span| span.touches(at)) || self.cover_all(found.lint);
         is_named && !found.is_error()
+    }
+
+    pub(super) fn cover_all(&self, lint: &Lint) -> bool {
+        self.everywhere.iter().any(|allowed| allowed == lint.code)
+            || self.scopes.get(lint.code).is_some_and(|spans| spans.contains(&WHOLE_STORY))
+    }
+
+    pub(super) fn cover_some(&self, lint: &Lint) -> bool {
+        self.scopes.contains_key(lint.code)
     }
 
     pub(super) fn apply(&self, found: &mut Vec<Diagnostic>) {
@@ -102,6 +114,9 @@ fn scope(world: &World, comment: Span) -> Span {
     let mut lines = lines.take_while(|line| file.span_of(line).start < file.whole().end);
     let is_written = |line: &&str| !matches!(text::trim(line).chars().next(), None | Some('#'));
     let line = lines.find(is_written).map_or(Span::at(file.whole().end), |it| file.span_of(it));
+    if world.is_story() && text::fold(text::trim(file.slice(line))).starts_with("[STORY]") {
+        return WHOLE_STORY;
+    }
 
     let (rooms, objects) = (&world.ast.rooms, &world.ast.objects);
     let room = rooms.get(rooms.partition_point(|room| room.id.start < line.start));

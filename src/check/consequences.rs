@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::allow::Allowances;
 use super::proof::{Proof, Verdict};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::prove::{Mark, Runaway, Trap};
+use crate::prove::{LeftBehind, Mark, Runaway, Trap};
 use crate::text::{self, count};
 use crate::world::{Destination, LineId, Name, ObjectId, Place, Repair, RoomId, Usage, World};
 
@@ -59,6 +59,7 @@ pub(super) struct OwnFindings<'p> {
     /// In a game that can be won, the `WIN` lines that never fire.
     pub(super) endings: Vec<LineId>,
     pub(super) traps: Vec<&'p Trap>,
+    pub(super) left_behind: Vec<&'p LeftBehind>,
     pub(super) unwinnable: bool,
 }
 
@@ -91,6 +92,7 @@ pub(super) fn own_findings<'p>(
         endings: lost_endings(world, proof),
         loops: proof.findings.loops.iter().collect(),
         traps: proof.findings.traps.iter().collect(),
+        left_behind: proof.left_behind().iter().collect(),
         unwinnable: proof.verdict() == Verdict::Unwinnable,
     };
     if let Some((repaired, mended)) = meant {
@@ -131,7 +133,13 @@ fn hide_consequences(world: &World, own: &mut OwnFindings, mended: &Proof) -> Ve
     let is_gone = |trap: &mut &Trap| {
         is_winnable && mended.findings.has_every_trap && !remaining.contains(&trap.identity())
     };
-    let traps = own.traps.extract_if(.., is_gone).count();
+    let mut traps = own.traps.extract_if(.., is_gone).count();
+    let still_left = mended.left_behind().iter().map(|it| it.trap.identity());
+    let remaining: FxHashSet<_> = remaining.iter().copied().chain(still_left).collect();
+    let is_gone = |it: &mut &LeftBehind| {
+        is_winnable && mended.unfinished().is_none() && !remaining.contains(&it.trap.identity())
+    };
+    traps += own.left_behind.extract_if(.., is_gone).count();
     let unwinnable = own.unwinnable && is_winnable && world.has_errors();
     own.unwinnable &= !unwinnable;
     let counts = [(traps, "trap"), (loops, "FORCED loop"), (objects, "unobtainable object")];

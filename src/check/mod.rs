@@ -6,9 +6,10 @@ mod consequences;
 mod directive;
 mod forced_loop;
 pub(crate) mod goal;
-mod hardness;
+mod left_behind;
 mod obstacle;
 mod options;
+mod passes;
 mod proof;
 pub(crate) mod registry;
 mod report;
@@ -26,6 +27,7 @@ use std::sync::atomic::AtomicBool;
 
 use allow::Allowances;
 pub use options::Options;
+use passes::Passes;
 pub use proof::Verdict;
 pub(crate) use proof::{Proof, Traps};
 pub use report::{Finding, Report};
@@ -34,7 +36,7 @@ pub use solve::{Solution, solve};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::prove::{Budget, Findings};
+use crate::prove::Findings;
 use crate::world::World;
 
 /// Finds every fault of `world`, and proves whether it can be won. Fails only if the goal is no room.
@@ -60,7 +62,6 @@ pub(crate) fn check_until<'w>(
     allowances.apply(&mut found);
     let is_playable = world.start.is_some() && !consequences::leaves_out_play(&mut found);
 
-    let budget = |units| Budget::cancellable(units, Arc::clone(cancelled));
     let show_traps = |findings: &Findings| {
         // Until the mended world is proved too, a trap may be only the consequence of a fault.
         if is_playable && repairs.is_empty() {
@@ -69,39 +70,29 @@ pub(crate) fn check_until<'w>(
             so_far(in_order(known));
         }
     };
-    let (drops, whole) = (options.drops, options.budget);
-    let mut proof =
-        Proof::observed(world, goal.clone(), drops, Some(&show_traps), &mut budget(whole));
-    let afterwards = &mut budget(whole / 2);
-    if let Some(goal) = &goal {
-        search::look_past_clocks(world, goal, &mut proof, &allowances, afterwards);
-    }
+    let passes = Passes { goal: &goal, options, allowances: &allowances, cancelled };
+    let proof = passes.prove(world, Some(&show_traps));
+    let search = TrapSearch::new(world, &proof, &allowances);
     if is_playable {
-        let prove = |world| Proof::new(world, goal.clone(), drops, &mut budget(whole));
         let repaired = (!repairs.is_empty()).then(|| world.repaired(repairs));
-        let meant = repaired.as_ref().map(|repaired| (repaired, prove(repaired)));
+        let meant = repaired.as_ref().map(|repaired| (repaired, passes.prove(repaired, None)));
         let own = consequences::own_findings(world, &proof, meant, &mut found);
         let obstacles = obstacle::Obstacles::new(world, &proof);
         let mut regions = unreachable::report(world, &own, &obstacles, &mut found);
         found.extend(unobtainable::report(world, &own, &mut regions, &allowances));
         found.extend(forced_loop::report(world, &own));
         found.extend(trap::report(world, own.traps.iter().copied()));
-        found.extend(score::report(world, &mut budget(whole / 20)));
+        found.extend(left_behind::report(world, own.left_behind.iter().copied()));
+        found.extend(score::report(world, &mut passes.budget(20)));
         if let Some(goal) = goal.as_ref().filter(|_| own.unwinnable) {
             found.push(unwinnable::report(world, goal, &obstacles, &mut regions));
         }
         found.extend(regions.into_findings());
         found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found));
-        // An author who has a trap to mend can do without the trials.
-        let for_trials = if proof.findings.traps.is_empty() { whole / 3 } else { 0 };
-        found.extend(
-            afterwards
-                .at_most(for_trials, |it| undecided::report(world, &proof, (options, &goal), it)),
-        );
+        found.extend(undecided::report(world, &proof, search.as_ref(), options));
         world.forget_repeats(&mut found);
         allowances.apply(&mut found);
     }
-    let search = TrapSearch::new(world, &proof, &allowances);
     Ok(Report { world, diagnostics: in_order(found), proof, search })
 }
 

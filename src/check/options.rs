@@ -9,7 +9,7 @@ use crate::prove::Budget;
 pub struct Options {
     /// The id or the name of a room. Entering it wins, as a `WIN` line does.
     pub goal: Option<String>,
-    /// Count the traps that a player walks into by dropping things.
+    /// Report the traps that take a needless DROP or PUT as `trap`, each by itself, and not as `left-behind`.
     pub drops: bool,
     /// The work that the prover may do. The same budget gives the same answers everywhere.
     pub budget: u64,

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::prove::{Budget, Detail, Findings, Goal, Mark, Prover, Questions};
-use crate::world::{Destination, LineId, World, resolve};
+use crate::prove::{Budget, Detail, Findings, Goal, LeftBehind, Mark, Prover, Questions};
+use crate::world::{Destination, LineId, World};
 
 /// Whether a world can be won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,46 +31,64 @@ pub(crate) enum Traps {
     Undecided,
 }
 
+impl Traps {
+    pub(super) fn new(has_some: bool, is_complete: bool) -> Self {
+        match (has_some, is_complete) {
+            (true, _) => Self::Found,
+            (false, true) => Self::None,
+            (false, false) => Self::Undecided,
+        }
+    }
+}
+
+/// What becomes of a player who puts things down with a hand to spare.
+#[derive(Debug)]
+pub(crate) enum Drops {
+    /// The findings hold for such a player too.
+    Covered,
+    /// It was not asked, or the author accepts whatever does.
+    Uncounted,
+    /// It took a search of its own, whose findings these are. Its new traps are `left_behind`.
+    Searched { findings: Box<Findings>, left_behind: Vec<LeftBehind> },
+}
+
 #[derive(Debug)]
 pub(crate) struct Proof {
     pub(crate) findings: Findings,
+    pub(crate) drops: Drops,
     has_goal: bool,
     /// The rules rejected a witness.
     pub(super) is_faulty: bool,
 }
 
 impl Proof {
-    pub(crate) fn new(world: &World, goal: Option<Goal>, drops: bool, budget: &mut Budget) -> Self {
-        Self::observed(world, goal, drops, None, budget)
-    }
-
-    /// The `observer` is shown each trap as it is found.
-    pub(super) fn observed(
-        world: &World,
-        goal: Option<Goal>,
-        drops: bool,
-        observer: Option<&dyn Fn(&Findings)>,
-        budget: &mut Budget,
-    ) -> Self {
-        // Nothing about play is reported of such a world, and it may be huge.
-        if resolve::is_abandoned(world) {
-            *budget = Budget::new(0);
-        }
+    /// For a careful player.
+    pub(crate) fn new(world: &World, goal: Option<Goal>, budget: &mut Budget) -> Self {
         let has_goal = goal.is_some();
-        let mut prover = Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges);
-        prover.observer = observer;
-        Self::by(&prover, has_goal, drops, budget)
+        let prover = Prover::new(world, goal.unwrap_or_default(), Detail::WhatChanges);
+        Self::by(&prover, has_goal, false, budget)
     }
 
     pub(crate) fn by(prover: &Prover, has_goal: bool, drops: bool, budget: &mut Budget) -> Self {
-        Self {
-            findings: prover.inquire(
-                if has_goal { Questions::All } else { Questions::Reach },
-                drops,
-                budget,
-            ),
-            has_goal,
-            is_faulty: prover.is_faulty(),
+        let questions = if has_goal { Questions::All } else { Questions::Reach };
+        let findings = prover.inquire(questions, drops, budget);
+        let drops = if findings.counts_drops { Drops::Covered } else { Drops::Uncounted };
+        Self { findings, drops, has_goal, is_faulty: prover.is_faulty() }
+    }
+
+    pub(crate) fn left_behind(&self) -> &[LeftBehind] {
+        match &self.drops {
+            Drops::Searched { left_behind, .. } => left_behind,
+            _ => &[],
+        }
+    }
+
+    /// The first search that has not found every trap, if there is one.
+    pub(crate) fn unfinished(&self) -> Option<&Findings> {
+        match &self.drops {
+            _ if !self.findings.has_every_trap => Some(&self.findings),
+            Drops::Searched { findings, .. } if !findings.has_every_trap => Some(findings),
+            _ => None,
         }
     }
 
@@ -85,11 +103,8 @@ impl Proof {
 
     /// None unless the world can be won.
     pub(crate) fn traps(&self) -> Option<Traps> {
-        let traps = match (self.findings.traps.is_empty(), self.findings.has_every_trap) {
-            (false, _) => Traps::Found,
-            (true, true) => Traps::None,
-            (true, false) => Traps::Undecided,
-        };
+        let has_some = !self.findings.traps.is_empty() || !self.left_behind().is_empty();
+        let traps = Traps::new(has_some, self.unfinished().is_none());
         (self.verdict() == Verdict::Winnable).then_some(traps)
     }
 

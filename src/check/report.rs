@@ -118,7 +118,7 @@ impl Report<'_> {
         out
     }
 
-    /// Whether it is proved that nobody can get stuck, but by letting an allowed clock run out.
+    /// Whether it is proved that nobody can get stuck, but in a way that the author allows.
     pub(crate) fn is_safe(&self) -> bool {
         self.search.as_ref().is_some_and(|search| search.other_traps == Traps::None)
             && self.proof.open_questions().is_empty()
@@ -129,29 +129,10 @@ impl Report<'_> {
     pub(crate) fn conclusion(&self) -> String {
         let (world, proof) = (self.world, &self.proof);
         let endings = proof.endings(world).map(|line| world[line].owner).dedup().collect_vec();
-        let exception = self.search.as_ref().and_then(TrapSearch::exception);
-        let unless = exception.map(|it| format!(" unless {it}")).unwrap_or_default();
-        let search = self.search.as_ref().map(|it| (it.other_traps, it.depth));
-        let has_portable = world.objects.iter().any(|object| !object.is_fixed());
-        let uncounted = match world.story.carry {
-            _ if proof.findings.counts_drops || !has_portable => "",
-            Some(_) => " (dropping is counted only with full hands: see `--drops`)",
-            None => " (dropping things is not counted: see `--drops`)",
-        };
         match proof.verdict() {
-            Verdict::Winnable if self.is_safe() => {
-                format!("winnable, and nobody can get stuck{unless}{uncounted}")
+            Verdict::Winnable => {
+                self.search.as_ref().map_or("winnable".into(), |it| self.safety(it))
             }
-            Verdict::Winnable if search == Some((Traps::Undecided, Depth::Thorough)) => {
-                format!("winnable; a thorough hunt found no trap{unless}, but that is no proof")
-            }
-            Verdict::Winnable if proof.traps() == Some(Traps::Undecided) => {
-                "winnable, but traps are undecided: it was hardly searched".into()
-            }
-            Verdict::Winnable if !proof.findings.has_every_trap => {
-                "winnable, but further traps are undecided".into()
-            }
-            Verdict::Winnable => "winnable".into(),
             Verdict::Unwinnable => "unwinnable".into(),
             Verdict::Undecided => "undecided".into(),
             Verdict::NoGoal if endings.is_empty() => "no goal".into(),
@@ -159,6 +140,32 @@ impl Report<'_> {
                 "no goal, but it can end in {}",
                 text::and_list(endings.iter().map(|&owner| world.owner_title(owner)))
             ),
+        }
+    }
+
+    fn safety(&self, search: &TrapSearch) -> String {
+        let careful =
+            format!("winnable; a careful player cannot get stuck{}", search.unless_clocks());
+        let is_careful_safe = search.careful_traps == Traps::None && !self.world.has_errors();
+        match (search.other_traps, search.depth) {
+            _ if self.is_safe() => format!("winnable, and nobody can get stuck{}", search.unless()),
+            (Traps::Found, _) if is_careful_safe => {
+                format!("{careful}, but one who puts things down can")
+            }
+            (Traps::Undecided, _) if is_careful_safe => {
+                format!("{careful}, but for one who puts things down it is undecided")
+            }
+            (Traps::Undecided, Depth::Thorough) => format!(
+                "winnable; a thorough hunt found no trap{}, but that is no proof",
+                search.unless()
+            ),
+            _ if self.proof.traps() == Some(Traps::Undecided) => {
+                "winnable, but traps are undecided: it was hardly searched".into()
+            }
+            _ if !self.proof.findings.has_every_trap => {
+                "winnable, but further traps are undecided".into()
+            }
+            _ => "winnable".into(),
         }
     }
 

@@ -1,14 +1,14 @@
-//! How far the search for traps has gone, and what remains once the allowed clocks are set aside.
+//! How far the search for traps has gone, and what remains once the allowed ones are set aside.
 
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::allow::Allowances;
-use super::proof::{Proof, Traps};
-use super::trap;
-use crate::prove::{Budget, Detail, Goal, Prover, Trap};
+use super::left_behind;
+use super::passes::allowed_clock;
+use super::proof::{Drops, Proof, Traps};
 use crate::text::{self, brief};
-use crate::world::{Name, World};
+use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,6 +20,15 @@ pub(crate) enum Depth {
     Slight,
 }
 
+/// Where the author accepts that things are left behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Acceptance {
+    Nowhere,
+    Somewhere,
+    Everywhere,
+}
+
 /// It serializes as `trap_search` in `advc check --format json`.
 #[derive(Debug, Serialize)]
 pub(crate) struct TrapSearch {
@@ -27,64 +36,70 @@ pub(crate) struct TrapSearch {
     plays: usize,
     situations: usize,
     /// The clocks that can run out, and that the author allows to.
-    pub(crate) allowed_clocks: Vec<String>,
+    allowed_clocks: Vec<String>,
+    allowed_left_behind: Acceptance,
+    /// Apart from both of those.
     pub(crate) other_traps: Traps,
-}
-
-fn allowed_clock(world: &World, trap: &Trap, allowances: &Allowances) -> Option<Name> {
-    // A clock of flags has no end that could be put off, so nothing is proved apart from it.
-    let clock = trap.run_out().filter(|name| matches!(name, Name::Counter(_)));
-    clock.filter(|_| trap::report(world, [trap]).iter().all(|it| allowances.cover(it)))
-}
-
-/// If the only traps that were found are allowed clocks, tries to prove that there are no others.
-pub(super) fn look_past_clocks(
-    world: &World,
-    goal: &Goal,
-    proof: &mut Proof,
-    allowances: &Allowances,
-    budget: &mut Budget,
-) {
-    let findings = &mut proof.findings;
-    let clocks: Option<Vec<Name>> =
-        findings.traps.iter().map(|it| allowed_clock(world, it, allowances)).collect();
-    if let Some(clocks) = clocks.filter(|clocks| !clocks.is_empty() && !findings.has_every_trap) {
-        let prover = Prover::new(world, goal.clone(), Detail::WhatChanges);
-        findings.has_every_trap = prover.prove_safe_but_for(clocks, findings, budget).is_ok();
-    }
+    /// The same for a player who puts things down only with full hands.
+    pub(crate) careful_traps: Traps,
 }
 
 impl TrapSearch {
     /// None unless the world can be won.
     pub(super) fn new(world: &World, proof: &Proof, allowances: &Allowances) -> Option<Self> {
         proof.traps()?;
-        let (findings, ground) = (&proof.findings, &proof.findings.ground);
+        let findings = &proof.findings;
         let clocks =
             findings.traps.iter().map(|it| allowed_clock(world, it, allowances)).collect_vec();
-        let depth = match () {
-            () if findings.has_every_trap => Depth::Complete,
-            () if ground.is_thorough() => Depth::Thorough,
-            () => Depth::Slight,
+        let left_behind = left_behind::report(world, proof.left_behind());
+        let accepted = left_behind.iter().filter(|it| allowances.cover(it)).count();
+        let has_other = clocks.contains(&None) || accepted < left_behind.len();
+        // Whoever has something to mend is not promised every way to leave a thing behind.
+        let unfinished = proof.unfinished().filter(|_| !has_other || !findings.has_every_trap);
+        let depth = match unfinished {
+            None => Depth::Complete,
+            Some(search) if search.ground.is_thorough() => Depth::Thorough,
+            Some(_) => Depth::Slight,
         };
-        let other_traps = match depth {
-            _ if clocks.contains(&None) => Traps::Found,
-            Depth::Complete => Traps::None,
-            _ => Traps::Undecided,
-        };
-        let allowed_clocks =
-            clocks.into_iter().flatten().unique().map(|it| brief(world.spelling(it))).collect();
+        let ground = &unfinished.unwrap_or(findings).ground;
         Some(Self {
             depth,
             plays: ground.plays,
             situations: ground.situations(),
-            allowed_clocks,
-            other_traps,
+            allowed_left_behind: match proof.drops {
+                Drops::Uncounted => Acceptance::Everywhere,
+                _ if accepted > 0 => Acceptance::Somewhere,
+                _ => Acceptance::Nowhere,
+            },
+            other_traps: Traps::new(has_other, depth == Depth::Complete),
+            careful_traps: Traps::new(clocks.contains(&None), findings.has_every_trap),
+            allowed_clocks: (clocks.into_iter().flatten().unique())
+                .map(|clock| brief(world.spelling(clock)))
+                .collect(),
         })
     }
 
-    /// "FUEL runs out", if a clock is allowed to.
-    pub(super) fn exception(&self) -> Option<String> {
+    /// Only a careful player is proved safe, and no finding says why.
+    pub(super) fn are_drops_undecided(&self) -> bool {
+        (self.careful_traps, self.other_traps) == (Traps::None, Traps::Undecided)
+    }
+
+    /// " unless FUEL runs out", if a clock is allowed to.
+    pub(super) fn unless_clocks(&self) -> String {
         let clocks = text::list(&self.allowed_clocks, "or");
-        (!clocks.is_empty()).then(|| format!("{clocks} runs out"))
+        if clocks.is_empty() { clocks } else { format!(" unless {clocks} runs out") }
+    }
+
+    /// Every exception that the author has made.
+    pub(super) fn unless(&self) -> String {
+        let clocks = self.unless_clocks();
+        let joint = if clocks.is_empty() { " unless" } else { " or" };
+        match self.allowed_left_behind {
+            Acceptance::Nowhere => clocks,
+            Acceptance::Somewhere => {
+                format!("{clocks}{joint} something is left behind where that is allowed")
+            }
+            Acceptance::Everywhere => format!("{clocks}{joint} something is left behind"),
+        }
     }
 }

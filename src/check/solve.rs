@@ -36,7 +36,7 @@ pub fn solve(world: &World, options: &Options) -> Result<Solution, Error> {
         endings: vec![],
     };
     let goal = options.goal_in(world)?.or_else(|| {
-        let proof = Proof::new(world, None, false, search);
+        let proof = Proof::new(world, None, search);
         let exits = proof.endings(world).map(|line| &world[line]);
         let exits = exits.filter(|line| line.destination == Destination::End(Ending::Exit));
         solution.endings = exits.filter_map(|line| line.room()).dedup().collect();

@@ -15,8 +15,8 @@ pub(super) static TRAP: Lint = Lint {
     code: "trap",
     severity: Severity::Warning,
     about: "The world can be won, but after this move it no longer can, and the game goes on: \
-        the player is stuck without knowing it. Dying is no trap. Only `--drops` counts players \
-        who got stuck by putting something down with a hand to spare. Add a way back, or let the \
+        the player is stuck without knowing it. Dying is no trap. One that takes a needless \
+        DROP or PUT is reported as `left-behind`, unless `--drops` is given. Add a way back, or let the \
         move need what it would leave behind. A clock that can run out is one finding, on its \
         counter; `# advc: allow(trap)` there accepts the losses that come of its reaching its end. A \
         deadline short of that is a finding of its own, on the line that sets it. Where the message says \"lost by here\", it is \
@@ -34,11 +34,27 @@ pub(super) static TRAP: Lint = Lint {
 
 /// What makes several traps one finding.
 #[derive(PartialEq, Eq, Hash)]
-enum Likeness<'w> {
+pub(super) enum Likeness<'w> {
     /// `DOWN 5` and `JUMP 5` are two words for one move.
     Move(Owner, Destination, &'w [Effect]),
     Culprit(LineId),
     Other(Identity),
+}
+
+impl<'w> Likeness<'w> {
+    pub(super) fn of(world: &'w World, trap: &Trap) -> Self {
+        let deadline = match trap.cause.timer {
+            Some((_, Lateness::Deadline(line))) => line,
+            _ => None,
+        };
+        match (trap.identity(), trap.cause.culprit.or(deadline)) {
+            (_, Some(culprit)) => Self::Culprit(culprit),
+            (Identity::Line(line), _) => {
+                Self::Move(world[line].owner, world[line].destination, &world[line].effects)
+            }
+            (other, _) => Self::Other(other),
+        }
+    }
 }
 
 pub(super) fn report<'t>(
@@ -47,14 +63,7 @@ pub(super) fn report<'t>(
 ) -> Vec<Diagnostic> {
     let mut moves: IndexMap<_, Vec<&Trap>> = IndexMap::new();
     for trap in traps {
-        let likeness = match (trap.identity(), trap.cause.culprit) {
-            (_, Some(culprit)) => Likeness::Culprit(culprit),
-            (Identity::Line(line), _) => {
-                Likeness::Move(world[line].owner, world[line].destination, &world[line].effects)
-            }
-            (other, _) => Likeness::Other(other),
-        };
-        moves.entry(likeness).or_default().push(trap);
+        moves.entry(Likeness::of(world, trap)).or_default().push(trap);
     }
     moves.into_values().map(|alike| explain(world, alike)).collect()
 }
@@ -79,7 +88,7 @@ fn explain(world: &World, mut alike: Vec<&Trap>) -> Diagnostic {
     found.witness(trap.witness.commands.clone())
 }
 
-fn command(world: &World, trap: &Trap) -> String {
+pub(super) fn command(world: &World, trap: &Trap) -> String {
     let typed = || brief(trap.witness.commands.last().map_or("", String::as_str));
     trap.action().line().map_or_else(typed, |line| match world[line].trigger {
         Trigger::Round { won: true } => "winning at RPSLS".into(),
@@ -119,16 +128,21 @@ fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
 fn missed_deadline(world: &World, trap: &Trap, clock: Name, line: Option<LineId>) -> Diagnostic {
     let name = brief(world.spelling(clock));
     let span = line.map_or_else(|| place(world, trap), |line| world.syntax(line).span);
-    let missed = line.map(|it| format!(" for {}", world.line_title(it))).unwrap_or_default();
-    let message = format!(
-        "it can get too late{missed}, and then the game can no longer be won, because of {name}"
-    );
+    let mishap = match line {
+        Some(it) if matches!(world[it].trigger, Trigger::EachTurn | Trigger::Forced) => {
+            "this can fire before the player is ready".into()
+        }
+        Some(it) => format!("it can get too late for {}", world.line_title(it)),
+        None => "it can get too late".into(),
+    };
+    let message = format!("{mishap}, and then the game can no longer be won, because of {name}");
     let label = match clock {
-        Name::Counter(it) => format!("a player can be lost by {name}={}", trap.witness.state.value(it)),
+        Name::Counter(it) => {
+            format!("a player can be lost by {name}={}", trap.witness.state.value(it))
+        }
         _ => format!("this depends on {name}"),
     };
-    let room = line.and_then(|it| world[it].room()).unwrap_or(trap.room());
-    Diagnostic::new(&TRAP, span, message).subject(world.room_id(room)).label(label).help(format!(
+    Diagnostic::new(&TRAP, span, message).subject(world.spelling(clock)).label(label).help(format!(
         "this does not come of {name} running out, so more time at its end would not help"
     ))
     .help("give another chance, end the game here, or accept it with `# advc: allow(trap)` on this line")
@@ -142,7 +156,7 @@ fn names<'a>(world: &World, losses: impl Iterator<Item = &'a Loss>) -> String {
 }
 
 /// The line that the last command fires; failing that, the thing that it handles, or its room.
-fn place(world: &World, trap: &Trap) -> Span {
+pub(super) fn place(world: &World, trap: &Trap) -> Span {
     let mut fired = trap.witness.last_events.iter().filter_map(Event::line);
     match (fired.find(|&line| world[line].trigger != Trigger::EachTurn), trap.action()) {
         (Some(line), _) => world.syntax(line).span,
@@ -189,7 +203,7 @@ fn is_touched(world: &World, trap: &Trap, name: Name) -> bool {
     lines.any(|line| world[line].effects.iter().any(|effect| effect.subject() == name))
 }
 
-fn sentence(world: &World, trap: &Trap, loss: &Loss) -> Option<String> {
+pub(super) fn sentence(world: &World, trap: &Trap, loss: &Loss) -> Option<String> {
     let (state, name) = (&trap.witness.state, brief(world.spelling(loss.name)));
     let purpose =
         loss.needed_for.map(|line| format!(" for {}", world.line_title(line))).unwrap_or_default();

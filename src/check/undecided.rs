@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::hardness::Hardness;
 use super::options::Options;
-use super::proof::{Proof, Verdict};
+use super::proof::{Proof, Traps, Verdict};
+use super::search::TrapSearch;
 use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
-use crate::prove::{Budget, Doubt, Goal, Ground};
+use crate::prove::{Budget, Doubt, Ground};
 use crate::text::{self, brief, count};
 use crate::world::{LineId, Name, World};
 
@@ -18,21 +18,21 @@ pub(super) static UNDECIDED: Lint = Lint {
     severity: Severity::Warning,
     about: "The prover used up its budget, and the message says which question is still open. \
         What it did report is true. If that question is the traps, the help says what was tried, \
-        which lines are still in doubt and are worth playing through by hand, and which feature \
-        makes the game hard to prove. If it is the win, put a transcript that wins into `tests/`.",
+        and which lines are still in doubt and are worth playing through by hand. If it is the win, put a transcript that wins into `tests/`.",
     bad: WINNABLE.when(Circumstance::NoBudget),
     good: WINNABLE,
     ..Lint::PLAIN
 };
 
-/// The `budget` is for finding out what makes it hard.
 pub(super) fn report(
     world: &World,
     proof: &Proof,
-    (options, goal): (&Options, &Option<Goal>),
-    budget: &mut Budget,
+    search: Option<&TrapSearch>,
+    options: &Options,
 ) -> Option<Diagnostic> {
-    let (open, start) = (proof.open_questions(), world.room_syntax(world.start?).id);
+    let (mut open, start) = (proof.open_questions(), world.room_syntax(world.start?).id);
+    let are_drops_undecided = search.is_some_and(TrapSearch::are_drops_undecided);
+    open.extend(are_drops_undecided.then_some("whether putting things down can lose the game"));
     if proof.is_faulty {
         let message = "advc has a bug: its own rules rejected a play that its prover found";
         let help = "that play was not believed; please report this, with the world's files";
@@ -40,14 +40,14 @@ pub(super) fn report(
     }
     let open = Some(open).filter(|open| !open.is_empty())?;
     let message = format!("the budget ran out before settling {}", text::and_list(open));
-    let (findings, mut help) = (&proof.findings, Vec::new());
+    let (findings, mut help) = (proof.unfinished().unwrap_or(&proof.findings), Vec::new());
     let ground = &findings.ground;
-    if proof.verdict() == Verdict::Winnable && !findings.has_every_trap {
-        help.push(tried(world, ground, findings.traps.is_empty()));
+    if are_drops_undecided || (search.is_some() && !proof.findings.has_every_trap) {
+        help.push(tried(world, ground, proof.traps() == Some(Traps::Undecided)));
         help.extend(in_doubt(world, ground));
-        if ground.plays > 0 {
-            help.extend(Hardness::new(world, findings, options.drops).sentences(goal, budget));
-        }
+    }
+    if are_drops_undecided {
+        help.push("`--allow left-behind` asks only about a careful player".into());
     }
     if proof.verdict() == Verdict::Undecided {
         help.push("a transcript in `tests/` that wins would show that it can be".into());

@@ -40,7 +40,7 @@ pub(super) struct Args {
     /// Also warn of whatever a course's interpreter would not read
     #[arg(long)]
     classic: bool,
-    /// Also find the traps that a player walks into by dropping things
+    /// Report each way to lose by putting things down as a trap, and not as left-behind
     #[arg(long)]
     drops: bool,
     /// Units of work that the prover may spend on each world

@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         Some(Format::Mermaid) => Notation::Mermaid,
     };
     let goal = Options::default().with_goals(&args.goal).goal_in(&world)?;
-    let prove = || Proof::new(&world, goal.clone(), false, &mut Budget::new(Budget::DEFAULT));
+    let prove = || Proof::new(&world, goal.clone(), &mut Budget::new(Budget::DEFAULT));
     let prove = (!args.no_spoilers).then_some(|| output::patiently(&world, prove));
     let drawing = map::draw(&world, goal.as_ref(), notation, prove)?;
     let length = drawing.encode_utf16().count();

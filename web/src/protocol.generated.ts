@@ -102,11 +102,15 @@ debug: boolean, } } | { "script": null } | { "step": Step } | { "map": null } | 
 
 export type Preview = { room: string | null, score: [number, number] | null, };
 
-export type Proof = { verdict: Verdict, traps: Traps | null, isSafe: boolean, depth: Depth | null, 
+export type Proof = { verdict: Verdict, 
 /**
- * The clocks that are allowed to run out. The traps, and the safety, are apart from those.
+ * Apart from those that are allowed.
  */
-allowedClocks: Array<string>, countsDrops: boolean, hasCarryLimit: boolean, 
+traps: Traps | null, isSafe: boolean, depth: Depth | null, 
+/**
+ * In the words of `advc check`, if some player is proved safe or a hunt was thorough.
+ */
+conclusion: string | null, 
 /**
  * The id and the name of each room that ends the game.
  */
@@ -152,7 +156,7 @@ export type Step = { "type": { line: string, saves: { [key in string]: string },
 
 export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "hover": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "test": Array<Retest> } | { "release": Array<Download> } | { "publish": string };
 
-export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": { drops: boolean, } } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
+export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": null } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
 
 export type Style = "comment" | "keyword" | "room" | "object" | "flag" | "counter" | "command" | "text" | "number" | "title" | "separator";
 

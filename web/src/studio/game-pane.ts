@@ -77,7 +77,7 @@ export class GamePane {
     const { log, field } = this.game;
     this.perform(commands ?? [], () => {
       const undo = button("Take that move back", "quiet", () => field.submit("undo"));
-      if (code !== "trap") log.aside("fault", ...worded(`Here ${message}.`));
+      if (code !== "trap" && code !== "left-behind") log.aside("fault", ...worded(`Here ${message}.`));
       else log.aside("fault", "You are in the trap. However you play on, you cannot win.", undo);
       if (matchMedia("(pointer: fine)").matches) field.focus();
     });

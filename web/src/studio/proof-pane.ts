@@ -14,6 +14,7 @@ export interface ProofActions {
 
 /** Of a long route, only the end is listed. */
 const COMMANDS_LISTED = 6;
+const TRAPS = ["trap", "left-behind"];
 
 const counted = (number: number, noun: string): string =>
   `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -26,12 +27,11 @@ function headline(proof: Proof): [tone: string, words: string] {
   if (proof.verdict === "unwinnable") return ["error", "It cannot be won"];
   if (proof.verdict === "undecided") return [tone, toMend || "Undecided: too much to search"];
   if (proof.verdict === "no-goal") return toMend ? [tone, toMend] : ["", "No goal yet"];
-  const clocks = proof.allowedClocks.join(" or ");
-  const unless = clocks && ` unless ${clocks} runs out`;
-  if (proof.isSafe) return ["good", `Winnable, and nobody can get stuck${unless}`];
+  if (proof.conclusion) {
+    const words = proof.conclusion.charAt(0).toUpperCase() + proof.conclusion.slice(1);
+    return [proof.isSafe ? "good" : proof.traps === "found" ? tone : "", words];
+  }
   if (proof.traps === "found") return [tone, "Winnable, but a player can get stuck"];
-  if (proof.depth === "thorough")
-    return [errors > 0 ? tone : "", `Winnable, and a thorough hunt found no trap${unless}`];
   if (proof.depth === "slight") return [tone, "Winnable, but hardly searched for traps"];
   return [tone, toMend ? `Winnable, with ${toMend}` : "Winnable"];
 }
@@ -74,7 +74,7 @@ export class ProofPane {
     const remark = (text: string): unknown => particulars.push(element("p", "help", text));
     if (proof.verdict === "winnable") {
       particulars.push(element("p", "", button("▶ Watch it being won", "", this.actions.watchWin)));
-      if (proof.traps === "found" && !proof.findings.some((it) => it.code === "trap")) {
+      if (proof.traps === "found" && !proof.findings.some((it) => TRAPS.includes(it.code))) {
         remark("Its traps are allowed by a comment, or follow from a fault below.");
       }
       if (proof.depth !== "complete") {
@@ -82,13 +82,6 @@ export class ProofPane {
           proof.traps === "found"
             ? "Further traps are undecided."
             : "That is no proof: see what is in doubt, below.",
-        );
-      }
-      if (proof.isSafe && proof.allowedClocks.length === 0)
-        remark("From wherever play can lead, the game can still be won.");
-      if (proof.isSafe && !proof.countsDrops) {
-        remark(
-          `Dropping things is ${proof.hasCarryLimit ? "counted only with full hands" : "not counted"}.`,
         );
       }
     }

@@ -31,7 +31,6 @@ export class Workspace {
   private readonly proof: ProofPane;
   readonly game: GamePane;
   private readonly map: MapPane;
-  private readonly drops = find<HTMLInputElement>("#drops");
   private opened: Edition = {
     name: "",
     files: [],
@@ -74,7 +73,6 @@ export class Workspace {
       explain,
       chooseGoal: (room) => this.chooseGoal(room),
     });
-    this.drops.onchange = () => this.refresh(0);
     for (const tab of find("#panes").querySelectorAll("button")) {
       tab.onclick = () => showPane(tab.dataset.pane ?? "");
     }
@@ -182,7 +180,7 @@ export class Workspace {
     const { edition, prover } = this;
     try {
       await prover.ask("read", edition);
-      const proof = await prover.ask("prove", { drops: this.drops.checked });
+      const proof = await prover.ask("prove", null);
       this.proof.show(proof, edition.goals);
       this.findings = proof.findings;
       this.editor.underline(proof.findings);
