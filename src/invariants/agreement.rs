@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::oracle::{Oracle, Prompt};
+use super::oracle::{Clock, Oracle, Prompt};
 use super::small_story::{small_story, small_story_with_kinds};
 use super::small_world::{SmallWorld, small_world};
 use crate::check::{Proof, Traps};
 use crate::game::{Action, Event};
-use crate::prove::{Budget, Detail, Goal, Mark, Prover, Search};
+use crate::prove::{Budget, Detail, Goal, Lateness, Mark, Prover, Search};
 use crate::transcript::{self, Coverage};
-use crate::world::{Destination, LineId, RoomId, Trigger, World};
-use crate::{Ending, Game, Options, Verdict};
+use crate::world::{Destination, LineId, Name, RoomId, Trigger, World};
+use crate::{Ending, Game, Options, Report, Verdict};
 
 /// Each search by itself, and all together; each with whether the bounds on locks and keys go first.
 const LINE_UPS: [(&[Search], bool); 10] = [
@@ -38,6 +38,9 @@ pub(super) struct Comparison {
     pub(super) is_hunted: bool,
     /// Tidying up alone proved that there is none.
     pub(super) is_tidied: bool,
+    pub(super) leaves_behind: bool,
+    /// Somebody was proved safe unless an allowed clock runs out.
+    pub(super) excuses_a_clock: bool,
 }
 
 /// On the small world that `bytes` describe, the verdict, every finding, every witness and the
@@ -76,13 +79,15 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
         small.goal, small.rooms, small.objects, small.synonyms
     );
     let case = Case { world, goal, oracle, shown };
+    let has_clock = world.counter_ids().any(|counter| !Clock::all(world, counter).is_empty());
     let (mut is_hunted, mut is_tidied) = (false, false);
     for (line_up @ (searches, _), drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
         let is_exact = searches.contains(&Search::List)
-            || (searches.contains(&Search::Symbolic) && case.oracle.loops.is_empty())
+            || (searches.contains(&Search::Symbolic) && case.oracle.loops.is_empty() && !has_clock)
             || (searches.contains(&Search::Zones) && !world.is_story());
-        // An exact search gets only a part of the budget, and must not run out.
         let budget = match searches {
+            _ if searches == Search::ALL => Budget::DEFAULT,
+            // By itself an exact search gets only its part of the budget, and must not run out.
             _ if is_exact => 20 * Budget::DEFAULT,
             TIDY => 2_000_000,
             _ => 200_000,
@@ -101,9 +106,18 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
     case.assert_sound(LINE_UPS[0], false, starved);
     case.assert_shortest_win(options);
     case.assert_toured();
-    super::assert_printable(&crate::check(world, options).expect(&case.shown).to_string());
+    let report = crate::check(world, options).expect(&case.shown);
+    super::assert_printable(&report.to_string());
+    case.assert_true_conclusion(&report);
     let is_winnable = case.oracle.shortest_win().is_some();
-    Comparison { is_winnable, has_trap: !case.oracle.traps(false).is_empty(), is_hunted, is_tidied }
+    Comparison {
+        is_winnable,
+        has_trap: !case.oracle.traps(false).is_empty(),
+        is_hunted,
+        is_tidied,
+        leaves_behind: !report.proof.left_behind().is_empty(),
+        excuses_a_clock: report.conclusion().contains("runs out"),
+    }
 }
 
 impl Case<'_> {
@@ -190,9 +204,51 @@ impl Case<'_> {
             let found = words(&mut findings.traps.iter().map(|it| (it.action(), it.room())));
             assert!(found.is_subset(&words(&mut real.into_iter())), "{found:?}, {shown}");
             // A timer's one finding stands for every move that only leaves too little time.
-            let timers = findings.traps.iter().filter_map(|it| it.cause.timer).collect::<Vec<_>>();
-            let own = words(&mut oracle.traps_apart_from(&timers, drops).into_iter());
+            let (mut run_out, mut deadlines) = (Vec::new(), Vec::new());
+            for timer in findings.traps.iter().filter_map(|it| it.cause.timer) {
+                match timer {
+                    (Name::Counter(it), Lateness::RunsOut) => run_out.push(it),
+                    (Name::Counter(it), Lateness::Deadline(_)) => deadlines.push(it),
+                    _ => {}
+                }
+            }
+            let own = words(&mut oracle.traps_apart_from(&run_out, &deadlines, drops).into_iter());
             assert!(own.is_subset(&found), "{own:?}, {found:?}, {shown}");
+        }
+    }
+
+    /// What `check` says by default of who can get stuck is decided, and true.
+    fn assert_true_conclusion(&self, report: &Report) {
+        let (world, oracle) = (self.world, &self.oracle);
+        let shown = &format!("{}, {}", report.conclusion(), self.shown);
+        let Some(search) = &report.search else { return };
+        let allowed = report.proof.findings.traps.iter().filter_map(|trap| match trap.run_out() {
+            Some(Name::Counter(counter)) => Some(Clock::all(world, counter)),
+            _ => None,
+        });
+        let clocks: Vec<Clock> = allowed.flatten().collect();
+        for (claim, drops) in [(search.careful_traps, false), (search.other_traps, true)] {
+            let is_free = oracle.traps(drops).is_empty();
+            match claim {
+                Traps::None => assert!(
+                    is_free || clocks.iter().any(|&clock| oracle.is_safe_but_for(clock, drops)),
+                    "drops {drops}, {shown}"
+                ),
+                Traps::Found => assert!(!is_free, "drops {drops}, {shown}"),
+                Traps::Undecided => panic!("undecided with drops {drops}, {shown}"),
+            }
+        }
+        assert_eq!(
+            report.proof.traps() == Some(Traps::None),
+            oracle.traps(true).is_empty(),
+            "{shown}"
+        );
+        for witness in report.proof.left_behind().iter().map(|it| &it.trap.witness) {
+            let end = Prompt::of(world, played(world, &witness.commands).state());
+            assert!(
+                witness.actions().any(Action::is_drop) && !oracle.can_win_from(&end),
+                "{shown}"
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 //! It knows nothing of which command reaches which line: it types all that the world's words make.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
@@ -11,8 +12,8 @@ use rustc_hash::FxBuildHasher;
 use crate::game::{Action, State};
 use crate::world::command::{Command, Verb};
 use crate::world::{
-    Condition, Destination, Effect, Ending, Kind, LineId, Location, Name, Need, ObjectId, Owner,
-    Place, RoomId, Trigger, World,
+    Condition, CounterId, Destination, Effect, Ending, Kind, LineId, Location, Need, ObjectId,
+    Owner, Place, RoomId, Trigger, World,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +22,35 @@ pub(super) struct Prompt {
     places: Vec<Place>,
     flags: Vec<bool>,
     counters: Vec<i32>,
+    /// This clock is given more time: at its end it is not there yet, but just short of it.
+    grace: Option<Clock>,
+}
+
+/// A counter, and the bound towards which turns step it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Clock {
+    counter: CounterId,
+    end: i32,
+    /// The value before the end.
+    last: i32,
+}
+
+impl Clock {
+    /// One for each way that a line which fires by itself steps the counter.
+    pub(super) fn all(world: &World, counter: CounterId) -> Vec<Self> {
+        let lines = world
+            .lines
+            .iter()
+            .filter(|it| matches!(it.trigger, Trigger::EachTurn | Trigger::Forced));
+        let clock = |effect: &Effect| match *effect {
+            Effect::Add(it, amount) if it == counter => {
+                let end = if amount > 0 { world[it].high } else { world[it].low };
+                Some(Self { counter, end, last: end - amount.signum() })
+            }
+            _ => None,
+        };
+        lines.flat_map(|line| &line.effects).filter_map(clock).unique().collect()
+    }
 }
 
 impl Prompt {
@@ -30,7 +60,36 @@ impl Prompt {
             places: world.object_ids().map(|object| state.place(object)).collect(),
             flags: world.flag_ids().map(|flag| state.is_set(flag)).collect(),
             counters: world.counter_ids().map(|counter| state.value(counter)).collect(),
+            grace: None,
         }
+    }
+
+    fn is_at_the_end_of(&self, clock: Clock) -> bool {
+        self.counters[clock.counter.index()] == clock.end
+    }
+
+    /// While a clock has grace, what goes on until its end goes on, and what happens at one value does not.
+    fn reads_within(&self, counter: CounterId, values: RangeInclusive<i32>, world: &World) -> bool {
+        match self.grace.filter(|&it| it.counter == counter && self.is_at_the_end_of(it)) {
+            Some(Clock { end, last, .. }) => {
+                let earlier = (2 * last - end).clamp(world[counter].low, world[counter].high);
+                values.contains(&last) && (values.contains(&earlier) || values.contains(&end))
+            }
+            None => values.contains(&self.counters[counter.index()]),
+        }
+    }
+
+    /// The ways in which the next turn may go: with grace for a clock, or without.
+    fn choices(&self, clock: Option<Clock>) -> Vec<Self> {
+        let Some(clock) = clock.filter(|&it| self.grace.is_some() || !self.is_at_the_end_of(it))
+        else {
+            return vec![self.clone()];
+        };
+        let mut without = Self { grace: None, ..self.clone() };
+        if self.is_at_the_end_of(clock) {
+            without.counters[clock.counter.index()] = clock.last;
+        }
+        vec![Self { grace: Some(clock), ..self.clone() }, without]
     }
 
     fn carried(&self, world: &World) -> usize {
@@ -103,9 +162,7 @@ impl Prompt {
                     Condition::Near(it) => self.reaches(world, it, true),
                     Condition::PlayerIn(room) => self.room == room,
                     Condition::PlayerWithin(region) => world[region].rooms.contains(&self.room),
-                    Condition::Counter(it, (low, high)) => {
-                        (low..=high).contains(&self.counters[it.index()])
-                    }
+                    Condition::Counter(it, (low, high)) => self.reads_within(it, low..=high, world),
                     Condition::Carried((low, high)) => {
                         (low..=high).contains(&(self.carried(world) as i32))
                     }
@@ -137,10 +194,20 @@ impl Prompt {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Outcome {
     next: Option<usize>,
     wins: bool,
+    /// Each bound at which a counter stood at some time in the turn.
+    ends: Vec<(CounterId, i32)>,
+}
+
+/// A move from a prompt that can win to one that cannot.
+struct Crossing {
+    action: Action,
+    room: RoomId,
+    to: usize,
+    ends: Vec<(CounterId, i32)>,
 }
 
 /// A turn in progress.
@@ -149,6 +216,18 @@ struct Turn {
     wins: bool,
     gained: Vec<ObjectId>,
     lines: Vec<LineId>,
+    ends: Vec<(CounterId, i32)>,
+}
+
+impl Turn {
+    fn note_ends(&mut self, world: &World) {
+        for (counter, &value) in world.counter_ids().zip(&self.now.counters) {
+            let is_bound = [world[counter].low, world[counter].high].contains(&value);
+            if is_bound && !self.ends.contains(&(counter, value)) {
+                self.ends.push((counter, value));
+            }
+        }
+    }
 }
 
 enum Stop {
@@ -160,6 +239,8 @@ pub(super) struct Oracle<'w> {
     world: &'w World,
     goal: Vec<RoomId>,
     commands: Vec<Command>,
+    /// The clock whose end the player may put off.
+    lenient: Option<Clock>,
     prompts: IndexSet<Prompt, FxBuildHasher>,
     moves: Vec<Vec<(Action, Outcome)>>,
     opening: Outcome,
@@ -232,6 +313,7 @@ impl<'w> Oracle<'w> {
             world,
             goal,
             commands,
+            lenient: None,
             prompts,
             moves,
             opening,
@@ -246,8 +328,11 @@ impl<'w> Oracle<'w> {
     /// Finds all that follows from the prompts that are known, and how far each is from a win.
     fn search(&mut self) {
         while let Some(prompt) = self.prompts.get_index(self.moves.len()).cloned() {
-            let actions = self.actions(&prompt).into_iter();
-            let moves = actions.map(|it| (it, self.run(prompt.clone(), Some(it)))).collect();
+            let mut moves = Vec::new();
+            for prompt in prompt.choices(self.lenient) {
+                let actions = self.actions(&prompt).into_iter();
+                moves.extend(actions.map(|it| (it, self.run(prompt.clone(), Some(it)))));
+            }
             self.moves.push(moves);
         }
         self.distances = vec![None; self.moves.len()];
@@ -341,7 +426,8 @@ impl<'w> Oracle<'w> {
     /// None is the opening.
     fn run(&mut self, now: Prompt, action: Option<Action>) -> Outcome {
         let wins = action.is_none() && self.goal.contains(&now.room);
-        let mut turn = Turn { now, wins, gained: Vec::new(), lines: Vec::new() };
+        let mut turn = Turn { now, wins, gained: Vec::new(), lines: Vec::new(), ends: Vec::new() };
+        turn.note_ends(self.world);
         let next = match self.play(&mut turn, action) {
             Ok(()) => Some(self.prompts.insert_full(turn.now).0),
             Err(Stop::Ended) => None,
@@ -349,7 +435,7 @@ impl<'w> Oracle<'w> {
         };
         self.held.extend(turn.gained);
         self.fired.extend(turn.lines);
-        Outcome { next, wins: turn.wins }
+        Outcome { next, wins: turn.wins, ends: turn.ends }
     }
 
     fn play(&mut self, turn: &mut Turn, action: Option<Action>) -> Result<(), Stop> {
@@ -415,9 +501,10 @@ impl<'w> Oracle<'w> {
                 }
             }
         }
+        turn.note_ends(world);
         match world[line].destination {
             Destination::Room(room) => {
-                now.room = room;
+                turn.now.room = room;
                 self.entered.insert(room);
                 turn.wins |= self.goal.contains(&room);
             }
@@ -446,51 +533,81 @@ impl<'w> Oracle<'w> {
 
     /// Each action that crosses over, with the room where it does.
     pub(super) fn traps(&self, drops: bool) -> BTreeSet<(Action, RoomId)> {
-        self.traps_apart_from(&[], drops)
+        self.traps_apart_from(&[], &[], drops)
     }
 
-    /// The same, but for those that lead where one of `timers`, set otherwise, would let play win.
+    /// Which of the prompts can win, if the player may put off the end of a clock.
+    fn can_win_from_each(&self, prompts: &[Prompt], lenient: Option<Clock>) -> Vec<bool> {
+        let mut other = Self::empty(self.world, self.goal.clone(), self.commands.clone());
+        other.lenient = lenient;
+        other.prompts.extend(prompts.iter().cloned());
+        other.search();
+        prompts.iter().map(|prompt| other.can_win_from(prompt)).collect()
+    }
+
+    /// The same, but for those that come of a clock's running out, and those that would be harmless
+    /// at another time on a counter that has deadlines.
     pub(super) fn traps_apart_from(
         &self,
-        timers: &[Name],
+        run_out: &[CounterId],
+        deadlines: &[CounterId],
         drops: bool,
     ) -> BTreeSet<(Action, RoomId)> {
-        let crossings = self.play_on(self.counts_drops(drops)).0;
-        let retimed = |doomed: usize| {
-            let counters = timers
-                .iter()
-                .filter_map(|it| if let Name::Counter(it) = *it { Some(it) } else { None });
-            let values = counters.flat_map(|it| {
-                (self.world[it].low..=self.world[it].high).map(move |value| (it, value))
-            });
-            values.map(move |(counter, value)| {
-                let mut prompt = self.prompts[doomed].clone();
-                prompt.counters[counter.index()] = value;
-                prompt
-            })
+        let mut crossings = self.play_on(self.counts_drops(drops)).0;
+        let doomed = |crossings: &[Crossing]| {
+            crossings.iter().map(|it| self.prompts[it.to].clone()).collect_vec()
         };
-        let mut otherwise = Self::empty(self.world, self.goal.clone(), self.commands.clone());
-        otherwise.prompts.extend(crossings.iter().flat_map(|it| retimed(it.2)));
-        otherwise.search();
-        let own =
-            crossings.iter().filter(|it| !retimed(it.2).any(|it| otherwise.can_win_from(&it)));
-        own.map(|&(action, room, _)| (action, room)).collect()
+        for clock in run_out.iter().flat_map(|&counter| Clock::all(self.world, counter)) {
+            crossings.retain(|it| !it.ends.contains(&(clock.counter, clock.end)));
+            let mut can_win = self.can_win_from_each(&doomed(&crossings), Some(clock)).into_iter();
+            crossings.retain(|_| can_win.next() == Some(false));
+        }
+        for &counter in deadlines {
+            for value in self.world[counter].low..=self.world[counter].high {
+                let mut retimed = doomed(&crossings);
+                retimed.iter_mut().for_each(|it| it.counters[counter.index()] = value);
+                let mut can_win = self.can_win_from_each(&retimed, None).into_iter();
+                crossings.retain(|_| can_win.next() == Some(false));
+            }
+        }
+        crossings.iter().map(|it| (it.action, it.room)).collect()
+    }
+
+    /// Whether whoever has not let the clock reach its end can win, given time enough.
+    pub(super) fn is_safe_but_for(&self, clock: Clock, drops: bool) -> bool {
+        let is_in_time = |it: &Outcome| !it.ends.contains(&(clock.counter, clock.end));
+        let first = self.opening.next.filter(|_| !self.opening.wins && is_in_time(&self.opening));
+        let (mut reached, mut next) = (IndexSet::<usize>::from_iter(first), 0);
+        let drops = self.counts_drops(drops);
+        while let Some(&at) = reached.get_index(next) {
+            next += 1;
+            let may_drop = drops || self.prompts[at].has_full_hands(self.world);
+            let moves = self.moves[at].iter().filter(|it| may_drop || !it.0.is_drop());
+            let going_on = moves.map(|it| &it.1).filter(|it| !it.wins && is_in_time(it));
+            reached.extend(going_on.filter_map(|it| it.next).filter(|_| self.can_win(at)));
+        }
+        let doomed = reached.into_iter().filter(|&at| !self.can_win(at));
+        let doomed = doomed.map(|at| self.prompts[at].clone()).collect_vec();
+        self.can_win_from_each(&doomed, Some(clock)).into_iter().all(|can_win| can_win)
     }
 
     /// The traps of a player, and whether that player can win.
-    fn play_on(&self, drops: bool) -> (BTreeSet<(Action, RoomId, usize)>, bool) {
+    fn play_on(&self, drops: bool) -> (Vec<Crossing>, bool) {
         let first = self.opening.next.filter(|&first| !self.opening.wins && self.can_win(first));
-        let (mut reached, mut traps) = (IndexSet::<usize>::from_iter(first), BTreeSet::new());
+        let (mut reached, mut traps) = (IndexSet::<usize>::from_iter(first), Vec::new());
         let (mut next, mut wins) = (0, false);
         while let Some(&at) = reached.get_index(next) {
             next += 1;
             let may_drop = drops || self.prompts[at].has_full_hands(self.world);
-            for &(action, outcome) in self.moves[at].iter().filter(|it| may_drop || !it.0.is_drop())
+            for (action, outcome) in self.moves[at].iter().filter(|it| may_drop || !it.0.is_drop())
             {
                 match outcome.next {
                     _ if outcome.wins => wins = true,
                     Some(to) if self.can_win(to) => _ = reached.insert(to),
-                    Some(to) => _ = traps.insert((action, self.prompts[at].room, to)),
+                    Some(to) => {
+                        let (room, ends) = (self.prompts[at].room, outcome.ends.clone());
+                        traps.push(Crossing { action: *action, room, to, ends });
+                    }
                     None => {}
                 }
             }

@@ -205,6 +205,16 @@ impl Dice<'_> {
         }
     }
 
+    /// A shop that shuts, or a postman who calls, at one value of the clock.
+    fn timed_line(&mut self) -> String {
+        let (thing, time) = (self.object(), self.roll(2));
+        match self.roll(3) {
+            0 => format!("BUY: /N{}{time} +{thing}\n", self.pick(&["<=", ">=", "="])),
+            1 => format!("EACH_TURN: /N={time} +{thing}\nTHROW: /{thing} -{thing}\n"),
+            _ => format!("EACH_TURN: /N={time}{}\n", self.effect()),
+        }
+    }
+
     fn lines(&mut self, most: usize, is_room: bool) -> String {
         let mut lines = String::new();
         for _ in 0..self.roll(most + 1) {
@@ -276,8 +286,13 @@ pub(super) fn small_story_with_kinds(bytes: &[u8]) -> SmallWorld {
 fn story(mut dice: Dice) -> SmallWorld {
     let has_kinds = !dice.kinds.is_empty();
     // The devices of real games: a score that counts things, and a clock that the win depends on.
-    let [has_tally, has_clock] = [(); 2].map(|()| dice.is_rich && dice.roll(4) == 1);
-    let mut rooms = format!("[story]\ncounter: N -1..2 = {}\n", dice.roll(3));
+    let [has_tally, has_clock] = [4, 3].map(|sides| dice.is_rich && dice.roll(sides) == 1);
+    let (in_time, tick, start) = match dice.roll(2) {
+        0 => ("/N>=0", "N-=1", 2 - dice.roll(5) as i32 / 3),
+        _ => ("/N<2", "N+=1", dice.roll(5) as i32 / 3 - 1),
+    };
+    let allowance = dice.pick(&["", " # advc: allow(trap)", " # advc: allow(trap)"]);
+    let mut rooms = format!("[story]\ncounter: N -1..2 = {start}{allowance}\n");
     if has_tally {
         rooms += "counter: SCORE 0..2\n";
     }
@@ -309,9 +324,12 @@ fn story(mut dice: Dice) -> SmallWorld {
         }
         if room == dice.rooms {
             let (score, time) =
-                (if has_tally { "/SCORE=2" } else { "" }, if has_clock { "/N>=0" } else { "" });
+                (if has_tally { "/SCORE=2" } else { "" }, if has_clock { in_time } else { "" });
             rooms +=
                 &format!("PRAY: WIN{score}{time}{}\n", dice.needs(usize::from(!has_tally), true));
+        }
+        if has_clock && dice.roll(3) == 1 {
+            rooms += &dice.timed_line();
         }
         if has_tally && (room == 1 || dice.roll(2) == 1) {
             rooms += &dice.awards();
@@ -325,7 +343,7 @@ fn story(mut dice: Dice) -> SmallWorld {
         rooms += &dice.line("EACH_TURN");
     }
     if has_clock {
-        rooms += &format!("EACH_TURN: {} N-=1\n", dice.needs(1, true));
+        rooms += &format!("EACH_TURN: {} {tick}\n", dice.needs(0, true));
     }
     let mut objects = String::new();
     if has_kinds {

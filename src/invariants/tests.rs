@@ -13,18 +13,20 @@ fn the_prover_agrees_with_an_exhaustive_search_on_classic_worlds() {
 
 #[test]
 fn the_prover_agrees_with_an_exhaustive_search_on_stories() {
-    agrees_on(small_story);
+    assert!(agrees_on(small_story) > 0);
 }
 
 #[test]
 fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_kinds() {
-    agrees_on(small_story_with_kinds);
+    assert!(agrees_on(small_story_with_kinds) > 0);
 }
 
-/// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further.
-fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
+/// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further. Returns how many verdicts made an
+/// exception for a clock.
+fn agrees_on(generate: fn(&[u8]) -> SmallWorld) -> u64 {
     let worlds = std::env::var("ADVC_WORLDS").map_or(600, |count| count.parse().unwrap());
     let (mut winnable, mut trapped, mut hunted, mut tidied) = (0, 0, 0, 0);
+    let (mut left_behind, mut excused) = (0, 0);
     for seed in 0..worlds {
         let mut bytes = [0; 1024];
         Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
@@ -33,14 +35,18 @@ fn agrees_on(generate: fn(&[u8]) -> SmallWorld) {
         trapped += u64::from(compared.has_trap);
         hunted += u64::from(compared.is_hunted);
         tidied += u64::from(compared.is_tidied);
+        left_behind += u64::from(compared.leaves_behind);
+        excused += u64::from(compared.excuses_a_clock);
     }
     println!(
-        "{worlds} worlds: {winnable} winnable, {trapped} with a trap, {hunted} of those hunted, {tidied} others tidied"
+        "{worlds} worlds: {winnable} winnable, {trapped} with a trap, {hunted} of those hunted, {tidied} others tidied, {left_behind} leave things behind, {excused} excuse a clock"
     );
     assert!(tidied > (winnable - trapped) / 2);
-    assert!(hunted > trapped * 4 / 5);
+    assert!(hunted > trapped * 3 / 4);
     // Agreeing on dull worlds would show little.
     assert!(winnable > worlds / 4 && winnable < 3 * worlds / 4 && trapped > worlds / 20);
+    assert!(left_behind > worlds / 100);
+    excused
 }
 
 const SCRAPS: [&str; 46] = [

@@ -32,13 +32,6 @@ fn traps_are_a_field_of_their_own() {
 }
 
 #[test]
-fn the_summary_says_that_dropping_was_not_counted() {
-    let folder = world(&["1: DOWN 2/KEY", "2: DOWN 3", "3: NORTH WIN/KEY"], &[("KEY", "PLAYER")]);
-    assert_says(folder.run("check .").ok(), "dropping things is not counted: see `--drops`");
-    assert_eq!(folder.check("--drops").0["traps"], "found");
-}
-
-#[test]
 fn a_line_that_only_a_synonym_reaches_can_win() {
     let folder =
         world(&["1: IN WIN"], &[]).with("CaveSynonyms.txt", "IN=INVENTORY\nENTER=IN HOUSE\n");

@@ -55,8 +55,8 @@ fn a_long_way_to_a_trap_is_shown_whole() {
 #[test]
 fn a_careful_player_drops_only_with_full_hands() {
     let rooms = ["1: DOWN: 2/KEY", "2: DOWN 3", "3: UP: WIN/KEY"];
-    assert_eq!(story("carry: 2", &rooms, "KEY\na key\n1\n").check("").0["traps"], "none");
-    assert_eq!(story("carry: 1", &rooms, "KEY\na key\n1\n").check("").0["traps"], "found");
+    assert_eq!(story("carry: 2", &rooms, "KEY\na key\n1\n").check("").codes(), ["left-behind"]);
+    assert_eq!(story("carry: 1", &rooms, "KEY\na key\n1\n").check("").codes(), ["trap"]);
 }
 
 #[track_caller]

@@ -51,6 +51,7 @@ fn the_recipes_play_as_shown_and_have_no_findings() {
     assert_eq!(commands, 12);
     let report = folder.run("check . --deny warnings").ok();
     assert_says(&report, "12 worlds: 12 clean");
+    assert_eq!(report.matches("nobody can get stuck").count(), 12, "{report}");
     assert!(!report.contains("undecided") && !report.contains("no goal"), "{report}");
 }
 

@@ -37,14 +37,6 @@ fn dying_is_no_trap() {
 }
 
 #[test]
-fn only_drops_counts_a_player_who_locks_the_key_in() {
-    let cave = world(&["1: IN 2/KEY", "2: OUT 1; PRAY WIN"], &[("KEY", "1")]);
-    assert_eq!(cave.check("").codes(), [""; 0]);
-    let commands = json!(["TAKE KEY", "IN", "DROP KEY", "OUT"]);
-    assert_eq!(cave.check("--drops").first("trap")["commands"], commands);
-}
-
-#[test]
 fn a_round_can_go_either_way() {
     let report = check(&["1: RPSLS_WON WIN; RPSLS_LOST 2", "2: UP 2"], &[]);
     assert_eq!((&report.0["verdict"], report.codes()), (&json!("winnable"), vec!["trap"]));
@@ -63,7 +55,7 @@ fn two_thousand_keys_in_a_row_fit_the_budget() {
         (1..=2000).map(|n| format!("{n}: UP {}/KEY{n}; DOWN {}", n + 1, 1.max(n - 1))).collect();
     rooms.push("2001: OUT WIN".into());
     let objects: Vec<_> = names.iter().map(|[name, room]| (&**name, &**room)).collect();
-    assert_eq!(check(&rooms, &objects).codes(), [""; 0]);
+    assert_eq!(world(&rooms, &objects).check("--allow left-behind").codes(), [""; 0]);
 }
 
 #[test]
