@@ -155,10 +155,28 @@ impl State {
         }
     }
 
+    /// Where `other` is; or, if `object` cannot go in there, where that holder is.
+    pub(crate) fn place_beside(&self, world: &World, object: ObjectId, other: ObjectId) -> Place {
+        let mut place = self.place(other);
+        // A thing in a container on a surface, and then what is around that.
+        for _ in 0..3 {
+            match place {
+                Place::Inside(holder) if !world[holder].can_hold(&world[object]) => {
+                    place = self.place(holder);
+                }
+                _ => return place,
+            }
+        }
+        Place::In(self.room)
+    }
+
     /// What an effect would do now.
     pub(crate) fn change_for(&self, world: &World, effect: Effect) -> Change {
         match effect {
             Effect::Flag(flag, is_set) => Change::Flag(flag, is_set),
+            Effect::Move(object, Location::With(other)) => {
+                Change::Place(object, self.place_beside(world, object, other))
+            }
             Effect::Move(object, location) => Change::Place(object, self.locate(location)),
             Effect::Set(counter, value) => Change::Counter(counter, value),
             Effect::Add(counter, amount) => {

@@ -495,7 +495,13 @@ impl<'w> Oracle<'w> {
                         (now.counters[it.index()] + amount).clamp(world[it].low, world[it].high);
                 }
                 Effect::Move(object, to) => {
-                    now.put(world, object, now.locate(to));
+                    let mut place = now.locate(to);
+                    while let (Location::With(_), Place::Inside(holder)) = (to, place)
+                        && !world[holder].can_hold(&world[object])
+                    {
+                        place = now.places[holder.index()];
+                    }
+                    now.put(world, object, place);
                     turn.gained
                         .extend((now.places[object.index()] == Place::Held).then_some(object));
                 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::needs::Needs;
+use super::nesting;
 use super::{Assign, Exit, Model, Move, Question, Rule, Test, Var, Variable, place_value, rooms};
 
 use crate::game::{Action, State};
@@ -49,19 +50,21 @@ pub(super) fn build(
     };
     let mut moves = Vec::new();
     for line in world.line_ids() {
-        moves.extend(builder.line_move(line)?);
+        moves.extend(builder.line_moves(line)?);
     }
     for object in world.object_ids() {
         moves.extend(builder.handling(object)?);
     }
     moves.extend(builder.waiting()?);
     moves.retain(|each| !each.rule.test.is_never());
-    let forced_in =
-        |room| world.forced_lines(RoomId::new(room)).map(|line| builder.rule(line)).collect();
-    let forced = (0..world.rooms.len()).map(forced_in).pad_using(rooms(world), |_| Vec::new());
-    let forced = forced.collect();
+    let mut forced = vec![Vec::new(); rooms(world)];
+    for (room, rules) in forced.iter_mut().enumerate().take(world.rooms.len()) {
+        for line in world.forced_lines(RoomId::new(room)) {
+            rules.extend(builder.cases(builder.rule(line))?);
+        }
+    }
     let (dark, hands_are_full) = (builder.needs.darkness(), builder.needs.full_hands());
-    let each_turn = builder.each_turn(&dark);
+    let each_turn = builder.each_turn(&dark)?;
     Ok(Model {
         variables: builder.variables,
         moves,
@@ -188,6 +191,10 @@ impl Builder<'_> {
         }
     }
 
+    fn cases(&mut self, rule: Rule) -> Result<Vec<Rule>, Unsettled> {
+        nesting::cases(self.world, &self.variables, rule, self.budget)
+    }
+
     /// The lines with `trigger` that may apply where the player is in `room`.
     fn lines_with(&self, trigger: Trigger, room: Option<RoomId>) -> impl Iterator<Item = LineId> {
         let list =
@@ -239,11 +246,11 @@ impl Builder<'_> {
         self.unrivalled(command.all_tiers(), &Setting { line: None, ..*setting })
     }
 
-    fn line_move(&mut self, id: LineId) -> Result<Option<Move>, Unsettled> {
+    fn line_moves(&mut self, id: LineId) -> Result<Vec<Move>, Unsettled> {
         let (world, line, room) = (self.world, &self.world[id], local_room(self.world, id));
         let is_wanted = line.takes_a_turn() || self.question.detail == Detail::EveryLine;
         if !is_wanted || room.is_some_and(|room| !world[room].is_place || world.is_passage(room)) {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         let setting = Setting { room, owner: Some(line.owner), needs: &line.needs, line: Some(id) };
         let mut ways = Vec::new();
@@ -253,11 +260,12 @@ impl Builder<'_> {
         let mut rule = self.rule(id);
         rule.test = Test::all([self.needs.presence(line.owner, room), rule.test, Test::any(ways)]);
         let takes_a_turn = line.takes_a_turn();
-        Ok(Some(Move {
+        let as_move = |rule| Move {
             takes_a_turn,
             is_probe: !takes_a_turn,
             ..Move::new(Action::Fire(id), room, rule)
-        }))
+        };
+        Ok(self.cases(rule)?.into_iter().map(as_move).collect())
     }
 
     fn way_to_fire(&mut self, trigger: Trigger, setting: &Setting) -> Result<Test, Unsettled> {
@@ -396,7 +404,7 @@ impl Builder<'_> {
 
     /// The list of lines is fixed before the first fires. Where an earlier line could change who is
     /// on it, a scratch flag remembers that.
-    fn each_turn(&mut self, dark: &Test) -> Vec<Rule> {
+    fn each_turn(&mut self, dark: &Test) -> Result<Vec<Rule>, Unsettled> {
         let world = self.world;
         let lines = world.line_ids().filter(|&line| world[line].trigger == Trigger::EachTurn);
         let lines =
@@ -415,17 +423,31 @@ impl Builder<'_> {
                 written.extend(matches!(rule.exit, Exit::Room(_)).then_some(Var::PLAYER));
             }
             if is_unsteady {
-                let is_listed = Var::new(self.variables.len());
-                self.variables.push(Variable::new(None, 2, 0));
+                let is_listed = self.scratch_flag();
                 notes.push(scratch(presence, vec![Assign::Set(is_listed, 1)]));
                 erasures.push(scratch(Test::constant(true), vec![Assign::Set(is_listed, 0)]));
                 presence = Test::is(is_listed, 1);
             }
-            rules.extend(
-                own.into_iter()
-                    .map(|rule| Rule { test: Test::all([presence.clone(), rule.test]), ..rule }),
-            );
+            for rule in own {
+                let test = Test::all([presence.clone(), rule.test]);
+                let mut cases = self.cases(Rule { test, ..rule })?;
+                // One case must not make the next one hold.
+                if cases.len() > 1 {
+                    let has_fired = self.scratch_flag();
+                    for case in &mut cases {
+                        case.test = Test::all([case.test.clone(), Test::is(has_fired, 0)]);
+                        case.assigns.push(Assign::Set(has_fired, 1));
+                    }
+                    erasures.push(scratch(Test::constant(true), vec![Assign::Set(has_fired, 0)]));
+                }
+                rules.extend(cases);
+            }
         }
-        [notes, rules, erasures].concat()
+        Ok([notes, rules, erasures].concat())
+    }
+
+    fn scratch_flag(&mut self) -> Var {
+        self.variables.push(Variable::new(None, 2, 0));
+        Var::new(self.variables.len() - 1)
     }
 }

@@ -4,6 +4,7 @@
 mod build;
 mod forced;
 mod needs;
+mod nesting;
 mod overtime;
 mod slice;
 mod tally;
@@ -378,7 +379,7 @@ impl Model {
     pub(crate) fn move_for(&self, state: &[u64], action: Action) -> Option<MoveId> {
         let mut moves = self.moves_at(state).filter(|&id| self[id].action == action);
         let first = moves.next()?;
-        if !matches!(action, Action::Take(_)) || self.is_open(state, first) {
+        if self.is_open(state, first) {
             return Some(first);
         }
         Some(moves.find(|&id| self.is_open(state, id)).unwrap_or(first))
