@@ -4,27 +4,43 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
 
 use super::rpsls::Opponent;
 use super::{Change, State};
 use crate::text::{brief, fold};
-use crate::world::{Effect, Ending, Name, Place, RoomId, World};
+use crate::world::{Effect, Ending, FlagId, Name, ObjectId, Place, RoomId, World};
 
 const FORMAT: u64 = 1;
 /// Resuming replays the throws, so a damaged count must not take for ever.
 const MOST_THROWS: u32 = 10_000_000;
+
+/// From a room, where each command last led.
+pub(crate) type Routes = BTreeMap<RoomId, BTreeMap<String, RoomId>>;
 
 /// What the player has learnt. Undoing a move does not unlearn it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
     /// Commands that fired a line.
     pub(crate) words: BTreeSet<String>,
-    /// From a room, where each command last led.
-    pub(crate) routes: BTreeMap<RoomId, BTreeMap<String, RoomId>>,
+    pub(crate) routes: Routes,
     /// The words of people's topics that have been read, as their stems.
     pub(crate) topics: BTreeSet<String>,
+    /// The words of the world's commands that a page has shown, the latest last.
+    pub(crate) words_read: IndexSet<String>,
+}
+
+impl Memory {
+    pub(crate) fn learn(&mut self, other: Self) {
+        self.words.extend(other.words);
+        self.topics.extend(other.topics);
+        self.words_read.extend(other.words_read);
+        for (from, ways) in other.routes {
+            self.routes.entry(from).or_default().extend(ways);
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +70,8 @@ struct Save {
     routes: BTreeMap<String, BTreeMap<String, String>>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     topics: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    words_read: Vec<String>,
     seed: u64,
     throws: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -68,19 +86,14 @@ enum SavedEnding {
     Exit,
 }
 
-pub(crate) fn write(
-    world: &World,
-    state: &State,
-    opponent: &Opponent,
-    memory: &Memory,
-    ending: Option<Ending>,
-) -> String {
+pub(crate) fn write(world: &World, state: &State, opponent: &Opponent, memory: &Memory) -> String {
     let id = |room: RoomId| world.room_id(room).to_string();
     let (seed, throws) = opponent.progress();
     let routes = memory.routes.iter().map(|(&from, ways)| {
         (id(from), ways.iter().map(|(command, &to)| (command.clone(), id(to))).collect())
     });
     let flag_name = |flag| world.spelling(Name::Flag(flag)).to_string();
+    let set = world.flag_ids().filter(|&flag| !world[flag].start && state.is_set(flag));
     let cleared = world.flag_ids().filter(|&flag| world[flag].start && !state.is_set(flag));
     let counted =
         world.counter_ids().filter(|&counter| state.value(counter) != world[counter].start);
@@ -94,8 +107,9 @@ pub(crate) fn write(
         moved: BTreeMap::new(),
         inside: BTreeMap::new(),
         topics: memory.topics.clone(),
+        words_read: memory.words_read.iter().cloned().collect(),
         out_of_play: Vec::new(),
-        flags: world.flag_ids().filter(|&flag| state.is_set(flag)).map(flag_name).collect(),
+        flags: set.map(flag_name).collect(),
         cleared: cleared.map(flag_name).collect(),
         counters: counted
             .map(|it| (world.spelling(Name::Counter(it)).into(), state.value(it)))
@@ -105,7 +119,7 @@ pub(crate) fn write(
         routes: routes.collect(),
         seed,
         throws,
-        ending: ending.map(|ending| match ending {
+        ending: state.ending().map(|ending| match ending {
             Ending::Won => SavedEnding::Won,
             Ending::Lost => SavedEnding::Lost,
             Ending::Exit => SavedEnding::Exit,
@@ -114,8 +128,8 @@ pub(crate) fn write(
     for object in world.object_ids() {
         let name = world.object_name(object).to_string();
         match state.place(object) {
-            Place::Held => save.carried.push(name),
             place if place == world[object].start => {}
+            Place::Held => save.carried.push(name),
             Place::Nowhere | Place::Across(_) => save.out_of_play.push(name),
             Place::Inside(holder) => _ = save.inside.insert(name, world.object_name(holder).into()),
             Place::In(room) => _ = save.moved.insert(name, id(room)),
@@ -164,6 +178,50 @@ pub(crate) struct Restored {
     pub(crate) memory: Memory,
     /// What the save names and the world no longer has.
     pub(crate) missing: Vec<String>,
+    /// Things that can no longer be in the holder where they were, and lie beside it.
+    pub(crate) displaced: Vec<(ObjectId, ObjectId)>,
+}
+
+/// The IFID of the story that `text` is a save of.
+pub(crate) fn ifid_of(text: &str) -> Option<String> {
+    serde_json::from_str::<Save>(text).ok()?.ifid
+}
+
+/// Takes each thing out of a holder that cannot hold it. Returns those, with their holders.
+fn displace(world: &World, state: &mut State) -> Vec<(ObjectId, ObjectId)> {
+    let mut displaced = Vec::new();
+    for object in world.object_ids() {
+        if let Place::Inside(holder) = state.place(object)
+            && !world[holder].can_hold(&world[object])
+        {
+            let place = match state.place_beside(world, object, holder) {
+                Place::Nowhere | Place::Across(_) => Place::In(state.room()),
+                place => place,
+            };
+            state.change(Change::Place(object, place));
+            displaced.push((object, holder));
+        }
+    }
+    displaced
+}
+
+/// Undoes the states that play cannot bring about, and an edit of the world can.
+fn reconcile_states(world: &World, state: &mut State) {
+    let effects: Vec<&Effect> = world.lines.iter().flat_map(|line| &line.effects).collect();
+    let can_be_locked =
+        |flag: FlagId| world[flag].start || effects.contains(&&Effect::Flag(flag, true));
+    for object in world.object_ids() {
+        let nature = &world[object].nature;
+        if let Some(worn) = nature.worn.filter(|_| !state.holds(object)) {
+            state.change(Change::Flag(worn, false));
+        }
+        if let Some(locked) = nature.locked.filter(|&it| state.is_set(it)) {
+            let is_open = nature.open.is_some_and(|it| state.is_set(it));
+            if (is_open && world[locked].start) || !can_be_locked(locked) {
+                state.change(Change::Flag(locked, false));
+            }
+        }
+    }
 }
 
 /// Whether `text` is a whole save of this format, whatever its world.
@@ -248,11 +306,8 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
     for effect in stand_ins {
         state.change(state.change_for(world, effect));
     }
-    for object in world.object_ids() {
-        if let Some(worn) = world[object].nature.worn.filter(|_| !state.holds(object)) {
-            state.change(Change::Flag(worn, false));
-        }
-    }
+    let displaced = displace(world, &mut state);
+    reconcile_states(world, &mut state);
     for id in &save.visited {
         match world.room_named(id) {
             Some(room) => _ = state.change(Change::Visited(room, true)),
@@ -272,6 +327,12 @@ pub(crate) fn read(world: &World, text: &str) -> Result<Restored, String> {
             ways.into_iter().filter_map(|(command, to)| Some((command, world.room_named(&to)?)));
         Some((world.room_named(&from)?, ways.collect()))
     });
-    let memory = Memory { words: save.words, routes: routes.collect(), topics: save.topics };
-    Ok(Restored { state, opponent: Opponent::resume(save.seed, save.throws), memory, missing })
+    let memory = Memory {
+        words: save.words,
+        routes: routes.collect(),
+        topics: save.topics,
+        words_read: save.words_read.into_iter().collect(),
+    };
+    let opponent = Opponent::resume(save.seed, save.throws);
+    Ok(Restored { state, opponent, memory, missing, displaced })
 }

@@ -1,7 +1,7 @@
 //! Saved games on disk: a folder for each world, in the user's data folder.
 //!
-//! Half a class calls its world `Cave`, so the folder is named after where the world lies. A world
-//! that has moved also reads the folders that it left behind.
+//! A story with an IFID goes by that. Half a class calls its world `Cave`, so any other goes by where
+//! it lies. A world also reads the folders that it left behind, by moving or by gaining an IFID.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -65,7 +65,9 @@ impl SaveFolder {
             rooms_file: place.join(file_name(files.rooms())),
             opening: hash(&world.start.map(|room| world.description(room)).unwrap_or_default()),
         };
-        let own = Self::named(&format!("{}-{key:016x}", label(world)));
+        let by_path = format!("{}-{key:016x}", label(world));
+        let own =
+            Self::named(&world.story.ifid.as_ref().map_or(by_path, |it| format!("ifid-{it}")));
         let saves = Self { world: Some((world.clone(), origin)), ..own };
         saves.note_origin();
         saves
@@ -79,8 +81,8 @@ impl SaveFolder {
 
     /// It does nothing until the folder exists, and no save depends on it.
     fn note_origin(&self) -> Option<()> {
-        let (path, text) =
-            (self.folder.as_ref()?.join(ORIGIN), serde_json::to_vec(&self.world.as_ref()?.1).ok()?);
+        let (_, origin) = self.world.as_ref().filter(|(world, _)| world.story.ifid.is_none())?;
+        let (path, text) = (self.folder.as_ref()?.join(ORIGIN), serde_json::to_vec(origin).ok()?);
         (fs::read(&path).ok().as_ref() != Some(&text)).then(|| _ = write_atomically(&path, &text))
     }
 
@@ -99,9 +101,11 @@ impl SaveFolder {
     fn likeness(&self, folder: &Path) -> Option<usize> {
         let (world, own) = self.world.as_ref()?;
         let has_name = file_name(folder).rsplit_once('-')?.0 == label(world);
-        let saves_fit = || {
-            let texts = names_in(folder).flat_map(|name| read_text(&path_in(folder, &name)));
-            { texts }.any(|text| save::read(world, &text).is_ok_and(|it| it.missing.is_empty()))
+        let texts = || names_in(folder).flat_map(|name| read_text(&path_in(folder, &name)));
+        let saves_fit =
+            || texts().any(|text| save::read(world, &text).is_ok_and(|it| it.missing.is_empty()));
+        let has_ifid = || {
+            world.story.ifid.is_some() && texts().any(|it| save::ifid_of(&it) == world.story.ifid)
         };
         let origin = fs::read(folder.join(ORIGIN)).ok();
         let Some(origin) = origin.and_then(|it| serde_json::from_slice::<Origin>(&it).ok()) else {
@@ -111,7 +115,8 @@ impl SaveFolder {
         };
         let is_alike = || origin.opening == own.opening || (has_name && saves_fit());
         let parts = origin.rooms_file.iter().rev().zip(own.rooms_file.iter().rev());
-        (!origin.rooms_file.exists() && is_alike())
+        let is_here = origin.rooms_file == own.rooms_file;
+        (is_here || has_ifid() || (!origin.rooms_file.exists() && is_alike()))
             .then(|| 1 + parts.take_while(|(old, new)| old == new).count())
     }
 }

@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::{Game, Mode};
 use crate::error::Error;
-use crate::game::{Event, save};
+use crate::game::{Change, Event, save};
 use crate::text::{self, fold};
 use crate::world::replies::Reply;
 
@@ -60,9 +60,18 @@ impl Game<'_> {
         Ok(older.cloned().unwrap_or(name))
     }
 
-    /// The game as a save holds it. A page knows its place by this, which has never had an ending.
+    /// The game as a save holds it.
     pub(crate) fn saved(&self) -> String {
-        save::write(self.world, &self.state, &self.opponent, &self.memory, None)
+        save::write(self.world, &self.state, &self.opponent, &self.memory)
+    }
+
+    /// Whether restoring `text` would change nothing, unless that the game has not ended.
+    pub(crate) fn is_at(&self, text: &str) -> bool {
+        save::read(self.world, text).is_ok_and(|mut saved| {
+            saved.state.change(Change::Ending(saved.state.ending().or(self.ending())));
+            saved.state.plays_like(&self.state)
+                && saved.opponent.progress() == self.opponent.progress()
+        })
     }
 
     pub(super) fn save(&mut self, typed: &str) {
@@ -86,8 +95,7 @@ impl Game<'_> {
             self.saves
                 .write(&format!("{name}{}", if is_sound { PREVIOUS } else { DAMAGED }), old)?;
         }
-        let new = save::write(self.world, &self.state, &self.opponent, &self.memory, self.ending());
-        self.saves.write(&name, &new)?;
+        self.saves.write(&name, &self.saved())?;
         self.saved_trails.insert(name.clone(), self.trail.clone());
         Ok((name, is_sound))
     }
@@ -124,6 +132,7 @@ impl Game<'_> {
         self.as_one_step("RESTORE", |game| is_restored = game.restore_from(name, text));
         if is_restored {
             self.mode = Mode::Commands;
+            self.note_meddling();
         }
         is_restored
     }
@@ -149,14 +158,13 @@ impl Game<'_> {
         };
         self.leap_to(state, restored.opponent);
         self.trail = self.saved_trails.get(name).cloned().unwrap_or_default();
-        self.memory.words.extend(restored.memory.words);
-        self.memory.topics.extend(restored.memory.topics);
-        for (from, ways) in restored.memory.routes {
-            self.memory.routes.entry(from).or_default().extend(ways);
-        }
+        self.memory.learn(restored.memory);
         self.reply(Reply::Restored, &[name]);
         for missing in restored.missing.chunks(6) {
             self.reply(Reply::WorldChanged, &[&self.listed(missing.to_vec(), Reply::And)]);
+        }
+        for (thing, holder) in restored.displaced {
+            self.reply(Reply::Displaced, &[&self.definite(thing), &self.definite(holder)]);
         }
         self.tell(arrival);
         true

@@ -38,7 +38,7 @@ impl Game<'_> {
     pub(crate) fn note_words(&mut self, text: &str) {
         let vocabulary = &self.world.vocabulary;
         let is_a_command = |word: &String| vocabulary.is_command_word(word) || word == "RPSLS";
-        self.words_read.extend(words_in(text).into_iter().filter(is_a_command));
+        self.memory.words_read.extend(words_in(text).into_iter().filter(is_a_command));
     }
 
     /// `exits` are those that have a chip already.
@@ -64,13 +64,13 @@ impl Game<'_> {
         let is_unusual = |word: &&String| {
             direction(word).is_none() && !BUILT_IN.iter().chain(&USUAL_VERBS).contains(&&***word)
         };
-        let read = self.words_read.iter().rev().filter(is_unusual);
+        let read = self.memory.words_read.iter().rev().filter(is_unusual);
         let verbs = read.clone().filter(|it| vocabulary.takes_a_noun(it)).take(MOST_WORDS);
         let words = read.filter(|it| vocabulary.phrase(it).is_some() || *it == "RPSLS");
         let spoken = phrases.iter().filter(|it| {
             it.len() > 1
                 && self.is_about_words(it)
-                && self.nouns_of(it).iter().flatten().all(|it| self.words_read.contains(it))
+                && self.nouns_of(it).iter().flatten().all(|it| self.memory.words_read.contains(it))
         });
         let spoken = spoken.map(|it| it.join(" ")).take(MOST_WORDS);
         Taps {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::harness::{Folder, assert_says, rooms, world};
+use crate::harness::{Folder, assert_says, rooms, story, world};
 
 const ROOMS: [&str; 3] = ["1: UP 2; PULL HERE +OPEN -ROPE", "2: DOWN 1; IN 3/OPEN", "3: OUT 2"];
 
@@ -102,4 +102,65 @@ fn a_failed_save_leaves_the_old_one() {
     fs::create_dir(files(&cave)[0].with_file_name("save-game previous.json")).unwrap();
     assert_says(cave.answer("save"), "not saved");
     assert_says(cave.answer("restore"), "room 2");
+}
+
+const DOOR: &str = "DOOR\na door\n1, 2\nis: door, locked\n\nCOIN\na coin\nPLAYER\n";
+
+#[test]
+fn a_save_holds_only_what_play_changed() {
+    let hall = story("", &["1: EAST: 2", "2: WEST: 1"], DOOR);
+    hall.answer("save");
+    let path = &files(&hall)[0];
+    let save = fs::read_to_string(path).unwrap();
+    assert!(!save.contains("LOCKED") && !save.contains("COIN"), "{save}");
+    hall.edit("objects.txt", ", locked", "");
+    assert_says(hall.answer("restore|east"), "This is room 2.");
+
+    // As a released advc wrote it.
+    fs::write(path, save.replace("\"flags\": []", "\"flags\": [\"DOOR.LOCKED\"]")).unwrap();
+    assert_says(hall.answer("restore|east"), "This is room 2.");
+}
+
+#[test]
+fn a_thing_that_no_longer_fits_lies_beside_its_holder() {
+    let hall = story("", &["1: OUT: WIN"], "BOX\na box\n1\nis: container\n\nBAG\na bag\nPLAYER\n");
+    hall.answer("put bag in box|save");
+    hall.edit("objects.txt", "PLAYER\n", "PLAYER\nis: container\n");
+    assert_says(
+        hall.answer("restore"),
+        "the bag no longer fits where it was, and is beside the box",
+    );
+    assert_eq!(hall.answer("restore|take bag"), "Taken.");
+}
+
+#[test]
+fn a_holder_that_is_sent_into_another_lies_beside_it() {
+    let objects = "BOX\na box\n1\nis: container, fixed\n\nGEM\na gem\nBOX\nis: fixed\n\nBAG\na bag\nNOWHERE\nis: container\n";
+    for line in ["RUB: +BAG@GEM", "EACH_TURN: /!DONE +BAG@GEM +DONE; RUB: HERE"] {
+        let hall = story("", &[format!("1: {line}; OUT: WIN/BAG")], objects);
+        assert_eq!(hall.answer("rub|take bag"), "Taken.");
+        assert_eq!(hall.check("").0["verdict"], "winnable");
+    }
+}
+
+#[test]
+fn saves_go_by_the_ifid_and_those_from_before_it_are_found() {
+    let text = format!("[story]\n\n{}", rooms(&["1: UP: 2", "2: DOWN: 1"]));
+    let folder = Folder::new().with("a/rooms.txt", &text);
+    folder.run_with("play a", "up\nsave early\n").ok();
+    let with_ifid = |ifid: &str| text.replace("[story]", &format!("[story]\nifid: {ifid}"));
+    for (world, ifid) in [("a", "ABCD-1234"), ("copy", "ABCD-1234"), ("other", "DCBA-1234")] {
+        folder.write(&format!("{world}/rooms.txt"), with_ifid(ifid));
+    }
+    assert_says(folder.run_with("play a", "restore early\nsave late\n").ok(), "This is room 2.");
+    assert_says(folder.run_with("play copy", "restore late\n").ok(), "This is room 2.");
+    assert_says(folder.run_with("play other", "restore late\n").ok(), "no saved game");
+}
+
+#[test]
+fn restart_afresh_forgets_the_routes_until_it_is_undone() {
+    let hall = story("", &["1: UP: 2", "2: DOWN: 1"], "");
+    assert_says(hall.answer("up|restart|go to room 2"), "(UP)");
+    assert!(!hall.answer("up|restart afresh|go to room 2").contains("(UP)"));
+    assert_says(hall.answer("up|restart afresh|undo|restart|go to room 2"), "(UP)");
 }
