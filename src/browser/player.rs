@@ -9,7 +9,7 @@ use super::scene::{Preview, Scene};
 use crate::diagnostic::Span;
 use crate::error::Error;
 use crate::map;
-use crate::play::{self, Debugger, Dialogue, Game, SaveStore, Source, Tone, layout};
+use crate::play::{self, Advice, Debugger, Dialogue, Game, SaveStore, Source, Tone, layout};
 use crate::world::World;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,8 @@ pub(super) enum PlayerRequest {
     Map(()),
     /// Of the text of a save.
     Preview(String),
+    /// Whether the game stands where this save does.
+    Compare(String),
 }
 
 #[derive(Serialize)]
@@ -52,6 +54,7 @@ pub(super) enum PlayerAnswer {
     /// None if it is too large.
     Map(Option<String>),
     Preview(Option<Preview>),
+    Compare(bool),
 }
 
 /// What is needed to repeat something that the player did.
@@ -59,8 +62,17 @@ pub(super) enum PlayerAnswer {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Step {
-    Type { line: String, saves: Saves },
-    Load { name: String, text: String },
+    Type {
+        line: String,
+        saves: Saves,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        advice: Option<Advice>,
+    },
+    Load {
+        name: String,
+        text: String,
+    },
 }
 
 /// The page keeps the saves. It lends them for one command, and is told what became of them.
@@ -119,20 +131,26 @@ impl Player {
         let session = self.0.as_mut().ok_or("no game has been started")?;
         Ok(session.with_dependent_mut(|world, game| match request {
             Request::Start { edition, journal, .. } => {
-                (game.help, game.is_catching_up) = (edition.help(), true);
+                game.help = edition.help();
                 let opening = Turn { passages: typeset(world, game), ..Turn::default() };
-                let turns = journal.into_iter().map(|step| take(world, game, step).turn);
+                let turns = journal.into_iter().map(|step| {
+                    game.earlier_advice = match &step {
+                        Step::Type { advice, .. } => Some(advice.clone().unwrap_or_default()),
+                        Step::Load { .. } => None,
+                    };
+                    take(world, game, step).turn
+                });
                 let turns = std::iter::once(opening).chain(turns).collect_vec();
-                game.is_catching_up = false;
+                game.catch_up();
                 Answer::Start { turns, scene: Scene::new(world, game) }
             }
             Request::Step(step) => {
                 Answer::Step { outcome: take(world, game, step), scene: Scene::new(world, game) }
             }
             Request::Script(()) => {
-                let has_meddled = game.debugger.as_ref().is_some_and(|it| it.has_meddled);
-                Answer::Script((!has_meddled).then(|| game.script.file()))
+                Answer::Script((!game.has_meddled()).then(|| game.script.file()))
             }
+            Request::Compare(text) => Answer::Compare(game.is_at(&text)),
             Request::Map(()) => Answer::Map(map::explored(world, game).into()),
             Request::Preview(text) => Answer::Preview(Preview::new(world, &text)),
         }))
@@ -209,10 +227,11 @@ fn take(world: &World, game: &mut Game, step: Step) -> Outcome {
     game.saves = Box::new(Rc::clone(&loan));
     let prompt = game.prompt();
     let step = match step {
-        Step::Type { line, saves } => {
+        Step::Type { line, saves, .. } => {
             loan.borrow_mut().saves = saves;
             game.enter(&line);
-            Some(Step::Type { line: play::echo(&line), saves: loan.borrow().read.clone() })
+            let advice = Some(game.advice.clone()).filter(|it| *it != Advice::default());
+            Some(Step::Type { line: play::echo(&line), saves: loan.borrow().read.clone(), advice })
         }
         Step::Load { name, text } => game.load(&name, &text).then_some(Step::Load { name, text }),
     };

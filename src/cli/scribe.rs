@@ -58,13 +58,15 @@ impl<'w> Scribe<'w> {
 
     fn keep(&self, name: &str) -> Result<String, String> {
         let folder = self.folder_of_tests.as_ref().ok_or("The built-in world has no folder.")?;
-        if self.game.debugger.as_ref().is_some_and(|it| it.has_meddled) {
-            return Err("This game was changed by hand, so it would not replay.".into());
+        if self.game.has_meddled() {
+            return Err("This game was changed by hand, so it would not replay. RESTART begins one that would.".into());
         }
         let write = || {
             fs::create_dir_all(folder)?;
             let (path, mut file) = create(folder, if name.is_empty() { "played" } else { name })?;
-            file.write_all(self.game.script.file().as_bytes())?;
+            let written = file.write_all(self.game.script.file().as_bytes());
+            // Half a transcript would pass as a whole one.
+            written.and_then(|()| file.sync_all()).inspect_err(|_| _ = fs::remove_file(&path))?;
             Ok(format!("Kept as {}.", shown(&path)))
         };
         write().map_err(|error: io::Error| load::cannot("write in", folder, error).0)

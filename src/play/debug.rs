@@ -27,7 +27,7 @@ pub(crate) struct Debugger {
     /// Those of the last answer that the game gave.
     sources: Vec<Source>,
     /// The state was changed by hand, so the transcript would not replay.
-    pub(crate) has_meddled: bool,
+    has_meddled: bool,
 }
 
 /// The state by name, each with its value in words.
@@ -65,6 +65,26 @@ impl Game<'_> {
         }
         self.page.is_off_stage = false;
         true
+    }
+
+    pub(crate) fn has_meddled(&self) -> bool {
+        self.debugger.as_ref().is_some_and(|it| it.has_meddled)
+    }
+
+    pub(super) fn note_meddling(&mut self) {
+        if let Some(debugger) = &mut self.debugger {
+            debugger.has_meddled = true;
+        }
+    }
+
+    /// A new game with nothing behind it, so that its transcript replays.
+    pub(super) fn begin_anew(&mut self) {
+        if let Ok(new) = Self::with_debugger(self.world, &self.options, Some(Debugger::default())) {
+            let old = std::mem::replace(self, new);
+            (self.saves, self.help, self.script) = (old.saves, old.help, old.script);
+            self.earlier_advice = old.earlier_advice;
+            self.script.start = self.script.text.len();
+        }
     }
 
     pub(super) fn remember_sources(&mut self) {
@@ -128,7 +148,7 @@ impl Game<'_> {
             Ok(events) => {
                 self.leap_to(state, self.opponent.clone());
                 self.mode = Mode::Commands;
-                self.debugger.iter_mut().for_each(|it| it.has_meddled = true);
+                self.note_meddling();
                 self.page.note("Done.");
                 self.tell(events);
             }

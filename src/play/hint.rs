@@ -122,14 +122,27 @@ impl<'w> Adviser<'w> {
 
 impl Game<'_> {
     pub(super) fn hint(&mut self) {
-        let advice = match &self.adviser.dead_end {
+        let hint = match &mut self.earlier_advice {
+            Some(earlier) => {
+                self.adviser.given += 1;
+                earlier.hints.pop_front()
+            }
+            None => Some(self.new_hint()),
+        };
+        if let Some(hint) = hint {
+            self.advice.hints.push_back(hint.clone());
+            self.page.note(hint);
+        }
+    }
+
+    fn new_hint(&mut self) -> String {
+        match &self.adviser.dead_end {
             Some((state, said)) if state.plays_like(&self.state) => said.clone(),
             _ => self.advice().unwrap_or_else(|said| {
                 self.adviser.dead_end = Some((self.state.clone(), said.clone()));
                 said
             }),
-        };
-        self.page.note(advice);
+        }
     }
 
     /// The error is what to say when there is no plan.

@@ -2,6 +2,7 @@
 
 use super::{Game, Mode};
 use crate::game::rpsls::Opponent;
+use crate::game::save::Memory;
 use crate::game::{Action, Change, State};
 use crate::text::{self, brief};
 use crate::world::RoomId;
@@ -17,6 +18,8 @@ pub(super) struct Step {
     pub(super) left_trail: Option<Vec<Action>>,
     opponent: Opponent,
     came_from: Option<RoomId>,
+    /// What RESTART AFRESH forgot.
+    forgotten: Option<Box<Memory>>,
 }
 
 impl Game<'_> {
@@ -30,7 +33,16 @@ impl Game<'_> {
             let left_trail = self.left_trail.take();
             let is_leap = left_trail.is_some();
             let command = brief(&text::fold(command)).into();
-            self.history.push(Step { command, undo, actions, left_trail, opponent, came_from });
+            let forgotten = None;
+            self.history.push(Step {
+                command,
+                undo,
+                actions,
+                left_trail,
+                opponent,
+                came_from,
+                forgotten,
+            });
             self.adviser.start_over();
             self.show_mercy(is_leap);
         }
@@ -41,6 +53,9 @@ impl Game<'_> {
             return self.reply(Reply::NothingToUndo, &[]);
         };
         self.state.revert(&step.undo);
+        if let Some(forgotten) = step.forgotten {
+            self.memory.learn(*forgotten);
+        }
         match step.left_trail {
             Some(trail) => self.trail = trail,
             None => self.trail.truncate(step.actions),
@@ -59,7 +74,25 @@ impl Game<'_> {
         self.show(&view);
     }
 
+    pub(super) fn is_restart_afresh(&self, line: &str) -> bool {
+        const AFRESH: &str = "RESTART AFRESH";
+        text::folded_words(line).join(" ") == AFRESH
+            && self.world.vocabulary.phrase(AFRESH).is_none()
+    }
+
+    /// RESTART, which also forgets the map and the words that were learnt.
+    pub(super) fn restart_afresh(&mut self, line: &str) {
+        let (memory, steps) = (std::mem::take(&mut self.memory), self.history.len());
+        self.as_one_step(line, Self::restart);
+        if let Some(step) = self.history.get_mut(steps) {
+            step.forgotten = Some(Box::new(memory));
+        }
+    }
+
     pub(super) fn restart(&mut self) {
+        if self.has_meddled() {
+            return self.begin_anew();
+        }
         if let Ok((state, opening)) = Self::opening(self.world) {
             self.leap_to(state, Opponent::new(self.opponent.progress().0));
             self.showings = Default::default();

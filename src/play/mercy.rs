@@ -24,10 +24,23 @@ impl Game<'_> {
     /// After a change of state. Unless that `is_leap`, a game that was lost is lost still.
     pub(super) fn show_mercy(&mut self, is_leap: bool) {
         self.mercy.has_spoken &= !is_leap;
-        let is_due = self.mercy.is_on && !self.mercy.has_spoken && !self.is_catching_up;
-        if is_due && self.adviser.is_doomed(&self.state, &mut Budget::new(FOR_A_COMMAND)) {
-            self.mercy.has_spoken = true;
+        // The world may have been mended since, so what was said before is proved again.
+        let was_said = self.earlier_advice.as_ref().is_none_or(|earlier| earlier.doomed);
+        if was_said && self.is_newly_doomed() {
+            (self.mercy.has_spoken, self.advice.doomed) = (true, true);
             self.reply(Reply::Doomed, &[]);
         }
+    }
+
+    /// The next move is not to be blamed for a game that was lost while it was typed again.
+    pub(crate) fn catch_up(&mut self) {
+        self.earlier_advice = None;
+        self.mercy.has_spoken |= self.is_newly_doomed();
+    }
+
+    fn is_newly_doomed(&self) -> bool {
+        self.mercy.is_on
+            && !self.mercy.has_spoken
+            && self.adviser.is_doomed(&self.state, &mut Budget::new(FOR_A_COMMAND))
     }
 }

@@ -1,5 +1,6 @@
 //! One game in progress: takes typed lines, and answers in text. It knows no terminal and no file.
 
+mod advice;
 mod asides;
 mod debug;
 mod hint;
@@ -21,21 +22,22 @@ mod verbs;
 
 use std::collections::BTreeMap;
 
+pub(crate) use advice::Advice;
 pub(crate) use asides::comment_in;
 pub(crate) use debug::{Debugger, Inspection, debug_verb};
 use history::Step;
-use indexmap::IndexSet;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
 use rustc_hash::FxHashSet;
 pub(crate) use saves::SaveStore;
 pub(crate) use sources::Source;
 pub(crate) use taps::Taps;
+pub(crate) use variety::varied;
 
 use crate::check::Options;
 use crate::error::Error;
 use crate::game::rpsls::Opponent;
-use crate::game::save::Memory;
+use crate::game::save::{Memory, Routes};
 use crate::game::{self, Action, Change, Event, Refusal, State, Turn};
 use crate::text;
 use crate::world::command::{self, Spellings};
@@ -82,7 +84,7 @@ pub struct Game<'w> {
     state: State,
     opponent: Opponent,
     memory: Memory,
-    forfeit: bool,
+    options: Options,
     mode: Mode,
     page: Page,
     history: Vec<Step>,
@@ -97,8 +99,7 @@ pub struct Game<'w> {
     came_from: Option<RoomId>,
     last_command: Option<String>,
     context: parser::Context,
-    /// The words of the world's commands that a page has shown, and the command that HINT just named.
-    words_read: IndexSet<String>,
+    /// The command that HINT just named.
     hinted: Option<String>,
     topic_words: FxHashSet<String>,
     showings: variety::Showings,
@@ -110,8 +111,10 @@ pub struct Game<'w> {
     spellings: Spellings<'w>,
     adviser: hint::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
-    /// Commands are being typed again, so HINT, which changes nothing, does not search.
-    pub(crate) is_catching_up: bool,
+    /// What the last line was told.
+    pub(crate) advice: Advice,
+    /// While lines are typed again: what the next was told before, which is not searched for anew.
+    pub(crate) earlier_advice: Option<Advice>,
     /// The world's own `help.txt`.
     pub(crate) help: Option<String>,
     /// What happened since the last line was entered.
@@ -137,7 +140,7 @@ impl<'w> Game<'w> {
             state,
             opponent: Opponent::new(options.seed),
             memory: Memory::default(),
-            forfeit: options.forfeit,
+            options: options.clone(),
             mode: Mode::Commands,
             page: Page::default(),
             history: Vec::new(),
@@ -148,7 +151,6 @@ impl<'w> Game<'w> {
             came_from: None,
             last_command: None,
             context: parser::Context::default(),
-            words_read: IndexSet::new(),
             hinted: None,
             topic_words: Self::topic_words_of(world).into_iter().collect(),
             showings: Default::default(),
@@ -159,7 +161,8 @@ impl<'w> Game<'w> {
             spellings: Spellings::new(world),
             adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
             saves: Box::new(BTreeMap::new()),
-            is_catching_up: false,
+            advice: Advice::default(),
+            earlier_advice: None,
             help: None,
             events: Vec::new(),
         };
@@ -205,7 +208,7 @@ impl<'w> Game<'w> {
     /// Answers the prompt.
     pub fn enter(&mut self, line: &str) {
         self.events.clear();
-        (self.hinted, self.page.source) = (None, None);
+        (self.hinted, self.page.source, self.advice) = (None, None, Advice::default());
         if line.len() <= command::LIMIT && self.debug(line) {
             return;
         }
@@ -222,6 +225,7 @@ impl<'w> Game<'w> {
             return;
         }
         match self.mode {
+            Mode::Commands if self.is_restart_afresh(line) => self.restart_afresh(line),
             Mode::Commands => self.commands(line),
             Mode::AskingToQuit => {
                 let answer = text::fold(text::trim(line));
@@ -248,7 +252,7 @@ impl<'w> Game<'w> {
     }
 
     /// From each room, where each command has led the player.
-    pub(crate) fn routes(&self) -> &BTreeMap<RoomId, BTreeMap<String, RoomId>> {
+    pub(crate) fn routes(&self) -> &Routes {
         &self.memory.routes
     }
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::sources::HeldBack;
 use super::variety::Text;
 use super::{Game, Source, layout};
 use crate::game::{self, Event, Gauges, View};
@@ -86,6 +87,20 @@ impl Page {
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
         self.passages.iter().filter_map(|passage| passage.source.as_ref())
+    }
+
+    /// The place of whatever is said next.
+    pub(super) fn next_place(&self) -> usize {
+        self.passages.len()
+    }
+
+    /// These lines were tried too, before the passage at `place` was said.
+    pub(super) fn add_held_back(&mut self, place: usize, lines: Vec<HeldBack>) {
+        if let Some(passage) = self.passages.get_mut(place).filter(|_| !lines.is_empty()) {
+            let source = passage.source.get_or_insert(Source { span: None, held_back: Vec::new() });
+            let all = lines.into_iter().chain(source.held_back.drain(..));
+            source.held_back = all.unique().collect();
+        }
     }
 
     pub(super) fn lead_with(&mut self, lead: String) {
@@ -176,8 +191,9 @@ impl Game<'_> {
     }
 
     fn say_line(&mut self, tone: Tone, gauges: &Gauges, line: LineId) {
-        self.credit_line(line);
-        self.page.say(tone, self.said_by(gauges, line));
+        let said = self.said_by(gauges, line);
+        self.credit_line(line, !said.is_empty());
+        self.page.say(tone, said);
     }
 
     fn narrate(&mut self, event: &Event) {

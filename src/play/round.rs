@@ -101,7 +101,8 @@ impl Game<'_> {
         let line = if is_asked && is_yes { "yes" } else { line };
         let Mode::Rounds(rounds) = &mut self.mode else { return };
         let replies = &self.world.story.replies;
-        let won = rounds.answer(line, &mut self.opponent, self.forfeit, replies, &mut self.page);
+        let won =
+            rounds.answer(line, &mut self.opponent, self.options.forfeit, replies, &mut self.page);
         let hook = won.and_then(|won| game::round_line(self.world, &self.state, won));
         if *rounds == Rounds::Over || hook.is_some() {
             self.mode = Mode::Commands;

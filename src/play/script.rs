@@ -8,6 +8,8 @@ pub(crate) struct Script {
     /// What a replay must be told: the `#` lines at the top.
     pub(crate) header: String,
     pub(crate) text: String,
+    /// Where in the text the game began that would replay.
+    pub(super) start: usize,
     /// The player has typed SCRIPT, and a front end should hand the transcript over.
     pub(crate) is_wanted: bool,
 }
@@ -21,7 +23,7 @@ impl Script {
     }
 
     pub(crate) fn file(&self) -> String {
-        format!("{}{}", self.header, self.text)
+        format!("{}{}", self.header, &self.text[self.start..])
     }
 }
 

@@ -50,6 +50,12 @@ impl Game<'_> {
         }
     }
 
+    /// Those of `lines` that a need holds back, for an author.
+    pub(super) fn held_back(&self, lines: impl Iterator<Item = LineId>) -> Vec<HeldBack> {
+        let lines = lines.take_while(|_| self.debugger.is_some());
+        lines.flat_map(|line| try_in_turn(self.world, &self.state, [line].into_iter()).0).collect()
+    }
+
     /// Goes through a turn again from the `state` before it, to ask about each FORCED line.
     pub(super) fn trace_turn(&mut self, mut state: State, events: &[Event]) {
         let (world, Some(debugger)) = (self.world, &mut self.debugger) else { return };
@@ -78,10 +84,10 @@ impl Game<'_> {
     }
 
     /// Whatever is said next comes from this line.
-    pub(super) fn credit_line(&mut self, line: LineId) {
+    pub(super) fn credit_line(&mut self, line: LineId, speaks: bool) {
         let Some(debugger) = &mut self.debugger else { return };
         let trial = debugger.trials.0.pop_front_if(|trial| trial.0 == line);
-        let is_heard = self.world.syntax(line).text.is_some()
+        let is_heard = speaks
             || !matches!(self.world[line].destination, Destination::Here | Destination::Stay);
         if is_heard {
             let held_back = trial.map(|trial| trial.1).unwrap_or_default();

@@ -31,7 +31,7 @@ impl Showings {
 }
 
 /// `text` as it reads once it has been shown so many `times`.
-pub(super) fn varied(text: &str, times: usize) -> String {
+pub(crate) fn varied(text: &str, times: usize) -> String {
     // For each brace that is open, where it stands in `done`, and where each of its bars does.
     let (mut done, mut open) = (String::new(), Vec::<(usize, Vec<usize>)>::new());
     for c in text.chars() {

@@ -56,7 +56,6 @@ impl Game<'_> {
             Verb::Restart => self.restart(),
             Verb::Save(name) => self.save(name),
             Verb::Restore(name) => self.restore(name),
-            Verb::Hint if self.is_catching_up => {}
             Verb::Hint => self.hint(),
             Verb::Help => self.show_help(),
             Verb::Rpsls(throw) => self.rpsls(throw),

@@ -140,7 +140,7 @@ fn retype(
     let lines = tidy(transcript);
     let (header, body) = lines.split_at(lines.iter().copied().take_while(is_header).count());
     recorder = Recorder::new(world, &options(header)?, help)?;
-    recorder.game.is_catching_up = skips_hints;
+    recorder.game.earlier_advice = skips_hints.then(Default::default);
     recorder.recording.header = header.iter().map(|line| format!("{line}\n")).collect();
 
     let mut said = recorder.game.script.text.clone();

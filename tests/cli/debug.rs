@@ -62,3 +62,34 @@ fn a_game_is_kept_only_if_it_would_replay() {
     assert!(!folder.read("tests/played.transcript").contains("held back"));
     assert_says(folder.run("test .").ok(), "3 transcripts passed");
 }
+
+#[test]
+fn why_tells_of_a_topic_and_of_a_door() {
+    let objects = "NAN\nNan\n1\nis: person\n-----\nABOUT BEES: /STUNG \"Ouch.\"\n\nDOOR\na door\n1, 2\nis: door, locked\n";
+    let hall = story("", &["1: EAST: 2; POKE: +STUNG", "2: OUT: WIN"], objects);
+    for asked in ["ask nan about bees", "tell nan about her bees"] {
+        assert_says(debug(&hall, &format!("{asked}|/why")), "(needs STUNG");
+    }
+    assert_says(debug(&hall, "east|/why"), "(needs DOOR.OPEN");
+}
+
+#[test]
+fn after_a_restart_a_game_that_was_changed_by_hand_can_be_kept() {
+    let hall = story("", &["1: EAST: 2", "2: OUT: WIN"], "");
+    assert_says(debug(&hall, "/jump 2|restart|east|/keep"), "Kept as");
+    assert_says(hall.run("test .").ok(), "1 transcript passed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_keep_that_fails_leaves_nothing() {
+    let hall = story("", &["1: OUT: WIN"], "").with("typed", "look\n".repeat(200) + "/keep\n");
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 1; '{}' play . --debug <typed",
+        env!("CARGO_BIN_EXE_advc")
+    );
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", &script]).current_dir(hall.path("")).output().unwrap();
+    assert_says(String::from_utf8_lossy(&output.stdout), "cannot write");
+    assert_eq!(std::fs::read_dir(hall.path("tests")).unwrap().count(), 0);
+}

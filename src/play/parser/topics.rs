@@ -33,14 +33,19 @@ impl Game<'_> {
 
     /// Those that would be answered now, in the order of their lines.
     fn topics(&self, person: ObjectId) -> Vec<Topic> {
+        let mut topics = self.all_topics(person);
+        topics.retain(|topic| self.state.meets(self.world, &self.world[topic.line].needs));
+        topics
+    }
+
+    fn all_topics(&self, person: ObjectId) -> Vec<Topic> {
         let world = self.world;
         let opening = Command::read(world, &self.asking(person, &[]).join(" ")).map(|it| it.words);
         let topic = |(trigger, line): (Trigger, LineId)| {
             let (Trigger::Phrase(id) | Trigger::Prefix(id)) = trigger else { return None };
             let phrase = text::folded_words(world.vocabulary.text(id));
             let words = phrase.strip_prefix(opening.as_deref()?)?.to_vec();
-            let is_open = !words.is_empty() && self.state.meets(world, &world[line].needs);
-            is_open.then_some(Topic { words, line })
+            (!words.is_empty()).then_some(Topic { words, line })
         };
         let lines = world.lines_of(Owner::Object(person));
         lines
@@ -117,6 +122,11 @@ impl Game<'_> {
                     .filter_map(|it| it.line)
                     .any(|line| is_another_line(line) && !self.is_catch_all(person, line))
         };
+        let all_topics = self.all_topics(person);
+        let above =
+            all_topics.iter().take_while(|it| topic.is_none_or(|ours| ours.line != it.line));
+        let held_back = self.held_back(above.filter(is_raised).map(|it| it.line));
+        let answer = self.page.next_place();
         match topic {
             Some(topic) => self.obey(&self.question_to(person, &topic.words)),
             None if is_taken() => return false,
@@ -126,6 +136,7 @@ impl Game<'_> {
                 _ => self.reply(Reply::Talk, &[]),
             },
         }
+        self.page.add_held_back(answer, held_back);
         true
     }
 

@@ -1,0 +1,15 @@
+//! What the prover told the player, kept so that a game can be typed again without its searches.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+/// In answer to one line.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Advice {
+    #[cfg_attr(test, ts(type = "string[]"))]
+    pub(super) hints: VecDeque<String>,
+    /// Mercy spoke.
+    pub(super) doomed: bool,
+}
