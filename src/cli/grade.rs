@@ -7,18 +7,20 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
+use super::confinement::Class;
 use super::output::{self, Outcome, Status};
 use super::program;
 use super::table::Table;
 use crate::error::Error;
-use crate::load::shown;
+use crate::load::{self, WorldFiles, shown};
 use crate::rubric::{self, Test};
 use crate::text::{count, markup, printable};
 
 /// Test students' interpreters, with one named test for each line of a rubric
 #[derive(clap::Args)]
 #[command(after_help = "\
-The programs run with your rights. Use a container or an account that has nothing to lose.
+On Linux a program writes only in its own folder and a temporary one, and reads no other submission.
+Elsewhere it has your rights: use a container, or an account that has nothing to lose.
 
 Examples:
   advc grade course/Small --run 'python3 adventure.py' submissions/*
@@ -37,6 +39,9 @@ pub(super) struct Args {
     build: Option<String>,
     #[command(flatten)]
     running: program::Args,
+    /// Let the programs read and write whatever you can
+    #[arg(long)]
+    unconfined: bool,
     /// How many submissions run side by side [default: one for each core, and at least 4]
     #[arg(long, short, value_name = "N")]
     jobs: Option<std::num::NonZero<usize>>,
@@ -80,7 +85,8 @@ impl Submission {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let world = crate::load(&args.world)?;
+    let files = load::find_one(&args.world)?;
+    let world = files.read()?;
     if let Some(errors) = output::errors_of(&world, false) {
         output::remark(&format!("{errors}{} has errors, so nothing was graded", world.name()));
         return Ok(Status::Faulty);
@@ -93,7 +99,8 @@ pub(super) fn run(args: &Args) -> Outcome {
         .into());
     }
     let tests = rubric::derive(&world)?;
-    let submissions = grade_all(args, &tests, &rubric::opening(&world));
+    let submissions =
+        grade_all(args, &tests, &rubric::opening(&world), class(args, &files)?.as_ref());
     output::print(&match args.format {
         Format::Human => human(&submissions),
         Format::Csv => sheet(&submissions, &tests).csv(),
@@ -103,8 +110,22 @@ pub(super) fn run(args: &Args) -> Outcome {
     Ok(Status::faulty_if(submissions.iter().any(|it| it.passed() < tests.len())))
 }
 
+fn class(args: &Args, world: &WorldFiles) -> std::io::Result<Option<Class>> {
+    if args.unconfined {
+        return Ok(None);
+    }
+    let commands = args.build.iter().chain([&args.run]).join(" ");
+    let class = Class::new(&args.folders, world.paths(), &commands)?;
+    if class.is_none() {
+        output::remark(
+            "warning: this system has no Landlock, so the programs run with your rights",
+        );
+    }
+    Ok(class)
+}
+
 /// The runs of one submission take turns, since they share its folder.
-fn grade_all(args: &Args, tests: &[Test], opening: &str) -> Vec<Submission> {
+fn grade_all(args: &Args, tests: &[Test], opening: &str, class: Option<&Class>) -> Vec<Submission> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let jobs = args.jobs.map_or(cores.max(4), usize::from);
     let (queue, waiting) = crossbeam_channel::unbounded();
@@ -113,7 +134,7 @@ fn grade_all(args: &Args, tests: &[Test], opening: &str) -> Vec<Submission> {
     let work = || {
         waiting
             .try_iter()
-            .map(|(at, it)| (at, grade(args, (tests, opening), it, &progress)))
+            .map(|(at, it)| (at, grade(args, (tests, opening), it, class, &progress)))
             .collect_vec()
     };
     let graded = std::thread::scope(|scope| {
@@ -128,14 +149,19 @@ fn grade(
     args: &Args,
     (tests, opening): (&[Test], &str),
     folder: &Path,
+    class: Option<&Class>,
     progress: &ProgressBar,
 ) -> Submission {
-    let (path, mut examiner) = (shown(folder), args.running.examiner(&args.run, folder));
-    let error = if folder.is_dir() {
-        let built = args.build.iter().try_for_each(|command| args.running.build(command, folder));
-        built.and_then(|()| examiner.start(opening)).err()
-    } else {
+    let confinement = class.map(|class| class.confine(folder)).transpose();
+    let site = program::Site { folder, confinement: confinement.iter().flatten().next() };
+    let (path, mut examiner) = (shown(folder), args.running.examiner(&args.run, site));
+    let error = if !folder.is_dir() {
         Some(format!("`{path}` is no folder"))
+    } else if let Err(why) = &confinement {
+        Some(format!("could not be confined: {why}"))
+    } else {
+        let built = args.build.iter().try_for_each(|command| args.running.build(command, site));
+        built.and_then(|()| examiner.start(opening)).err()
     };
     let mark = |test: &Test| {
         let started = Instant::now();

@@ -3,6 +3,7 @@
 mod against;
 mod check;
 mod completions;
+mod confinement;
 mod console;
 mod explain;
 mod feedback;

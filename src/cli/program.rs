@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
+use super::confinement::Confinement;
 use super::shell;
 use crate::rubric::{End, Examiner, Run};
 
@@ -37,6 +38,13 @@ pub(super) struct Args {
     first: Vec<String>,
 }
 
+/// Where a program runs, and with what rights.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) confinement: Option<&'a Confinement>,
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.filter(|it| !it.is_zero()).ok_or("expected a number of seconds above 0")
@@ -47,32 +55,34 @@ fn running() -> MutexGuard<'static, BTreeMap<u32, String>> {
 }
 
 impl Args {
-    pub(super) fn examiner<'a>(&'a self, command: &'a str, folder: &'a Path) -> Examiner<'a> {
+    pub(super) fn examiner<'a>(&'a self, command: &'a str, site: Site<'a>) -> Examiner<'a> {
         Examiner::new(move |typed: &[String]| {
             let lines = self.first.iter().chain(typed).map(|line| format!("{line}\n"));
-            run(command, folder, &lines.collect::<String>(), self.timeout)
+            run(command, site, &lines.collect::<String>(), self.timeout)
         })
     }
 
-    pub(super) fn build(&self, command: &str, folder: &Path) -> Result<(), String> {
-        run(command, folder, "", self.timeout.max(BUILD_TIME)).as_build()
+    pub(super) fn build(&self, command: &str, site: Site) -> Result<(), String> {
+        run(command, site, "", self.timeout.max(BUILD_TIME)).as_build()
     }
 }
 
-fn run(command: &str, folder: &Path, typed: &str, timeout: Duration) -> Run {
-    try_to_run(command, folder, typed, timeout).unwrap_or_else(|error| Run {
+fn run(command: &str, site: Site, typed: &str, timeout: Duration) -> Run {
+    try_to_run(command, site, typed, timeout).unwrap_or_else(|error| Run {
         output: String::new(),
         end: End::Stopped(format!("could not be run: {error}")),
     })
 }
 
-fn try_to_run(command: &str, folder: &Path, typed: &str, timeout: Duration) -> io::Result<Run> {
-    let mut input = tempfile::tempfile()?;
+fn try_to_run(command: &str, site: Site, typed: &str, timeout: Duration) -> io::Result<Run> {
+    // Where the program may read, since it may open `/dev/stdin` anew.
+    let scratch = site.confinement.map_or_else(std::env::temp_dir, |it| it.scratch().into());
+    let mut input = tempfile::tempfile_in(scratch)?;
     input.write_all(typed.as_bytes())?;
     input.rewind()?;
     // A file would be emptied by a program that opens `/dev/stderr`.
     let (reader, writer) = io::pipe()?;
-    let (mut child, chunks) = (start(command, folder, input, writer)?, chunks_of(reader));
+    let (mut child, chunks) = (start(command, site, input, writer)?, chunks_of(reader));
     let mut printed = Vec::new();
     let end = wait(&mut child, (&chunks, &mut printed), timeout);
     if let Some(tag) = running().remove(&child.id()) {
@@ -132,7 +142,7 @@ fn end_of(status: ExitStatus) -> End {
     }
 }
 
-fn start(line: &str, folder: &Path, input: File, output: PipeWriter) -> io::Result<Child> {
+fn start(line: &str, site: Site, input: File, output: PipeWriter) -> io::Result<Child> {
     static RUNS: AtomicU64 = AtomicU64::new(0);
     static ON_INTERRUPT: Once = Once::new();
     // In groups of their own, the programs do not hear the Ctrl-C that ends us.
@@ -145,7 +155,7 @@ fn start(line: &str, folder: &Path, input: File, output: PipeWriter) -> io::Resu
     });
     let tag = format!("{}-{}", std::process::id(), RUNS.fetch_add(1, Ordering::Relaxed));
     let mut command = shell::command(line);
-    command.current_dir(folder).env(TAG, &tag);
+    command.current_dir(site.folder).env(TAG, &tag);
     command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
     #[cfg(unix)]
     {
@@ -156,7 +166,10 @@ fn start(line: &str, folder: &Path, input: File, output: PipeWriter) -> io::Resu
         _ = pipe.set_permissions(PermissionsExt::from_mode(0o622));
     }
     let mut running = running();
-    let child = command.spawn()?;
+    let child = match site.confinement {
+        Some(confinement) => confinement.spawn(&mut command)?,
+        None => command.spawn()?,
+    };
     running.insert(child.id(), tag);
     Ok(child)
 }

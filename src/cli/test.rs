@@ -53,13 +53,19 @@ fn test(files: &WorldFiles, args: &Args) -> Outcome {
     let paths = files.transcripts();
     let (mut coverage, mut failed, mut tested) = (Coverage::new(&world), 0, paths.len());
     for path in &paths {
+        if args.bless {
+            files.spare(&world, path)?;
+        }
         let stored = load::read_text(path)?;
         let passed = match transcript::retest(&world, &stored, help.as_deref()) {
             Ok(recording) => {
                 coverage.add(&world, &recording.events);
                 match &args.against {
                     Some(command) => against::compare(
-                        args.running.examiner(command, Path::new(".")),
+                        args.running.examiner(
+                            command,
+                            program::Site { folder: Path::new("."), confinement: None },
+                        ),
                         &world,
                         &recording,
                         path,
