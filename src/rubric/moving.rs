@@ -9,6 +9,9 @@ use crate::check::{Options, solve};
 use crate::game::Event;
 use crate::world::{Destination, LineId, RoomId, Trigger};
 
+/// FORCED lines are followed no further, since with every key they may loop.
+const LONGEST_PASSAGE: usize = 100;
+
 impl Rubric<'_> {
     pub(super) fn moving(&self) -> impl Iterator<Item = Vec<Check>> {
         let opening = probe(&self.start, texts::description(self.world, self.start.room()));
@@ -133,8 +136,13 @@ impl Rubric<'_> {
     /// A passage with a FORCED line whose key is not held, if the program's `locks` work elsewhere.
     pub(super) fn forced_past_a_lock(&self, locks: &[Check]) -> impl Iterator<Item = Vec<Check>> {
         self.moves.iter().filter_map(|it| {
-            let behind = self.room_behind(*it.locked_passages.first()?)?;
-            let shut = texts::description(self.world, behind).reversed();
+            // A passage may have no text, so what shows the fault may lie further on.
+            let behind = self.room_behind(*it.locked_passages.first()?);
+            let next = |&room: &RoomId| self.room_behind(self.world.forced_lines(room).next()?);
+            let mut beyond = std::iter::successors(behind, next).take(LONGEST_PASSAGE);
+            let is_shown = |room: RoomId| it.views.iter().any(|view| view.room == room);
+            let unearned = beyond.find(|&room| self.has_text(room) && !is_shown(room))?;
+            let shut = texts::description(self.world, unearned).reversed();
             Some(vec![self.in_passage(it, locks, shut)])
         })
     }
@@ -143,9 +151,16 @@ impl Rubric<'_> {
     pub(super) fn forced_with_a_key(&self, keys: &[Check]) -> impl Iterator<Item = Vec<Check>> {
         self.moves.iter().filter_map(|it| {
             let keyed = it.fired[1..].iter().find(|&&line| !self.world[line].needs.is_empty())?;
-            let beyond = texts::either_description(self.world, self.room_behind(*keyed)?);
+            let behind = self.room_behind(*keyed)?;
+            let mut shown = it.views.iter().map(|view| view.room).skip_while(|&it| it != behind);
+            let beyond =
+                texts::either_description(self.world, shown.find(|&it| self.has_text(it))?);
             Some(vec![self.in_passage(it, keys, beyond)])
         })
+    }
+
+    fn has_text(&self, room: RoomId) -> bool {
+        self.world.description(room).contains(char::is_alphanumeric)
     }
 
     fn room_behind(&self, line: LineId) -> Option<RoomId> {

@@ -238,3 +238,26 @@ fn against_blames_the_command_that_went_wrong() {
         assert_says(against(&run).reports(1), blamed);
     }
 }
+
+#[test]
+fn keys_on_forced_lines_are_tested_where_the_passages_have_no_text() {
+    let rooms = "1\nRoad\nA road.\n-----\nIN 2\nUP 5\n\n2\n-\n-----\nFORCED 3/KEY\nFORCED 5\n\n3\n-\n-----\nFORCED 4\n\n4\nEnd\nYou have won.\n-----\nFORCED 0\n\n5\nHut\nA hut.\n-----\nOUT 1\n";
+    let cave = course().with("CaveRooms.txt", rooms).with("CaveObjects.txt", "KEY\na key\n5\n");
+    cave.run(&format!("grade Cave --run \"{}\" a", reference(""))).ok();
+    let report = cave.run(&format!("grade Cave --run \"{}\" a", reference("forced-open")));
+    assert_says(report.reports(1), "a: forced");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_keeps_to_its_own_folder_unless_it_is_let_out() {
+    let script = "cat ../b/work ../c/work > seen; echo > ../out; echo > ../b/out; echo hi > \"$(mktemp)\" && echo > has-temp; true";
+    for (flags, is_free) in [("", false), ("--unconfined", true)] {
+        let class = course().with("a/make.sh", script).with("b/work", "b").with("c/work", "c");
+        let output = class.run(&format!("grade Cave --build 'sh make.sh' --run true {flags} a b"));
+        let is_free = is_free || output.stderr.contains("no Landlock");
+        assert_eq!(class.read("a/seen"), if is_free { "bc" } else { "" });
+        assert_eq!(["out", "b/out"].map(|it| class.path(it).exists()), [is_free; 2]);
+        assert!(class.path("a/has-temp").exists());
+    }
+}
