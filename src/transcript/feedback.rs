@@ -14,7 +14,7 @@ use crate::text::{self, printable};
 use crate::world::command::Command;
 use crate::world::replies::Reply;
 use crate::world::vocabulary::direction;
-use crate::world::{RoomId, Trigger, World};
+use crate::world::{Destination, RoomId, Trigger, World};
 
 /// The game's own ways of saying that it has nothing for a command.
 const BRUSH_OFFS: [Reply; 29] = {
@@ -80,8 +80,8 @@ pub(crate) struct RoomFeedback {
 
 pub(crate) struct Feedback<'w> {
     world: &'w World,
-    /// By the row that announces each: its name, or the first of its description.
-    rooms: FxHashMap<String, RoomId>,
+    /// The rows that announce a room, which are its name or its description, by the first of them.
+    announcements: FxHashMap<String, Vec<(RoomId, Vec<String>)>>,
     /// The fixed parts of the first row of each brush-off.
     brush_offs: Vec<Vec<String>>,
     comments: Vec<(Option<RoomId>, Comment)>,
@@ -91,6 +91,13 @@ pub(crate) struct Feedback<'w> {
 
 fn first_row(text: &str) -> String {
     printable(text::trim(text.lines().next().unwrap_or_default()))
+}
+
+/// Each way in which a text with `{one|two}` can read.
+fn readings(text: &str) -> Vec<String> {
+    const MOST_READINGS: usize = 60;
+    let count = if text.contains('|') { MOST_READINGS } else { 1 };
+    (0..count).map(|times| play::varied(text, times)).unique().collect()
 }
 
 /// What stands between the `{blanks}` of a text's first row. None if that is too little to go by.
@@ -111,21 +118,25 @@ fn fits(parts: &[String], row: &str) -> bool {
 
 impl<'w> Feedback<'w> {
     pub(crate) fn new(world: &'w World) -> Self {
-        let mut rooms = FxHashMap::default();
-        let named = world.places().filter_map(|it| Some((first_row(world.room_name(it)?), it)));
-        let described = world.places().map(|it| (first_row(&world.description(it)), it));
-        for (row, room) in named.chain(described).filter(|it| !it.0.is_empty()) {
-            rooms.entry(row).or_insert(room);
+        let mut announcements: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for room in world.places() {
+            let name = world.room_name(room).map(String::from);
+            for text in name.into_iter().chain(readings(&world.description(room))) {
+                let rows = text.lines().map(first_row).filter(|it| !it.is_empty()).collect_vec();
+                if let Some(first) = rows.first() {
+                    announcements.entry(first.clone()).or_default().push((room, rows));
+                }
+            }
         }
         let ours = BRUSH_OFFS.map(|reply| world.story.replies.text(reply).to_string());
         let catch_alls = world.line_ids().filter(|&it| world[it].trigger == Trigger::Otherwise);
         let theirs =
             catch_alls.filter_map(|it| Some(text::prose(world.slice(world.syntax(it).text?))));
-        let brush_offs = ours.into_iter().chain(theirs).filter_map(|it| fixed_parts(&it));
-        let brush_offs = brush_offs.unique().collect();
+        let brush_offs = ours.into_iter().chain(theirs).flat_map(|it| readings(&it));
+        let brush_offs = brush_offs.filter_map(|it| fixed_parts(&it)).unique().collect();
         Self {
             world,
-            rooms,
+            announcements,
             brush_offs,
             comments: Vec::new(),
             misses: IndexMap::new(),
@@ -135,9 +146,16 @@ impl<'w> Feedback<'w> {
 
     pub(crate) fn read(&mut self, file: &str, transcript: &str) {
         let (mut room, mut waiting) = (self.world.start, None);
-        for (row, line) in super::tidy(transcript).into_iter().zip(1..) {
+        let numbered = super::tidy(transcript).into_iter().zip(1..);
+        let (rows, lines): (Vec<&str>, Vec<usize>) =
+            numbered.filter(|(row, _)| !text::trim(row).is_empty()).unzip();
+        // The command whose answer is being read, until that has announced a room.
+        let (mut way, mut next) = (None, 0);
+        while let Some(&row) = rows.get(next) {
+            let (rest, line) = (&rows[next..], lines[next]);
+            next += 1;
             if let Some(typed) = super::command(row) {
-                waiting = None;
+                (waiting, way) = (None, Some(typed));
                 if let Some(comment) = play::comment_in(typed) {
                     let comment = Comment { text: printable(comment), file: file.into(), line };
                     self.comments.push((room, comment));
@@ -145,8 +163,9 @@ impl<'w> Feedback<'w> {
                     self.commands += 1;
                     waiting = Some(typed).filter(|typed| !self.is_direction(typed));
                 }
-            } else if let Some(&entered) = self.rooms.get(text::trim(row)) {
-                room = Some(entered);
+            } else if let Some((entered, length)) = self.announced(rest, room, way) {
+                (room, way) = (Some(entered), None);
+                next += length - 1;
             } else if let Some(typed) =
                 waiting.take_if(|_| self.brush_offs.iter().any(|parts| fits(parts, row)))
             {
@@ -155,6 +174,30 @@ impl<'w> Feedback<'w> {
                 self.misses.entry((room, command)).or_insert(miss).times += 1;
             }
         }
+    }
+
+    /// The room that `rows` begin by announcing, and in how many rows. Of rooms that read alike, it
+    /// is the one where `way` leads, or else the `last` one, or else a neighbour of that.
+    fn announced(
+        &self,
+        rows: &[&str],
+        last: Option<RoomId>,
+        way: Option<&str>,
+    ) -> Option<(RoomId, usize)> {
+        let world = self.world;
+        let candidates = self.announcements.get(text::trim(rows[0]))?;
+        let triggers = way.and_then(|it| Command::read(world, it)).map(|it| it.tiers.concat());
+        let likeness = |(room, own): &(RoomId, Vec<String>)| {
+            let length = own.iter().zip(rows).take_while(|(a, b)| *a == text::trim(b)).count();
+            let lines = last.into_iter().flat_map(|it| world.lines_in(it)).map(|it| &world[it]);
+            let ways = lines.filter(|it| it.destination == Destination::Room(*room)).collect_vec();
+            let is_typed = |trigger| triggers.iter().flatten().contains(&trigger);
+            let leads_there = ways.iter().any(|line| line.triggers().any(is_typed));
+            let nearness = (leads_there, last == Some(*room), !ways.is_empty());
+            (length, length == own.len(), nearness, Reverse(*room))
+        };
+        let (length, .., Reverse(room)) = candidates.iter().map(likeness).max()?;
+        Some((room, length))
     }
 
     /// A wall was understood well enough.

@@ -61,3 +61,29 @@ fn feedback_is_listed_by_room_and_by_how_often() {
     assert_says(folder.run("feedback . pile").ok(), "2 transcripts: 1 comment; 4 of 9 commands");
     assert_eq!(folder.run("feedback . pile/a.transcript missing.txt").status, 2);
 }
+
+fn feedback(rooms: &str, commands: &str) -> Value {
+    let folder = Folder::new().with("rooms.txt", format!("[story]\n\n{rooms}"));
+    folder.write("a.transcript", folder.run_with("play .", commands.replace('|', "\n")).ok());
+    let report = folder.run("feedback . a.transcript --format json").ok();
+    serde_json::from_str::<Value>(&report).unwrap()["rooms"].take()
+}
+
+#[test]
+fn a_comment_is_filed_under_its_room_however_alike_another_begins() {
+    for (east, west) in [("A cave.\nWet.", "A cave.\nDry."), ("A cave.", "A cave.")] {
+        let rooms = format!(
+            "1\nHall\nBare.\n-----\nEAST: 2\nWEST: 3\n\n2\nEast\n{east}\n-----\nOUT: 1\n\n3\nWest\n{west}\n-----\nOUT: 1\n"
+        );
+        assert_eq!(feedback(&rooms, "west|look|* dull")[0]["room"], "West");
+    }
+}
+
+#[test]
+fn a_refusal_that_varies_is_counted_and_nothing_else_is() {
+    for refusal in ["{No.|Nope.}", "You {cannot|fail}."] {
+        let rooms = format!("1\nHall\nBare.\n-----\nSING: \"You sing.\"\n*: \"{refusal}\"\n");
+        let misses = &feedback(&rooms, "frob|frob|sing")[0]["not_understood"];
+        assert_eq!((misses.as_array().unwrap().len(), &misses[0]["times"]), (1, &2.into()));
+    }
+}
