@@ -3,10 +3,12 @@
 //! The reader of `lsp-server` ends at the first message that is not strict JSON, and hands over one
 //! at a time, so that nobody can tell whether more are waiting.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 
 use crossbeam_channel::Receiver;
-use lsp_server::Message;
+use lsp_server::{ErrorCode, Message};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 /// Every message that can be read, until the editor hangs up.
 pub(super) fn listen() -> Receiver<Message> {
@@ -15,12 +17,33 @@ pub(super) fn listen() -> Receiver<Message> {
         let mut input = io::stdin().lock();
         while let Some(body) = read_frame(&mut input) {
             let text = without_lone_surrogates(&String::from_utf8_lossy(&body));
-            if serde_json::from_str(&text).is_ok_and(|message| sender.send(message).is_err()) {
-                break;
+            match read_message(&text).map(|message| sender.send(message)) {
+                Ok(Ok(())) => {}
+                Ok(Err(_)) => break,
+                Err(refusal) => send_json(&refusal),
             }
         }
     });
     messages
+}
+
+/// The error is the response that JSON-RPC prescribes.
+fn read_message(text: &str) -> Result<Message, Value> {
+    let refusal = |id: &Value, code: ErrorCode, why: serde_json::Error| {
+        let id = Some(id).filter(|id| id.is_string() || id.is_number());
+        let error = json!({ "code": code as i32, "message": why.to_string() });
+        json!({ "jsonrpc": "2.0", "id": id, "error": error })
+    };
+    let json: Value = serde_json::from_str(text)
+        .map_err(|why| refusal(&Value::Null, ErrorCode::ParseError, why))?;
+    Message::deserialize(&json).map_err(|why| refusal(&json["id"], ErrorCode::InvalidRequest, why))
+}
+
+/// A `Message` cannot have the id `null`.
+fn send_json(json: &Value) {
+    let (body, mut output) = (json.to_string(), io::stdout().lock());
+    _ = write!(output, "Content-Length: {}\r\n\r\n{body}", body.len());
+    _ = output.flush();
 }
 
 /// An editor that has gone away closes our input too, and that ends the server.

@@ -88,3 +88,10 @@ fn findings_name_their_version_to_any_client() {
     let (heard, _) = converse(&folder, &opening);
     assert!(heard.iter().any(|message| message["params"]["version"] == 1), "{heard:?}");
 }
+
+#[test]
+fn a_message_that_cannot_be_read_gets_the_protocols_error() {
+    let (heard, _) = converse(&Folder::new(), &["{oops".into(), r#"{"method": 7}"#.into()]);
+    let errors = heard.iter().filter(|it| it["error"].is_object() && it["id"].is_null());
+    assert_eq!(errors.map(|it| &it["error"]["code"]).collect::<Vec<_>>(), [-32700, -32600]);
+}
