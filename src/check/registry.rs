@@ -10,12 +10,12 @@ use crate::syntax::{self, file, line, recovery, story, table};
 use crate::text::brief;
 use crate::world::lines::faults;
 use crate::world::lints::{
-    case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts,
+    case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts, topic_list,
 };
 use crate::world::suggest::Suggester;
 use crate::world::{cover, destinations, keys, nature, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 54] = [
+pub(crate) static LINTS: [&Lint; 56] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -43,6 +43,7 @@ pub(crate) static LINTS: [&Lint; 54] = [
     &story::BAD_STORY,
     &story::STORY_SYNTAX,
     &cover::BAD_COVER,
+    &cover::COVER_SIZE,
     &nature::UNKNOWN_KIND,
     &nature::BAD_KIND,
     &faults::UNKNOWN_COUNTER,
@@ -55,6 +56,7 @@ pub(crate) static LINTS: [&Lint; 54] = [
     &texts::UNKNOWN_PLACEHOLDER,
     &dead_line::DEAD_LINE,
     &free_wait::FREE_WAIT,
+    &topic_list::TOPIC_LIST,
     &synonyms::DUPLICATE_SYNONYM,
     &synonyms::HIDDEN_BY_SYNONYM,
     &synonyms::DEAD_SYNONYM,
@@ -125,7 +127,10 @@ mod tests {
             files.pop_if(|_| example.circumstance == Some(Circumstance::RoomsFileMisnamed));
         let nearby_objects = misnamed.map(|file| file.name);
         let world = World::from_sources(Sources { nearby_objects, ..Sources::new("Cave", files) });
-        let (world, mut options) = (world.with_cover(|_| None), Options::default());
+        let strip = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x03\0\0\0\0\xc8\x08\x02\0\0\0\0\0\0\0";
+        let picture =
+            |name: &str| (name == "strip.png").then(|| strip.to_vec()).ok_or("is missing");
+        let (world, mut options) = (world.with_cover(picture), Options::default());
         if example.circumstance == Some(Circumstance::NoBudget) {
             options.budget = 0;
         }

@@ -18,6 +18,16 @@ pub(crate) static BAD_COVER: Lint = Lint {
     ..Lint::PLAIN
 };
 
+pub(crate) static COVER_SIZE: Lint = Lint {
+    code: "cover-size",
+    severity: Severity::Warning,
+    about: "The Treaty of Babel, which catalogues of interactive fiction follow, wants a cover of at \
+        least 120 pixels each way, with neither side more than twice the other.",
+    bad: Example::rooms("[story]\ncover: strip.png\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
+    good: Example::rooms("[story]\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
+    ..Lint::PLAIN
+};
+
 #[derive(Debug)]
 pub(crate) struct Cover {
     pub(crate) name: String,
@@ -28,6 +38,7 @@ pub(crate) struct Cover {
 
 impl Cover {
     pub(crate) const LIMIT: usize = 2 << 20;
+    pub(crate) const MISSING: &str = "is not beside the story";
 
     /// The error completes "the cover …".
     pub(crate) fn new(name: &str, bytes: Vec<u8>) -> Result<Self, &'static str> {
@@ -44,6 +55,18 @@ impl Cover {
         Ok(Self { name: name.into(), is_png, size, bytes })
     }
 
+    /// Why the Treaty of Babel rules it out.
+    fn fault_of_shape(&self) -> Option<&'static str> {
+        let ImageSize { width, height } = self.size;
+        if width.min(height) < 120 {
+            Some("under 120 on a side")
+        } else if width.max(height).div_ceil(2) > width.min(height) {
+            Some("longer than 2:1")
+        } else {
+            None
+        }
+    }
+
     /// As iFiction spells it, and as a file's name ends.
     pub(crate) fn format(&self) -> &'static str {
         if self.is_png { "png" } else { "jpg" }
@@ -56,16 +79,28 @@ impl World {
     }
 
     /// `read` is given a bare name, and may stop just past [`Cover::LIMIT`].
-    pub(crate) fn with_cover(mut self, read: impl FnOnce(&str) -> Option<Vec<u8>>) -> Self {
+    pub(crate) fn with_cover(
+        mut self,
+        read: impl FnOnce(&str) -> Result<Vec<u8>, &'static str>,
+    ) -> Self {
         let Some((span, name)) = self.story.cover.zip(self.cover_name()) else { return self };
         // A story from a stranger must not put other files of this machine into a page.
         let bytes = if name.contains(['/', '\\', ':']) {
             Err("is a path, and must be a file's name alone")
         } else {
-            read(&name).ok_or("is not beside the story")
+            read(&name)
         };
         match bytes.and_then(|bytes| Cover::new(&name, bytes)) {
-            Ok(cover) => self.cover = Some(Arc::new(cover)),
+            Ok(cover) => {
+                if let Some(why) = cover.fault_of_shape() {
+                    let ImageSize { width, height } = cover.size;
+                    let message =
+                        format!("the cover is {width} by {height} pixels, which is {why}");
+                    let help = "make it a square, or nearly one, of 960 pixels or so";
+                    self.diagnostics.push(Diagnostic::new(&COVER_SIZE, span, message).help(help));
+                }
+                self.cover = Some(Arc::new(cover));
+            }
             Err(why) => {
                 let message = format!("the cover `{}` {why}", brief(&name));
                 let help = "put a PNG or a JPEG of at most 2 MiB beside the rooms file; in the \

@@ -197,3 +197,21 @@ fn a_save_opens_in_a_story_that_has_been_rewritten() {
     assert_says(&said, "In the box you see a coin.");
     assert!(!said.contains("no longer"), "{said}");
 }
+
+#[test]
+fn each_topic_of_a_line_needs_its_own_about() {
+    let help = |phrases: &str| {
+        let nan = format!("NAN\nNan\n1\nis: person\n-----\n{phrases}: \"Busy.\"\n");
+        let report = story("", &["1: OUT: WIN"], &nan).check("");
+        report.all().find(|it| it["code"] == "topic-list").map(|it| it["help"].to_string())
+    };
+    for phrases in
+        ["ABOUT HIVE, BEES", "ABOUT HIVE | BEES", "ABOUT HIVE,BEES", "ABOUT HIVE, ABOUT BEES"]
+    {
+        assert_says(help(phrases).expect(phrases), "`ABOUT HIVE | ABOUT BEES`");
+    }
+    for phrases in ["ABOUT HIVE | ABOUT BEES", "ABOUT HIVE | SHOW HIVE TO NAN", "HELLO | ABOUT NAN"]
+    {
+        assert_eq!(help(phrases), None);
+    }
+}

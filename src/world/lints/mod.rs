@@ -8,6 +8,7 @@ pub(crate) mod missing_name;
 pub(crate) mod story_syntax;
 pub(crate) mod synonyms;
 pub(crate) mod texts;
+pub(crate) mod topic_list;
 
 use super::World;
 
@@ -19,6 +20,7 @@ pub(super) fn run(world: &mut World) {
         missing_name::run,
         synonyms::run,
         texts::run,
+        topic_list::run,
     ];
     let found: Vec<_> = lints.iter().flat_map(|run| run(world)).collect();
     world.diagnostics.extend(found);
