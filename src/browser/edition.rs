@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::covers::{self, Picture};
-use crate::check::{Options, Report};
-use crate::diagnostic::{Role, SourceFile, Sources};
+use crate::check::{Options, Report, goal};
+use crate::diagnostic::{Role, SourceFile, Sources, Span};
 use crate::text::markup;
 use crate::transcript;
 use crate::world::World;
+use crate::world::cover::Cover;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "WorldFile"))]
@@ -69,12 +70,17 @@ impl Edition {
         Self { name: world.name().into(), files, cover, ..Self::default() }
     }
 
-    /// As players get it: with the win that `report` has found, so that hints have a way to follow.
+    /// As players get it: without comments, and with the win that `report` has found, so that hints have a way to follow.
     pub(crate) fn for_players(self, report: &Report) -> Self {
         let wins =
             report.proof.findings.win.iter().map(|win| transcript::of_commands(&win.commands));
         let transcripts = wins.map(|text| File::new("win.transcript", None, text));
-        let files = self.files.into_iter().map(|file| File { original: None, ..file }).collect();
+        let mut texts = without_comments(report.world);
+        let stripped = |file: File| {
+            let text = file.role.and_then(|_| texts.next()).unwrap_or(file.text);
+            File::new(&file.name, file.role, text)
+        };
+        let files = self.files.into_iter().map(stripped).collect();
         Self { files, transcripts: transcripts.collect(), ..self }
     }
 
@@ -85,7 +91,10 @@ impl Edition {
     pub(super) fn world(&self) -> World {
         let source = |file: &File| Some(SourceFile::new(&file.name, file.role?, &file.text));
         let sources = Sources::new(&self.name, self.files.iter().filter_map(source).collect());
-        let cover = |name: &str| self.cover.as_ref().filter(|it| it.name == name)?.bytes();
+        let cover = |name: &str| {
+            let named = self.cover.as_ref().filter(|it| it.name == name);
+            named.and_then(Picture::bytes).ok_or(Cover::MISSING)
+        };
         World::from_sources(sources).with_cover(cover)
     }
 
@@ -99,6 +108,34 @@ impl Edition {
             Options { seed, forfeit: self.forfeit, may_lack_goal: true, ..Options::default() };
         options.with_goals(&self.goals)
     }
+}
+
+/// The text of each file. A comment leaves its `#`, so that every row is read as it was, and one that
+/// names a goal leaves that.
+fn without_comments(world: &World) -> impl Iterator<Item = String> {
+    let goals: Vec<Span> = goal::written(world).collect();
+    let stump = move |comment: Span| match goals.iter().find(|it| comment.touches(it.start)) {
+        Some(&goal) => format!("# advc: goal({})", world.slice(goal)),
+        None => "#".into(),
+    };
+    world.sources.files.iter().enumerate().map(move |(index, file)| {
+        let own = world.ast.comments.iter().filter(|it| world.sources.index_at(it.start) == index);
+        let stumps: Vec<_> = own.map(|&comment| (comment, stump(comment))).collect();
+        file.edited(stumps.iter().map(|(comment, stump)| (*comment, &**stump)))
+    })
+}
+
+/// The world in a page that `publish` made.
+pub(super) fn published_in(page: &str) -> Option<Edition> {
+    let between = |start: &str, end: &str| Some(page.split_once(start)?.1.split_once(end)?.0);
+    let json = between(r#"<script id="story" type="application/json">"#, "</script>")?;
+    let edition: Edition = serde_json::from_str(json).ok()?;
+    edition.files.first()?.role?;
+    let picture = between(r#"<img id="cover""#, ">").and_then(|it| it.split_once(";base64,"));
+    let base64 = picture.and_then(|it| it.1.split('"').next()).map(String::from);
+    let cover = edition.world().cover_name().zip(base64);
+    let cover = cover.map(|(name, base64)| Picture { name, base64 });
+    Some(Edition { cover, transcripts: Vec::new(), ..edition })
 }
 
 /// JSON that cannot end the `<script>` that it stands in.

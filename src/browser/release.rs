@@ -1,4 +1,4 @@
-//! What itch.io and a competition want: the page, and the files that go beside it.
+//! A release: the page, and the files that go beside it.
 
 use itertools::Itertools;
 
@@ -6,7 +6,7 @@ use super::downloads::Download;
 use super::{Edition, publish};
 use crate::check::{self, Options, Proof, Report};
 use crate::map::{self, Notation};
-use crate::text::{markup, printable};
+use crate::text::{self, printable};
 use crate::world::World;
 
 /// The walkthrough is left out if no win is known, and the map if it is too large.
@@ -36,22 +36,42 @@ fn walkthrough(report: &Report, options: &Options) -> Option<String> {
     Some(rows.chain(commands).map(|row| printable(&row) + "\n").collect())
 }
 
+/// The Treaty allows single spaces alone, and no escapes but these three.
+fn one_line(text: &str) -> String {
+    let words = printable(&text.split_whitespace().join(" "));
+    words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn paragraphs(text: &str) -> String {
+    let lines = text::lines(text).map(|(_, line)| one_line(line)).collect_vec();
+    lines.split(String::is_empty).filter(|it| !it.is_empty()).map(|it| it.join(" ")).join("<br/>")
+}
+
+/// The Treaty has a language and its country, and no script or variant: `zh-TW` for `zh-Hant-TW`.
+fn language_code(tag: &str) -> Option<String> {
+    let is_letters = |part: &&str| part.chars().all(|c| c.is_ascii_alphabetic());
+    let mut parts = tag.split('-').take_while(|part| part.len() > 1);
+    let language = parts.next().filter(is_letters)?.to_lowercase();
+    let country = parts.filter(is_letters).find(|part| part.len() == 2).map(str::to_uppercase);
+    Some([language].into_iter().chain(country).join("-"))
+}
+
 /// The record that the Treaty of Babel describes. A page without an IFID goes by its checksum.
 fn ifiction(world: &World, page: &str) -> String {
     let story = &world.story;
     let section = |name: &str, fields: &[(&str, Option<String>)]| {
         let field = |(tag, value): &(&str, Option<String>)| {
-            Some(format!("      <{tag}>{}</{tag}>\n", markup(value.as_ref()?)))
+            Some(format!("      <{tag}>{}</{tag}>\n", value.as_ref()?))
         };
         format!("    <{name}>\n{}    </{name}>\n", fields.iter().filter_map(field).join(""))
     };
     let ifid = story.ifid.clone().unwrap_or_else(|| format!("HTML-{:X}", md5::compute(page)));
     let identification = [("ifid", Some(ifid)), ("format", Some("html".into()))];
     let bibliographic = [
-        ("title", Some(world.title())),
-        ("author", story.author.clone().or_else(|| Some("Anonymous".into()))),
-        ("language", story.language.clone()),
-        ("description", story.blurb.clone()),
+        ("title", Some(one_line(&world.title()))),
+        ("author", Some(story.author.as_deref().map_or("Anonymous".into(), one_line))),
+        ("language", story.language.as_deref().and_then(language_code)),
+        ("description", story.blurb.as_deref().map(paragraphs)),
     ];
     let cover = world.cover.iter().map(|cover| {
         let [height, width] = [cover.size.height, cover.size.width].map(|it| Some(it.to_string()));

@@ -63,7 +63,7 @@ impl Options {
 /// Each comment costs a search of the rooms, and nobody needs more.
 const MOST_WRITTEN: usize = 32;
 
-fn written(world: &World) -> impl Iterator<Item = Span> {
+pub(crate) fn written(world: &World) -> impl Iterator<Item = Span> {
     let goals = world.ast.comments.iter().filter_map(|&comment| {
         let file = world.sources.file_at(comment.start);
         let inside = directive(file.slice(comment), "goal")?;

@@ -42,6 +42,9 @@ pub(super) fn run(args: &Args) -> Outcome {
             status = status.max(match text {
                 Ok(text) => {
                     let bytes = format::encode(&new.sources.files[index], &text);
+                    if !comments.is_empty() {
+                        files.spare(&world, &path.with_added_extension("comments"))?;
+                    }
                     replace(old, path, &bytes, comments, args.check)?
                 }
                 Err(fault) => {

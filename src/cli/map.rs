@@ -44,7 +44,6 @@ const OTHER_PICTURES: [&str; 14] = [
 const MERMAID_LIMIT: usize = 50_000;
 
 pub(super) fn run(args: &Args) -> Outcome {
-    args.output.as_deref().map(output::spare_worlds).transpose()?;
     let ending = args.output.as_ref().and_then(|file| file.extension()?.to_str());
     let is_other = |ending: &&str| OTHER_PICTURES.contains(&&*ending.to_lowercase());
     if let Some((ending, file)) = ending.filter(is_other).zip(args.output.as_ref()) {
@@ -53,7 +52,10 @@ pub(super) fn run(args: &Args) -> Outcome {
         );
         return Err(load::cannot("write the map to", file, why).into());
     }
-    let world = crate::load(&args.world)?;
+    args.output.as_deref().map(output::spare_worlds).transpose()?;
+    let files = load::find_one(&args.world)?;
+    let world = files.read()?;
+    args.output.iter().try_for_each(|file| files.spare(&world, file))?;
     let errors =
         output::errors_of(&world, false).inspect(|errors| output::remark(errors.trim_end()));
     if world.start.is_none() {

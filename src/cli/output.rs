@@ -66,8 +66,17 @@ pub(super) fn for_each_world(
 
 /// Refuses to let a slip of `-o` destroy a world.
 pub(super) fn spare_worlds(file: &Path) -> Result<(), Error> {
-    if load::has_world_name(file) || load::has_transcript_name(file) {
+    let is_of_a_world = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_picture = [".png", ".jpg", ".jpeg"].iter().any(|it| name.ends_with(it));
+        load::has_world_name(path)
+            || load::has_transcript_name(path)
+            || (path.exists() && (is_picture || name == "help.txt"))
+    };
+    if is_of_a_world(file) {
         return Err(load::cannot("write to", file, "that is the name of a world's file"));
+    } else if std::fs::canonicalize(file).is_ok_and(|target| is_of_a_world(&target)) {
+        return Err(load::cannot("write to", file, "that is a link to a world's file"));
     }
     Ok(())
 }

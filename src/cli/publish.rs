@@ -35,6 +35,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     args.output.as_deref().map(output::spare_worlds).transpose()?;
     let files = load::find_one(&args.world)?;
     let (world, options) = (files.read()?, Options::default().with_goals(&args.goal));
+    args.output.iter().try_for_each(|file| files.spare(&world, file))?;
     let report = output::patiently(&world, || check(&world, &options))?;
     let errors = report.diagnostics.iter().filter(|found| found.is_error()).cloned().collect_vec();
     if !errors.is_empty() {
@@ -46,7 +47,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         goals: args.goal.clone(),
         seed: args.rounds.seed.map(|seed| seed.to_string()),
         forfeit: args.rounds.forfeit,
-        ..Edition::of(&world, files.help()?)
+        ..Edition::of(&world, files.help_to_publish()?)
     };
     let Some(file) = &args.output else {
         output::print(&publish(PLAYER, &edition.for_players(&report)))?;

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use atomic::write_atomically;
 pub(crate) use find::{Finder, find_one, has_transcript_name, has_world_name};
 use itertools::Itertools;
+use same_file::is_same_file;
 pub(crate) use saves::SaveFolder;
 pub(crate) use search::{Found, Skipped, search};
 pub(crate) use stamp::Stamp;
@@ -60,7 +61,7 @@ impl WorldFiles {
 
     /// With its cover and its transcripts. One of those that cannot be read is for `advc test` to report.
     pub(crate) fn completed(&self, world: World) -> World {
-        let world = world.with_cover(|name| read_picture(&self.folder().join(name)));
+        let world = world.with_cover(|name| read_picture(self.folder(), name));
         let texts = self.transcripts().iter().filter_map(|it| read_text(it).ok()).collect_vec();
         transcript::with_plays(world, texts.iter().map(String::as_str))
     }
@@ -95,6 +96,36 @@ impl WorldFiles {
     pub(crate) fn help(&self) -> Result<Option<String>, Error> {
         self.help.as_deref().map(read_text).transpose()
     }
+
+    /// The same, for a page, which must hold no other file of this machine.
+    pub(crate) fn help_to_publish(&self) -> Result<Option<String>, Error> {
+        match &self.help {
+            Some(path) if path.exists() && !is_within(self.folder(), path) => {
+                Err(cannot("publish", path, "it is a link to a file outside the world's folder"))
+            }
+            _ => self.help(),
+        }
+    }
+
+    /// Refuses an `output` that is, under any name, one of the files that make up the world.
+    pub(crate) fn spare(&self, world: &World, output: &Path) -> Result<(), Error> {
+        let cover = world.cover_name().map(|name| self.folder().join(name));
+        // A transcript is written under its own name, by `test --bless`.
+        let transcripts = self.transcripts().into_iter().filter(|it| it != output);
+        let sources = self.paths().map(PathBuf::from).chain(self.help.clone());
+        // Opening a pipe to compare it would wait for its other end.
+        let is_it = |input: &PathBuf| {
+            output.is_file() && input.is_file() && is_same_file(input, output).unwrap_or(false)
+        };
+        match sources.chain(cover).chain(transcripts).find(is_it) {
+            Some(input) => Err(cannot(
+                "write to",
+                output,
+                format!("that is the world's `{}`", file_name(&input)),
+            )),
+            None => Ok(()),
+        }
+    }
 }
 
 fn read_source(path: &Path, role: Role) -> Result<SourceFile, Error> {
@@ -109,10 +140,22 @@ fn read_source(path: &Path, role: Role) -> Result<SourceFile, Error> {
     Ok(SourceFile::decode(shown(path), role, &bytes))
 }
 
-fn read_picture(path: &Path) -> Option<Vec<u8>> {
-    let (file, mut bytes) = (fs::File::open(Some(path).filter(|it| it.is_file())?), Vec::new());
-    file.ok()?.take(Cover::LIMIT as u64 + 1).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+/// Whether `path`, with its links followed, lies in `folder` or below it.
+fn is_within(folder: &Path, path: &Path) -> bool {
+    let real = fs::canonicalize(folder).ok().zip(fs::canonicalize(path).ok());
+    real.is_some_and(|(folder, path)| path.starts_with(folder))
+}
+
+fn read_picture(folder: &Path, name: &str) -> Result<Vec<u8>, &'static str> {
+    let (path, mut bytes) = (folder.join(name), Vec::new());
+    if !path.is_file() {
+        return Err(Cover::MISSING);
+    } else if !is_within(folder, &path) {
+        return Err("is a link to a file outside the story's folder");
+    }
+    let read = |file: fs::File| file.take(Cover::LIMIT as u64 + 1).read_to_end(&mut bytes);
+    fs::File::open(path).and_then(read).or(Err("cannot be read"))?;
+    Ok(bytes)
 }
 
 /// Any text file, under the same limit and decoding as a world's.

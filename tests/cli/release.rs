@@ -70,3 +70,65 @@ fn a_bad_cover_is_an_error_that_says_why() {
         assert_says(folder.run("publish . -o game.html").complains(1), why);
     }
 }
+
+#[test]
+fn a_page_holds_no_comment_but_keeps_its_goal() {
+    let rooms = "# advc: goal(2) secret\n1 # secret\nHall\n#1 hall.\n-----\n# secret\nUP 2 # secret\n\n2\nLoft\nHay.\n-----\n";
+    let folder = Folder::new().with("rooms.txt", rooms).with("synonyms.txt", "# secret\nU=UP\n");
+    let page = folder.run("publish .").ok();
+    assert!(!page.contains("# secret") && !page.contains(") secret"));
+    assert_says(&page, r"# advc: goal(2)\n1 #\nHall\n#1 hall.\n-----\n#\nUP 2 #\n");
+}
+
+#[test]
+fn a_cover_that_the_treaty_rules_out_is_a_warning() {
+    for (width, height, is_fine) in [(120, 240, true), (119, 120, false), (241, 120, false)] {
+        let mut png = PNG.to_vec();
+        (png[19], png[23]) = (width, height);
+        let report = with_entries("cover: a.png").with("a.png", png).check("");
+        assert_eq!(report.codes().is_empty(), is_fine, "{width} by {height}");
+    }
+}
+
+#[test]
+fn the_record_keeps_to_the_treatys_escapes_spaces_and_languages() {
+    let folder = with_entries("title: It's  A & B; language: ZH-Hant-tw; blurb: \"Say \"hi\".\"");
+    let record = &released(&folder)["story.iFiction"];
+    for part in ["<title>It's A &amp; B<", "<language>zh-TW<", "Say \"hi\"."] {
+        assert_says(record, part);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_brings_a_private_file_into_a_page() {
+    let private = Folder::new().with("me.png", PNG);
+    for (name, entries) in [("a.png", "cover: a.png"), ("help.txt", "")] {
+        let folder = with_entries(entries);
+        std::os::unix::fs::symlink(private.path("me.png"), folder.path(name)).unwrap();
+        assert_says(folder.run("publish . -o game.zip").stderr, "link to a file outside");
+        assert!(!folder.path("game.zip").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_output_replaces_an_input() {
+    let folder =
+        with_entries("cover: art").with("art", PNG).with("help.txt", "Help.").with("b.png", PNG);
+    let rooms = folder.read("rooms.txt");
+    std::os::unix::fs::symlink("rooms.txt", folder.path("soft.svg")).unwrap();
+    std::fs::hard_link(folder.path("rooms.txt"), folder.path("hard.svg")).unwrap();
+    for output in ["art", "b.png", "help.txt", "soft.svg", "hard.svg"] {
+        for command in ["publish .", "map ."] {
+            assert_says(folder.run(&format!("{command} -o {output}")).complains(2), "cannot write");
+        }
+    }
+    for output in ["b.png", "help.txt", "soft.svg"] {
+        folder.run(&format!("studio -o {output}")).complains(2);
+    }
+    std::fs::create_dir(folder.path("tests")).unwrap();
+    std::os::unix::fs::symlink("../rooms.txt", folder.path("tests/a.transcript")).unwrap();
+    folder.run("test . --bless").complains(2);
+    assert_eq!(folder.read("rooms.txt"), rooms);
+}

@@ -2,16 +2,33 @@
 
 import { getProjectLicenses } from "generate-license-file";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { WEB } from "./inputs";
 
+interface Crate {
+  name: string;
+  manifest_path: string;
+}
+
 interface About {
-  licenses: { text: string; used_by: { crate: { name: string } }[] }[];
+  licenses: { text: string; used_by: { crate: Crate }[] }[];
 }
 
 const notice = (names: string[], text: string): string =>
   `${names.join(", ")}:\n\n${text.trim()}\n`;
+
+/** What cargo-about gives for a licence that it does not find in the crate. */
+const BLANK = /<year>|<copyright holders?>|<owner>/i;
+
+/** The crate's own files of licence, whole. */
+function ownNotice({ name, manifest_path }: Crate): string {
+  const folder = dirname(manifest_path);
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} has no file of licence.`);
+  const texts = files.sort().map((file) => readFileSync(join(folder, file), "utf8"));
+  return notice([name], texts.join("\n"));
+}
 
 function ofCrates(): string[] {
   const json = execFileSync("cargo", ["about", "generate", "--format", "json", "--offline"], {
@@ -21,8 +38,9 @@ function ofCrates(): string[] {
   });
   const { licenses }: About = JSON.parse(json);
   return licenses.flatMap(({ text, used_by }) => {
-    const names = used_by.map((it) => it.crate.name).filter((name) => !name.startsWith("advc"));
-    return names.length > 0 ? notice([...new Set(names)], text) : [];
+    const crates = used_by.map((it) => it.crate).filter((it) => !it.name.startsWith("advc"));
+    if (BLANK.test(text)) return crates.map(ownNotice);
+    return crates.length > 0 ? notice([...new Set(crates.map((it) => it.name))], text) : [];
   });
 }
 
