@@ -72,13 +72,10 @@ export function worded(text: string): (Node | string)[] {
 }
 
 /** Asks in the page itself, since a frame may forbid `confirm`. */
-export function agrees(question: string, yes: string): Promise<boolean> {
+export function agrees(question: string, yes: string, no = "Keep it"): Promise<boolean> {
   const dialog = element("dialog", "", element("p", "", question));
   dialog.setAttribute("aria-label", question);
-  const answers = [
-    button("Keep it", "", () => dialog.close()),
-    button(yes, "", () => dialog.close(yes)),
-  ];
+  const answers = [button(no, "", () => dialog.close()), button(yes, "", () => dialog.close(yes))];
   dialog.append(element("div", "choices", ...answers));
   document.body.append(dialog);
   dialog.showModal();
@@ -98,13 +95,26 @@ export function retract(topic: string): void {
 }
 
 /** Shows a sentence until it is dismissed, or until there is news of its topic. */
-export function notify(sentence: string, topic: string = sentence): void {
+export function notify(sentence: string, topic: string = sentence, ...actions: Node[]): void {
   const notices = find("#notices");
   if ([...notices.querySelectorAll("span")].some((it) => it.textContent === sentence)) return;
   retract(topic);
   const notice = element("p", "notice", element("span", "", ...worded(sentence)));
   notice.dataset.topic = topic;
-  notice.append(button("Dismiss", "quiet", () => notice.remove()));
+  notice.append(
+    ...actions,
+    button("Dismiss", "quiet", () => notice.remove()),
+  );
   notices.append(notice);
   if (notices.children.length > 3) notices.firstElementChild?.remove();
+}
+
+/** What went wrong is said until the same thing is tried again. */
+export async function reporting(topic: string, act: () => unknown): Promise<void> {
+  retract(topic);
+  try {
+    await act();
+  } catch (error) {
+    notify(messageOf(error), topic);
+  }
 }

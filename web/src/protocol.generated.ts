@@ -1,5 +1,11 @@
 // Written from src/browser by `ADVC_BLESS=1 cargo test --lib protocol`.
 
+export type Advice = { hints: string[], 
+/**
+ * Mercy spoke.
+ */
+doomed: boolean, };
+
 export type Completion = { from: number, 
 /**
  * Each name, and what it is.
@@ -68,7 +74,11 @@ isCompletion: boolean,
 /**
  * The files that hold bytes which are not text.
  */
-damaged: Array<string>, };
+damaged: Array<string>, 
+/**
+ * The transcripts that belong to no one world.
+ */
+leftOut: Array<string>, };
 
 export type Origin = { 
 /**
@@ -92,13 +102,13 @@ export type Picture = { name: string, base64: string, };
 
 export type Place = { file: number, from: number, to: number, };
 
-export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "script": string | null } | { "map": string | null } | { "preview": Preview | null };
+export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "script": string | null } | { "map": string | null } | { "preview": Preview | null } | { "compare": boolean };
 
 export type PlayerRequest = { "start": { edition: Edition, journal: Array<Step>, 
 /**
  * The author is playing.
  */
-debug: boolean, } } | { "script": null } | { "step": Step } | { "map": null } | { "preview": string };
+debug: boolean, } } | { "script": null } | { "step": Step } | { "map": null } | { "preview": string } | { "compare": string };
 
 export type Preview = { room: string | null, score: [number, number] | null, };
 
@@ -152,11 +162,11 @@ inspection: Inspection | null, };
 
 export type Severity = "warning" | "error";
 
-export type Step = { "type": { line: string, saves: { [key in string]: string }, } } | { "load": { name: string, text: string, } };
+export type Step = { "type": { line: string, saves: { [key in string]: string }, advice?: Advice, } } | { "load": { name: string, text: string, } };
 
-export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "hover": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "test": Array<Retest> } | { "release": Array<Download> } | { "publish": string };
+export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "uncover": Edition } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "hover": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "test": Array<Retest> } | { "release": Array<Download> } | { "publish": string };
 
-export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": null } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
+export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "uncover": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": null } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
 
 export type Style = "comment" | "keyword" | "room" | "object" | "flag" | "counter" | "command" | "text" | "number" | "title" | "separator";
 

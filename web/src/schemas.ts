@@ -20,14 +20,21 @@ export const edition: v.GenericSchema<unknown, Edition> = v.object({
   cover: v.optional(v.object({ name: v.string(), base64: v.string() })),
 });
 
+const advice = v.object({ hints: v.array(v.string()), doomed: v.boolean() });
+const saves = v.record(v.string(), v.string());
+
 const step = v.union([
-  v.object({ type: v.object({ line: v.string(), saves: v.record(v.string(), v.string()) }) }),
+  v.object({ type: v.object({ line: v.string(), saves, advice: v.optional(advice) }) }),
   v.object({ load: v.object({ name: v.string(), text: v.string() }) }),
 ]);
 
 const tone = v.picklist(["description", "prose", "title", "room-name", "object", "note", "ending"]);
 
-const turn: v.GenericSchema<unknown, Turn> = v.object({
+/** Now and then a turn has the save that follows it, from which a long game is resumed. */
+export type KeptTurn = Turn & { save?: string };
+
+const turn: v.GenericSchema<unknown, KeptTurn> = v.object({
+  save: v.optional(v.string()),
   prompt: v.nullable(v.string()),
   step: v.nullable(step),
   passages: v.array(v.object({ tone, text: v.string(), isDrawing: v.boolean() })),
@@ -40,5 +47,7 @@ export const bookmark = v.object({
   turns: v.fallback(v.array(turn), []),
   save: v.string(),
   roomId: v.fallback(v.string(), ""),
+  /** Names the latest moves, so that a tab can tell whether another has written over its own. */
+  moves: v.optional(v.array(v.string())),
 });
 export type Bookmark = v.InferOutput<typeof bookmark>;

@@ -52,9 +52,10 @@ export class PrefixedStorage {
     return [...new Set(keys)].sort();
   }
 
-  /** Calls back with each key that another tab changes. */
-  watch(changed: (key: string) => void): void {
+  /** Calls back with each key that another tab changes, and with none if it clears them all. */
+  watch(changed: (key?: string) => void): void {
     addEventListener("storage", ({ key }) => {
+      if (key === null) changed();
       if (key?.startsWith(this.prefix)) changed(key.slice(this.prefix.length));
     });
   }

@@ -44,10 +44,10 @@ export function publish(world: string, file = join(folder({}), "game.html")): st
 }
 
 /** With `LAG=400` the core answers that many milliseconds late, which fails a test that does not wait. */
-const LAGGING_WORKER = `{
+export const lagging = (milliseconds: number): string => `{
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    setTimeout(() => post.call(this, message), ${Number(process.env.LAG)});
+    setTimeout(() => post.call(this, message), ${milliseconds});
   };
 }`;
 
@@ -63,7 +63,7 @@ export async function visit(
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("request", (it) => /^(file|blob|data):/.test(it.url()) || faults.push(it.url()));
-  if (process.env.LAG) await context.addInitScript(LAGGING_WORKER);
+  if (process.env.LAG) await context.addInitScript(lagging(Number(process.env.LAG)));
   if (options.before) await context.addInitScript(options.before);
   test.after(async () => {
     await context.close();
@@ -105,6 +105,11 @@ export async function press(page: Page, name: string): Promise<void> {
   await page.getByRole("button", { name, exact: true }).first().click();
 }
 
+export async function restart(page: Page): Promise<void> {
+  await press(page, "Restart");
+  await answered(page, () => press(page, "Start again"));
+}
+
 /** Taps each chip in turn, slowly enough to be no double tap. Returns the answer to the last. */
 export async function tap(page: Page, ...names: string[]): Promise<string> {
   return answered(page, async () => {
@@ -120,7 +125,7 @@ export async function downloaded(page: Page, control: string): Promise<[string, 
   return [download.suggestedFilename(), readFileSync(await download.path())];
 }
 
-export const FORBIDDEN_STORAGE = `for (const name of ["localStorage", "sessionStorage"])
+export const FORBIDDEN_STORAGE = `for (const name of ["localStorage", "sessionStorage", "indexedDB"])
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });`;
 
 export const FULL_STORAGE = `Storage.prototype.setItem = () => {

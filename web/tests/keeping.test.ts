@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
-import { folder, go, press, publish, say, shows, visit, WORLDS } from "./harness";
+import { downloaded, folder, go, lagging, press, publish } from "./harness";
+import { restart, say, shows, visit, WORLDS } from "./harness";
 
 const cloak = publish(join(WORLDS, "cloak"));
 const room = (page: Page): Promise<string> => page.locator("#room").innerText();
@@ -125,4 +126,92 @@ test("a page has a language, and the notices of its code", () => {
   ]) {
     assert.ok(page.includes(part), part);
   }
+  assert.doesNotMatch(page, /<year>|<copyright holders>/);
+});
+
+const pit = publish(
+  folder({
+    "rooms.txt": `[story]\n\nYard\nYard\nSay xyzzy.\n-----\nDOWN: Pit\nXYZZY: WIN\n\nPit\nPit\nWet.\n-----\nJUMP: HERE +WET\nSHAKE: /WET -WET\n`,
+  }),
+);
+
+test("hints and mercy outlive a reload, and are not said twice", async (t) => {
+  const page = await visit(t, pit);
+  await say(page, "mercy on", "hint", "down");
+  const script = async (): Promise<string> => {
+    await press(page, "Menu");
+    return (await downloaded(page, "Download the transcript"))[1].toString();
+  };
+  const before = await script();
+  assert.match(before, /> hint\n[^>][^]*no longer be won/);
+  await go(page, pit);
+  assert.equal(await script(), before);
+  assert.doesNotMatch(await say(await go(page, pit), "jump"), /no longer be won/);
+});
+
+test("a save from the menu has the ending, and the words that were read", async (t) => {
+  const page = await visit(t, pit);
+  await say(page, "xyzzy");
+  await press(page, "Menu");
+  const save = JSON.parse((await downloaded(page, "Download a save"))[1].toString());
+  assert.deepEqual([save.ending, save.words_read], ["won", ["XYZZY"]]);
+});
+
+test("a restart asks once, forgets the map, and can be undone after any length of game", async (t) => {
+  const page = await visit(t, cloak);
+  await say(page, "west");
+  await page.evaluate(`for (const [key, value] of Object.entries(localStorage)) {
+    const mark = JSON.parse(value);
+    const look = { prompt: "> ", step: { type: { line: "look", saves: {} } }, passages: [] };
+    if (mark.turns) localStorage[key] = JSON.stringify({ ...mark, turns: [...mark.turns, ...Array(3100).fill(look)] }); }`);
+  await go(page, cloak);
+  await page.locator("#restart").dblclick();
+  await press(page, "Play on");
+  assert.equal(await page.locator("dialog[open]").count(), 0);
+  await restart(page);
+  await press(page, "Map");
+  await shows(page.locator("#map-view .room.here"), "Foyer");
+  assert.equal(await page.locator("#map-view .room").count(), 1);
+  assert.match(await say(await go(page, cloak), "undo"), /Cloakroom/);
+  await press(page, "Map");
+  await shows(page.locator("#map-view .room"), "Foyer");
+});
+
+test("moves made in two tabs at once are both kept", async (t) => {
+  const one = await visit(t, cloak, { before: lagging(300) });
+  const other = await go(await one.context().newPage(), cloak);
+  await Promise.all([
+    one.locator("#command").fill("west"),
+    other.locator("#command").fill("score"),
+  ]);
+  await Promise.all([one, other].map((it) => it.keyboard.press("Enter")));
+  for (const page of [one, other]) {
+    for (const typed of ["west", "score"]) await shows(page.locator(".typed"), typed);
+  }
+  assert.equal(await (await go(one, cloak)).locator(".typed").count(), 2);
+});
+
+test("storage that is cleared elsewhere is not taken for another game", async (t) => {
+  const page = await visit(t, cloak);
+  await say(page, "west");
+  const other = await page.context().newPage();
+  await other.goto(pathToFileURL(join(folder({ "a.html": "" }), "a.html")).href);
+  await other.evaluate("localStorage.clear()");
+  await shows(page.locator(".aside"), "storage was cleared");
+  assert.equal(await room(await go(page, cloak)), "Cloakroom");
+});
+
+test("in a frame, a download is suggested once there is progress", async (t) => {
+  const page = await visit(t, cloak);
+  const frame = `<iframe src="${pathToFileURL(cloak)}" width=900 height=700>`;
+  await page.goto(pathToFileURL(join(folder({ "host.html": frame }), "host.html")).href);
+  const inside = page.frameLocator("iframe");
+  await inside.locator("#log .turn").waitFor();
+  for (let turn = 1; turn <= 12; turn++) {
+    await inside.locator("#command").fill(turn % 2 ? "west" : "east");
+    await page.keyboard.press("Enter");
+    await inside.locator("#log .turn").nth(turn).waitFor();
+    if (turn === 5) assert.equal(await inside.locator(".aside").count(), 0);
+  }
+  assert.equal(await inside.locator(".aside", { hasText: "Download a save" }).count(), 1);
 });

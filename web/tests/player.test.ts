@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
-import { advc, answered, downloaded, folder, go, press, publish, say } from "./harness";
+import { advc, answered, downloaded, folder, go, press, publish, restart, say } from "./harness";
 import { FORBIDDEN_STORAGE, FULL_STORAGE, SCRATCH, shows, tap, visit, WORLDS } from "./harness";
 
 const CLOAK = join(WORLDS, "cloak");
@@ -54,7 +54,7 @@ test("a reload continues, even with undo, and a restart can be taken back", asyn
   assert.equal(await (await go(page, cloak)).getByRole("log").innerText(), before);
   await say(page, "undo");
   await shows(page.locator("#score"), "0 of 2");
-  for (let again = 0; again < 2; again++) await answered(page, () => press(page, "Restart"));
+  for (let again = 0; again < 2; again++) await restart(page);
   await shows(page.locator("#room"), "Foyer");
   await say(await go(page, cloak), "undo", "undo");
   assert.equal(await page.locator("#room").innerText(), "Cloakroom");

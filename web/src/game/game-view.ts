@@ -17,7 +17,7 @@ export interface Host {
   /** The player is about to do something. */
   playing?(): Promise<void>;
   /** The player did something. */
-  played(): void;
+  played(step: Step): void;
   shown(scene: Scene): void;
   /** Only for an author, who has clicked on a passage. */
   trace?(origin: Origin, passage: HTMLElement): void;
@@ -70,7 +70,7 @@ export class GameView {
     const { turn, written, hasLeft, script } = await this.session.take(step);
     // The backup of a save has the longer name, and goes first in case storage runs out.
     for (const [name, save] of Object.entries(written).sort().reverse()) this.host.keep(name, save);
-    this.host.played();
+    this.host.played(step);
     this.show();
     this.log.append(turn);
     this.log.ask(this.session.scene?.question);
@@ -94,7 +94,10 @@ export class GameView {
   restart(): void {
     this.inTurn(async () => {
       if (this.session.scene?.question) await this.type("quit");
-      await this.type("restart");
+      await this.type("restart afresh");
+      const undo = button("Undo the restart", "quiet", () => this.field.submit("undo"));
+      undo.addEventListener("click", () => undo.remove());
+      this.log.aside("", "UNDO brings the last game back. ", undo);
     });
   }
 

@@ -2,14 +2,19 @@
 
 import { Core } from "../core";
 import type { Edition, Outcome, Preview, Scene, Step, Turn } from "../protocol";
-import type { Bookmark } from "../schemas";
+import type { Bookmark, KeptTurn } from "../schemas";
 
 export const typed = (line: string): Step => ({ type: { line, saves: {} } });
+
+/** So many turns lie between two that keep their save. */
+export const SAVE_EVERY = 500;
+
+export const loading = (save: string): Step => ({ load: { name: "where you were", text: save } });
 
 const stepsOf = (turns: Turn[]): Step[] => turns.flatMap((turn) => turn.step ?? []);
 
 export class Session {
-  turns: Turn[] = [];
+  turns: KeptTurn[] = [];
   scene: Scene | undefined;
   private edition: Edition | undefined;
   private readonly core: Core<"player">;
@@ -40,25 +45,27 @@ export class Session {
   async resume(
     edition: Edition,
     mark: Bookmark,
-    fits: (scene: Scene) => boolean,
+    fits: (scene: Scene) => boolean | Promise<boolean>,
   ): Promise<boolean> {
     const seeded = { ...edition, seed: mark.seed };
     const old = mark.turns.filter((turn) => turn.step);
-    if (fits(await this.start(seeded, stepsOf(old)))) {
-      // Hints are not searched for again.
+    if (await fits(await this.start(seeded, stepsOf(old)))) {
       this.turns.slice(1).forEach((turn, index) => {
+        turn.save = old[index]?.save;
+        // Hints are not searched for again, and an earlier release kept them only here.
         if (turn.passages.length === 0) turn.passages = old[index]?.passages ?? [];
       });
       return true;
     }
-    await this.start(seeded, [{ load: { name: "where you were", text: mark.save } }]);
+    await this.start(seeded, [loading(mark.save)]);
     return Boolean(this.turns.at(-1)?.step);
   }
 
   async take(step: Step): Promise<Outcome> {
     await this.revive();
     const { outcome, scene } = await this.core.ask("step", step);
-    this.turns.push(outcome.turn);
+    const isDue = !scene.question && this.turns.slice(-SAVE_EVERY).every((it) => !it.save);
+    this.turns.push(isDue ? { ...outcome.turn, save: scene.save } : outcome.turn);
     this.scene = scene;
     return outcome;
   }
@@ -66,6 +73,10 @@ export class Session {
   async preview(save: string): Promise<Preview | null> {
     await this.revive();
     return this.core.ask("preview", save);
+  }
+
+  isAt(save: string): Promise<boolean> {
+    return this.core.ask("compare", save);
   }
 
   async script(): Promise<string | null> {

@@ -2,16 +2,17 @@
 
 import { stayAboveKeyboard } from "../appearance";
 import { compile } from "../core";
-import { find, messageOf, notify } from "../dom";
+import { agrees, button, find, messageOf, notify } from "../dom";
 import { MapView } from "../game/map-view";
 import { GameView } from "../game/game-view";
-import type { Edition } from "../protocol";
-import { attempt } from "../storage";
+import type { Edition, Step } from "../protocol";
 import { SaveStore } from "./save-store";
-import { offerMenu } from "./menu";
+import { downloadSave, offerMenu } from "./menu";
 import { offerReadingChoices } from "./reading";
 
 const BEFORE_CHANGE = "before the game changed";
+/** So many turns are progress that a player would mind losing. */
+const WORTH_A_SAVE = 10;
 
 const published: Edition = JSON.parse(find("#story").textContent);
 
@@ -19,19 +20,10 @@ function newEdition(): Edition {
   return { ...published, seed: published.seed ?? String(Math.floor(Math.random() * 2 ** 53)) };
 }
 
-/** Whether two saves are of one moment. What they call the game may have changed. */
-function isSameMoment(...saves: [string, string]): boolean {
-  const moment = (save: string): string | undefined =>
-    attempt(() =>
-      JSON.stringify({ ...JSON.parse(save), world: undefined, ifid: undefined, title: undefined }),
-    );
-  return moment(saves[0]) === moment(saves[1]);
-}
-
-async function resume(game: GameView, store: SaveStore): Promise<void> {
-  const mark = store.readBookmark();
-  const resumed =
-    mark && game.session.resume(published, mark, (it) => isSameMoment(it.save, mark.save));
+/** Returns the moves of this tab that another has written over. */
+async function resume(game: GameView, store: SaveStore): Promise<Step[]> {
+  const [mark, overwritten] = store.readBookmark();
+  const resumed = mark && game.session.resume(published, mark, () => game.session.isAt(mark.save));
   const isLost = mark && !(await resumed?.catch(() => false));
   const name =
     Object.entries(store.saves()).find(([, save]) => save === mark?.save)?.[0] ??
@@ -42,6 +34,45 @@ async function resume(game: GameView, store: SaveStore): Promise<void> {
   }
   game.retell();
   if (isLost) game.log.aside("", `Your place was not found. It is saved as "${name}".`);
+  return overwritten;
+}
+
+/** A tab that was asleep has heard nothing, so it does this again before each command. */
+async function follow(game: GameView, store: SaveStore): Promise<void> {
+  const { bookmark } = game.session;
+  if (store.isCleared && bookmark) {
+    store.mark(bookmark);
+    game.log.aside(
+      "",
+      "This browser's storage was cleared, and the saves with it. This game goes on.",
+    );
+  } else if (store.isBehind) {
+    const overwritten = await resume(game, store);
+    game.log.aside("", "The game went on in another tab, and this one has followed it.");
+    for (const step of overwritten) await game.take(step);
+  }
+}
+
+/** Returns what to call after each move. A frame's storage may go with the page around it. */
+function suggestDownload(game: () => GameView): () => void {
+  let isDone = self === top;
+  return () => {
+    const { session, log } = game();
+    if (isDone || session.turns.length <= WORTH_A_SAVE) return;
+    isDone = true;
+    const offer = button("Download a save", "quiet", () => downloadSave(game()));
+    log.aside("", "Inside another page, your place may be lost when you leave. ", offer);
+  };
+}
+
+function offerRestart(game: GameView): void {
+  const control = find<HTMLButtonElement>("#restart");
+  control.onclick = async () => {
+    control.disabled = true;
+    const question = "Start again from the beginning? UNDO will bring this game back.";
+    if (await agrees(question, "Start again", "Play on")) game.restart();
+    control.disabled = false;
+  };
 }
 
 /** Returns what redraws the map. */
@@ -81,20 +112,16 @@ async function main(): Promise<void> {
   }
   stayAboveKeyboard();
   let store: SaveStore | undefined;
-  const played = (): void => {
+  const suggest = suggestDownload(() => game);
+  const played = (step: Step): void => {
     const { bookmark } = game.session;
-    if (bookmark) store?.mark(bookmark);
-  };
-  // A tab that was asleep has heard nothing, so it looks again before each command.
-  const follow = async (): Promise<void> => {
-    if (!store?.isBehind) return;
-    await resume(game, store);
-    game.log.aside("", "The game went on in another tab, and this one has followed it.");
+    if (bookmark) store?.mark(bookmark, step);
+    game.inTurn(async () => suggest());
   };
   const game: GameView = new GameView(await compile(), {
     saves: () => store?.saves() ?? {},
     keep: (name, save) => store?.keep(name, save),
-    playing: follow,
+    playing: async () => store && follow(game, store),
     played,
     shown: offerMap(() => game),
   });
@@ -102,8 +129,8 @@ async function main(): Promise<void> {
     const kept = (store = new SaveStore(await game.session.start(newEdition())));
     await resume(game, kept);
     offerMenu(game, kept);
-    kept.watch(() => game.inTurn(follow));
-    find("#restart").onclick = () => game.restart();
+    kept.watch(() => game.inTurn(() => follow(game, kept)));
+    offerRestart(game);
   });
   // On a phone the keyboard would cover the opening.
   if (!matchMedia("(pointer: fine)").matches) return;

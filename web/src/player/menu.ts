@@ -6,6 +6,11 @@ import type { SaveStore } from "./save-store";
 
 const LARGEST_SAVE = 16 << 20;
 
+export function downloadSave({ session }: GameView, say?: (sentence: string) => void): void {
+  const { scene } = session;
+  if (scene) download(`save-${fileName(scene.title)}.json`, scene.save, say);
+}
+
 export function offerMenu(game: GameView, store: SaveStore): void {
   const menu = find<HTMLDialogElement>("#menu");
   const say = (sentence: string): void => find("#menu-note").replaceChildren(sentence);
@@ -50,10 +55,7 @@ export function offerMenu(game: GameView, store: SaveStore): void {
     say(`Saved as "${name}".`);
     list();
   };
-  find("#download").onclick = () => {
-    const { scene } = game.session;
-    if (scene) download(`save-${fileName(scene.title)}.json`, scene.save, say);
-  };
+  find("#download").onclick = () => downloadSave(game, say);
   find("#script").onclick = () =>
     game.inTurn(async () => game.handOver(await game.session.script(), say));
   find("#load").onclick = () => find("#upload").click();

@@ -3,8 +3,9 @@
 import * as v from "valibot";
 import { notify } from "../dom";
 import { TURNS_SHOWN } from "../game/log";
-import type { Saves, Scene, Turn } from "../protocol";
-import { bookmark, type Bookmark } from "../schemas";
+import { loading, SAVE_EVERY } from "../game/session";
+import type { Saves, Scene, Step } from "../protocol";
+import { bookmark, type Bookmark, type KeptTurn } from "../schemas";
 import { PrefixedStorage } from "../storage";
 import { earlierPrefixes, prefixOf } from "./identity";
 
@@ -12,13 +13,25 @@ const BOOKMARK = "bookmark";
 const SAVE = "save/";
 const TIME = "time/";
 const ADOPTED = "adopted/";
-/** A longer game is resumed from its save, so that it is ready as soon as a short one. */
+/** A longer game is resumed from a save on the way, so that it is ready as soon as a short one. */
 const MOST_TURNS = 3000;
+const MOVES_NAMED = 50;
+
+/** What lies after the save is enough for any UNDO that a player means. */
+function shortened(turns: KeptTurn[]): KeptTurn[] {
+  if (turns.length <= MOST_TURNS) return turns;
+  const at = turns.slice(0, -SAVE_EVERY).findLastIndex((turn) => turn.save);
+  const save = turns[at]?.save;
+  if (!save) return turns;
+  return [{ prompt: null, step: loading(save), passages: [] }, ...turns.slice(at + 1)];
+}
 
 export class SaveStore {
   private readonly storage: PrefixedStorage;
   /** The bookmark as this tab last read or wrote it. */
   private known: string | undefined;
+  /** The latest that this tab knows of, with the step of each that it made itself. */
+  private moves: { id: string; step?: Step }[] = [];
 
   constructor(scene: Scene) {
     this.storage = new PrefixedStorage(prefixOf(scene), () =>
@@ -35,22 +48,39 @@ export class SaveStore {
     return this.storage.get(BOOKMARK) !== this.known;
   }
 
-  readBookmark(): Bookmark | undefined {
-    this.known = this.storage.get(BOOKMARK);
-    return this.storage.read(BOOKMARK, bookmark);
+  /** Whether the bookmark has gone, with no other in its place. */
+  get isCleared(): boolean {
+    return this.isBehind && this.storage.get(BOOKMARK) === undefined;
   }
 
-  mark(place: Bookmark): void {
-    const kept = place.turns.length > MOST_TURNS ? [] : place.turns;
-    // Only a hint cannot be had again by replaying, and none matters far up the page.
-    const brief = (turn: Turn, index: number): Turn =>
+  /** The bookmark, and what this tab did at the very moment when another wrote that. */
+  readBookmark(): [Bookmark | undefined, Step[]] {
+    this.known = this.storage.get(BOOKMARK);
+    const place = this.storage.read(BOOKMARK, bookmark);
+    const [ours, theirs] = [this.moves, place?.moves ?? []];
+    this.moves = theirs.map((id) => ours.find((it) => it.id === id) ?? { id });
+    const shared = ours.findLastIndex((it) => theirs.includes(it.id));
+    const isLongPast = shared < 0 && (theirs.length === MOVES_NAMED || !place?.moves);
+    return [place, isLongPast ? [] : ours.slice(shared + 1).flatMap((it) => it.step ?? [])];
+  }
+
+  /** `step` is what has led there, if the player has just made it. */
+  mark(place: Bookmark, step?: Step): void {
+    if (step) {
+      const id = String(crypto.getRandomValues(new Uint32Array(1)));
+      this.moves = [...this.moves, { id, step }].slice(-MOVES_NAMED);
+    }
+    const kept = shortened(place.turns);
+    // Replaying brings back what lies far up the page.
+    const brief = (turn: KeptTurn, index: number): KeptTurn =>
       index < kept.length - TURNS_SHOWN ? { ...turn, passages: [] } : turn;
-    this.known = JSON.stringify({ ...place, turns: kept.map(brief) });
+    const moves = this.moves.map((it) => it.id);
+    this.known = JSON.stringify({ ...place, turns: kept.map(brief), moves });
     this.storage.set(BOOKMARK, this.known);
   }
 
   watch(moved: () => void): void {
-    this.storage.watch((key) => key === BOOKMARK && moved());
+    this.storage.watch((key = BOOKMARK) => key === BOOKMARK && moved());
   }
 
   saves(): Saves {
