@@ -12,7 +12,7 @@ use crate::world::cover::Cover;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Picture {
     pub(super) name: String,
-    base64: String,
+    pub(super) base64: String,
 }
 
 impl Picture {
@@ -48,6 +48,18 @@ pub(super) fn covered(mut edition: Edition, name: &str, bytes: Vec<u8>) -> Resul
         edition.cover = Some(Picture::new(name, &cover.bytes));
     }
     Ok(edition)
+}
+
+/// The edition without its cover, and without the entry that names it.
+pub(super) fn uncovered(mut edition: Edition) -> Edition {
+    let world = edition.world();
+    if let Some(name) = world.story.cover {
+        let rooms = &world.sources.files[0];
+        let row = rooms.position(name.start).0;
+        let rows = rooms.text.split_inclusive('\n').enumerate().filter(|it| it.0 != row);
+        edition.files[0].text = rows.map(|it| it.1).collect();
+    }
+    Edition { cover: None, ..edition }
 }
 
 fn with_entry(world: &World, name: &str) -> String {

@@ -26,6 +26,7 @@ pub(super) enum StudioRequest {
         current: Edition,
     },
     Download(Edition),
+    Uncover(Edition),
     /// The requests below are about the edition that was last read.
     Read(Edition),
     Marks(()),
@@ -56,6 +57,7 @@ pub(super) enum StudioAnswer {
     Samples(Vec<Sample>),
     Open(Opened),
     Download(Vec<Download>),
+    Uncover(Edition),
     /// Its title.
     Read(String),
     Marks(Marks),
@@ -134,6 +136,7 @@ impl Studio {
             Request::Samples(()) => Answer::Samples(uploads::samples()),
             Request::Open { uploads, current } => Answer::Open(uploads::open(uploads, current)?),
             Request::Download(edition) => Answer::Download(downloads::files(&edition)),
+            Request::Uncover(edition) => Answer::Uncover(super::covers::uncovered(edition)),
             Request::Read(edition) => {
                 self.proof = None;
                 Answer::Read(self.draft.insert(Draft::new(edition)).world.title())

@@ -4,10 +4,12 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::covers::{self, Picture};
-use super::edition::{Edition, File};
+use super::edition::{Edition, File, published_in};
 use crate::diagnostic::{Condition, Role, SourceFile};
 use crate::filing::{EXPECTED, Filing, Named, is_hidden, is_transcript};
 use crate::samples;
+use crate::text::{brief, fold};
+use crate::world::{Object, Place};
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -24,7 +26,7 @@ pub(super) struct Sample {
     edition: Edition,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Opened {
@@ -33,6 +35,8 @@ pub(super) struct Opened {
     is_completion: bool,
     /// The files that hold bytes which are not text.
     damaged: Vec<String>,
+    /// The transcripts that belong to no one world.
+    left_out: Vec<String>,
 }
 
 pub(super) fn samples() -> Vec<Sample> {
@@ -58,6 +62,10 @@ impl Upload {
         file.opened_from(&self.bytes)
     }
 
+    fn is_page(&self) -> bool {
+        [".html", ".htm"].iter().any(|ending| self.name.to_lowercase().ends_with(ending))
+    }
+
     fn is_help(&self) -> bool {
         self.name.eq_ignore_ascii_case("help.txt")
     }
@@ -65,12 +73,22 @@ impl Upload {
 
 pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened, String> {
     uploads.retain(|it| !is_hidden(&it.name));
+    let pages = uploads.extract_if(.., |it| it.is_page()).collect_vec();
+    // Beside a world's own files, a page is only what was made of them.
+    if uploads.iter().all(|it| Named::new(0, &it.name).is_none()) {
+        let editions = pages.iter().filter_map(|it| published_in(&it.decoded().text)).collect_vec();
+        if !editions.is_empty() {
+            return Ok(Opened { editions, ..Opened::default() });
+        } else if let Some(page) = pages.first().filter(|_| uploads.is_empty()) {
+            return Err(format!("{} is no game that advc published.", brief(&page.name)));
+        }
+    }
     let mut pictures = uploads.extract_if(.., |it| covers::is_picture(&it.name)).collect_vec();
     if uploads.is_empty()
         && let Some(picture) = pictures.pop()
     {
         let editions = vec![covers::covered(current, &picture.name, picture.bytes)?];
-        return Ok(Opened { editions, is_completion: true, damaged: Vec::new() });
+        return Ok(Opened { editions, is_completion: true, ..Opened::default() });
     }
     let transcripts = uploads.extract_if(.., |it| is_transcript(&it.name)).collect_vec();
     // As on the command line, a lone file is taken for rooms whatever it is called.
@@ -95,7 +113,8 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
             })
             .collect(),
     };
-    let editions = if editions.is_empty() { Vec::from_iter(begun(&uploads)) } else { editions };
+    let editions =
+        if editions.is_empty() { Vec::from_iter(begun(&uploads, &transcripts)) } else { editions };
     if editions.is_empty() {
         return Err(format!("There is no world among those files: {EXPECTED}."));
     }
@@ -104,7 +123,13 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
     let damaged =
         uploads.iter().filter(is_used).filter(|it| it.decoded().condition != Condition::Sound);
     let damaged = damaged.map(|it| it.name.clone()).unique().collect();
-    Ok(Opened { editions, is_completion, damaged })
+    let is_taken = |upload: &&Upload| {
+        let text = upload.file(None).text;
+        editions.iter().flat_map(|it| &it.transcripts).any(|it| it.text == text)
+    };
+    let left_out =
+        transcripts.iter().filter(|it| !is_taken(it)).map(|it| it.name.clone()).collect();
+    Ok(Opened { editions, is_completion, damaged, left_out })
 }
 
 fn with_own_cover(edition: Edition, folder: &str, pictures: &[Upload]) -> Edition {
@@ -114,13 +139,19 @@ fn with_own_cover(edition: Edition, folder: &str, pictures: &[Upload]) -> Editio
     Edition { cover: cover.map(|it| Picture::new(&it.name, &it.bytes)), ..edition }
 }
 
-/// The open world with these files, if each fills a gap in it. So nothing is ever replaced.
+/// The open world with these files, if each is its own and fills a gap in it. So nothing is ever replaced.
 fn completed(mut edition: Edition, uploads: &[Upload], transcripts: &[Upload]) -> Option<Edition> {
     for upload in uploads {
-        match Named::new(0, &upload.name).map(|it| it.role) {
-            Some(role) => {
+        match Named::new(0, &upload.name) {
+            Some(named @ Named { role, .. }) => {
                 let gap = edition.files.iter_mut().find(|file| file.role == Some(role));
                 let gap = gap.filter(|file| file.text.trim().is_empty())?;
+                let ours = Named::new(0, &gap.name).map(|it| fold(it.stem()).into_owned());
+                let (ours, theirs) = (ours.unwrap_or_default(), fold(named.stem()));
+                let is_unnamed = theirs.is_empty() || (ours.is_empty() && role == Role::Rooms);
+                if ours != theirs && !is_unnamed {
+                    return None;
+                }
                 // It keeps the name that pairs it with the others.
                 *gap = File { name: gap.name.clone(), ..upload.file(Some(role)) };
             }
@@ -130,19 +161,43 @@ fn completed(mut edition: Edition, uploads: &[Upload], transcripts: &[Upload]) -
             None => return None,
         }
     }
-    for upload in transcripts {
-        edition.transcripts.iter().all(|it| it.name != upload.name).then_some(())?;
-        edition.transcripts.push(upload.file(None));
+    let brings_objects =
+        |it: &Upload| Named::new(0, &it.name).is_some_and(|it| it.role == Role::Objects);
+    if uploads.iter().any(brings_objects) && !has_room_for_its_objects(&edition) {
+        return None;
     }
+    add_transcripts(&mut edition, transcripts);
     (uploads.len() + transcripts.len() > 0).then_some(edition)
 }
 
+/// False if the objects are plainly another world's: some lie in no room of this one, and none in any.
+fn has_room_for_its_objects(edition: &Edition) -> bool {
+    let world = edition.world();
+    let is_placed = |it: &Object| matches!(it.start, Place::In(_) | Place::Across(_));
+    world.start.is_none() || !world.has_errors() || world.objects.iter().any(is_placed)
+}
+
+/// One whose name is taken gets a number.
+fn add_transcripts<'a>(edition: &mut Edition, uploads: impl IntoIterator<Item = &'a Upload>) {
+    for upload in uploads {
+        let mut file = upload.file(None);
+        let is_taken = |name: &str| edition.transcripts.iter().any(|it| it.name == name);
+        let stem = upload.name.rsplit_once('.').unwrap_or_default().0;
+        let mut number = 1;
+        while is_taken(&file.name) {
+            number += 1;
+            file.name = format!("{stem}-{number}.transcript");
+        }
+        edition.transcripts.push(file);
+    }
+}
+
 /// A world whose rooms are yet to be opened.
-fn begun(uploads: &[Upload]) -> Option<Edition> {
+fn begun(uploads: &[Upload], transcripts: &[Upload]) -> Option<Edition> {
     let prefix = uploads.iter().find_map(|it| Named::new(0, &it.name))?.prefix;
     let name = file_name(&prefix, "Rooms");
     let rooms = Upload { folder: uploads[0].folder.clone(), name, bytes: Vec::new() };
-    worlds_in(&[uploads, &[rooms]].concat(), &[]).pop()
+    worlds_in(&[uploads, &[rooms]].concat(), transcripts).pop()
 }
 
 fn file_name(prefix: &str, kind: &str) -> String {
@@ -170,10 +225,14 @@ fn worlds_in(folder: &[Upload], transcripts: &[Upload]) -> Vec<Edition> {
         let own = format!("{tests}/{name}");
         let is_shared =
             filing.rooms_files.len() > 1 || transcripts.iter().any(|it| it.folder == own);
-        let transcripts =
-            transcripts.iter().filter(|it| it.folder == *if is_shared { &own } else { &tests });
-        let transcripts = transcripts.map(|it| it.file(None)).collect();
-        Edition { name: name.into(), files, transcripts, ..Edition::default() }
+        let is_alone = filing.rooms_files.len() == 1;
+        let is_its_own = |it: &&Upload| {
+            it.folder == *if is_shared { &own } else { &tests }
+                || (is_alone && it.folder == folder[0].folder)
+        };
+        let mut edition = Edition { name: name.into(), files, ..Edition::default() };
+        add_transcripts(&mut edition, transcripts.iter().filter(is_its_own));
+        edition
     };
     filing.rooms_files.iter().map(world).collect()
 }

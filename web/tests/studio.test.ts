@@ -141,8 +141,9 @@ test("work survives a reload at once, and a second tab", async (t) => {
     .context()
     .addInitScript(`addEventListener("storage", (it) => it.stopImmediatePropagation())`);
   await go(other, studio);
+  const stored = await other.evaluate(() => JSON.stringify(localStorage));
   await append(page, " three");
-  await other.waitForFunction(() => Object.values(localStorage).join().includes("two three"));
+  await other.waitForFunction((old) => JSON.stringify(localStorage) !== old, stored);
   await append(other, " four");
   await shows(other.locator(".notice"), "Both versions are kept");
   assert.match(await text(page), /# one two three/);

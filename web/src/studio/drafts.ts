@@ -1,18 +1,17 @@
 // Which draft is open, and keeping it: at each pause in typing, and before the page goes.
 
-import { agrees, find, notify } from "../dom";
+import { agrees, element, find, notify } from "../dom";
 import type { Edition } from "../protocol";
-import { DraftStore, newDraft, type Draft } from "./draft-store";
+import { newDraft, type Draft, type DraftStore } from "./draft-store";
 import { withNewIdentity } from "./samples";
 import { keepWhereabouts, readWhereabouts, type Whereabouts } from "./whereabouts";
-import { Workspace } from "./workspace";
+import { Workspace, type Amend } from "./workspace";
 
 /** The most milliseconds for which a change is only in the editor. */
 const KEEPING = 300;
 
 export class Drafts {
   readonly workspace: Workspace;
-  private readonly store = new DraftStore();
   private readonly list = find<HTMLSelectElement>("#drafts");
   private draft: Draft;
   /** Set while there is a change that has not been stored. */
@@ -20,6 +19,7 @@ export class Drafts {
 
   constructor(
     module: WebAssembly.Module,
+    private readonly store: DraftStore,
     private readonly sample: Edition,
     explain: (code: string) => void,
   ) {
@@ -28,12 +28,13 @@ export class Drafts {
       () => this.changed(),
       (title) => this.retitle(title),
       explain,
+      () => this.amender(),
     );
     const last = readWhereabouts();
     const resumed = last && (last.sample ? newDraft(last.sample) : this.store.read(last.draft));
     this.draft = resumed ?? this.store.all()[0] ?? newDraft(withNewIdentity(sample));
     this.open(this.draft, resumed && last);
-    this.list.onchange = () => this.open(this.store.read(this.list.value) ?? this.draft);
+    this.list.onchange = () => this.choose(this.list.value);
     this.store.watch((id) => this.changedElsewhere(id));
     for (const leaving of ["pagehide", "blur"]) addEventListener(leaving, () => this.leave());
     document.addEventListener("visibilitychange", () => this.leave());
@@ -53,11 +54,31 @@ export class Drafts {
     return this.draft.revision !== "" && !this.store.read(this.draft.id);
   }
 
-  /** The open world, with files that it lacked. */
-  complete(edition: Edition): void {
-    this.workspace.open(edition, true);
-    this.changed();
-    this.keep();
+  /**
+   * What changes the world that is open now, whichever is open by then. If that world changes while
+   * the answer is on its way, the question is asked again.
+   */
+  amender(): Amend {
+    const asker = this.draft;
+    const latest = (): Draft =>
+      asker.id === this.draft.id ? this.draft : (this.store.read(asker.id) ?? asker);
+    const editionOf = (draft: Draft): Edition =>
+      draft === this.draft ? this.workspace.edition : draft.edition;
+    return async (change) => {
+      for (;;) {
+        const before = editionOf(latest());
+        const after = await change(before);
+        const draft = latest();
+        if (!after) return;
+        if (JSON.stringify(editionOf(draft)) !== JSON.stringify(before)) continue;
+        if (draft === this.draft) {
+          this.workspace.amend(after);
+          return this.keep();
+        }
+        this.store.write(Object.assign(draft, { edition: after, isOnDisk: false }));
+        return this.relist();
+      }
+    };
   }
 
   /** A sample is stored only once it has been changed. */
@@ -82,7 +103,7 @@ export class Drafts {
     const loss = this.draft.isOnDisk ? "" : " Its latest changes have not been downloaded.";
     if (!(await agrees(`Delete "${this.title}" from this browser?${loss}`, "Delete it"))) return;
     this.keep();
-    this.store.remove(this.draft);
+    this.store.remove(this.draft.id);
     this.open(this.store.all()[0] ?? newDraft(withNewIdentity(this.sample)));
   }
 
@@ -101,6 +122,12 @@ export class Drafts {
     const [{ id, revision, edition }, { editor, game }] = [this.draft, this.workspace];
     const sample = revision ? undefined : edition;
     keepWhereabouts({ draft: id, sample, cursor: editor.cursor(), bookmark: game.bookmark });
+  }
+
+  private async choose(id: string): Promise<void> {
+    this.open(this.store.read(id) ?? this.draft);
+    await this.store.refresh(id);
+    this.changedElsewhere(id);
   }
 
   private open(draft: Draft, last?: Whereabouts): void {
@@ -156,10 +183,10 @@ export class Drafts {
     };
     this.list.replaceChildren(...all.map(option));
     this.list.value = this.draft.id;
-    const risk = this.draft.isOnDisk ? "" : "Not downloaded: only this browser has it";
-    find("#kept").title = find("#kept").textContent = this.isDeleted
-      ? "Deleted: only this tab has it"
-      : risk;
+    const loss = this.draft.isOnDisk ? [] : ["Not downloaded", "only this browser has it"];
+    const [risk = "", why] = this.isDeleted ? ["Deleted", "only this tab has it"] : loss;
+    find("#kept").replaceChildren(risk, ...(why ? [element("span", "", `: ${why}`)] : []));
+    find("#kept").title = find("#kept").textContent;
     document.title = `${this.title} – advc studio`;
   }
 }

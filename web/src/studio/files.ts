@@ -10,14 +10,14 @@ export interface Chosen {
   file: File;
 }
 
-/** Of all the text that is opened at once. A browser stores about a third of this. */
+/** Of all the text that is opened at once. */
 const MOST_BYTES = 16 << 20;
-/** Pictures past this are passed over, since a folder may hold many besides its cover. */
+/** Pictures and pages past this are passed over, since a folder may hold many besides its cover. */
 const MOST_PICTURE_BYTES = 8 << 20;
 const MOST_ENTRIES = 20_000;
 
 const mayBeWorld = (path: string): boolean => /\.(txt|dat|transcript)$/i.test(path);
-const mayBeCover = (path: string): boolean => /\.(png|jpe?g)$/i.test(path);
+const isPictureOrPage = (path: string): boolean => /\.(png|jpe?g|html?)$/i.test(path);
 const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
 /** A Mac writes names in UTF-8 without saying so, and they are then read as Latin-1. */
@@ -36,7 +36,7 @@ export async function uploadsOf(chosen: Chosen[]): Promise<Upload[]> {
   };
   let pictures = 0;
   const wants = (path: string, size: number): boolean => {
-    if (!mayBeCover(path)) return (mayBeWorld(path) || isZip(path)) && admit(size);
+    if (!isPictureOrPage(path)) return (mayBeWorld(path) || isZip(path)) && admit(size);
     const fits = pictures + size <= MOST_PICTURE_BYTES;
     if (fits) pictures += size;
     return fits;

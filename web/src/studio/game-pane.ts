@@ -15,8 +15,10 @@ export interface GameHost {
   shown(scene: Scene): void;
   row(row: Row): [Place, string];
   reveal(place: Place): void;
-  /** Resolves to the name that it is kept under. */
-  keep(transcript: string): Promise<string>;
+  /** Shows a place, and leaves the keyboard where it is. */
+  point(place: Place): void;
+  /** What keeps a transcript in the world that is open now, and resolves to its name. */
+  keeper(): (transcript: string) => Promise<string>;
 }
 
 export class GamePane {
@@ -40,7 +42,7 @@ export class GamePane {
       shown: (scene) => (state.show(scene), host.shown(scene)),
       trace: (origin, passage) => this.trace(origin, passage),
     });
-    find("#keep").onclick = () => this.game.inTurn(() => this.keep());
+    find("#keep").onclick = () => this.game.inTurn(this.keep.bind(this, host.keeper()));
     find("#restart").onclick = () => this.perform([], () => this.game.field.focus());
   }
 
@@ -77,7 +79,8 @@ export class GamePane {
     const { log, field } = this.game;
     this.perform(commands ?? [], () => {
       const undo = button("Take that move back", "quiet", () => field.submit("undo"));
-      if (code !== "trap" && code !== "left-behind") log.aside("fault", ...worded(`Here ${message}.`));
+      if (code !== "trap" && code !== "left-behind")
+        log.aside("fault", ...worded(`Here ${message}.`));
       else log.aside("fault", "You are in the trap. However you play on, you cannot win.", undo);
       if (matchMedia("(pointer: fine)").matches) field.focus();
     });
@@ -88,14 +91,13 @@ export class GamePane {
     this.perform(commands, () => this.game.log.aside("good", `That wins, in ${length}.`));
   }
 
-  private async keep(): Promise<void> {
+  private async keep(keeper: (transcript: string) => Promise<string>): Promise<void> {
     const { log, session } = this.game;
     const script = await session.script();
-    // A game that an edit has put back by its save no longer follows from its commands.
-    if (!script || session.turns.some(({ step }) => step && "load" in step)) {
+    if (!script) {
       return log.aside("fault", "This game was not reached by play alone. Restart, and play it.");
     }
-    const name = await this.host.keep(script);
+    const name = await keeper(script);
     log.aside("good", `Kept as ${name}. It is played again after each edit, below the proof.`);
   }
 
@@ -112,7 +114,8 @@ export class GamePane {
     document.querySelector("#log .why")?.remove();
     passage.after(element("div", "why", ...tried, answer));
     const first = row ?? heldBack[0]?.[0];
-    if (first) this.host.reveal(this.host.row(first)[0]);
+    if (first) this.host.point(this.host.row(first)[0]);
+    if (matchMedia("(pointer: fine)").matches) this.game.field.focus();
   }
 
   perform(commands: string[], finish: () => void = () => undefined): void {

@@ -5,6 +5,8 @@ import type { Finding, Fix, Place, Proof } from "../protocol";
 
 export interface ProofActions {
   reveal(place: Place): void;
+  /** Shows a place, and leaves the keyboard where it is. */
+  point(place: Place): void;
   fix(fix: Fix): void;
   enact(finding: Finding): void;
   watchWin(): void;
@@ -49,6 +51,8 @@ function route(commands: string[]): HTMLElement {
 
 export class ProofPane {
   private readonly pane = find("#proof");
+  private verdict: [tone: string, words: string] = ["", ""];
+  private differing = 0;
 
   constructor(private readonly actions: ProofActions) {}
 
@@ -93,11 +97,25 @@ export class ProofPane {
     this.say(...headline(proof), particulars, proof.findings);
   }
 
-  private say(tone: string, words: string, particulars: Node[], findings: Finding[]): void {
-    this.pane.className = tone;
-    this.pane.setAttribute("aria-busy", "false");
+  /** So many transcripts no longer play as they were kept. */
+  mention(differing: number): void {
+    this.differing = differing;
+    this.announce();
+  }
+
+  private announce(): void {
+    const [[tone, verdict], count] = [this.verdict, this.differing];
+    const also = `; ${counted(count, "transcript")} ${count === 1 ? "differs" : "differ"}`;
+    const words = count > 0 && !verdict.endsWith("…") ? verdict + also : verdict;
+    this.pane.className = count > 0 && tone === "good" ? "warning" : tone;
     // The same verdict is not read aloud again after each edit.
     if (find("#verdict").textContent !== words) find("#verdict").textContent = words;
+  }
+
+  private say(tone: string, words: string, particulars: Node[], findings: Finding[]): void {
+    this.verdict = [tone, words];
+    this.announce();
+    this.pane.setAttribute("aria-busy", "false");
     find("#particulars").replaceChildren(...particulars);
     const rank = (it: Finding): number => (it.severity === "error" ? 0 : it.commands ? 1 : 2);
     const shown = findings.filter((it) => !it.isSubsumed).sort((a, b) => rank(a) - rank(b));
@@ -121,8 +139,9 @@ export class ProofPane {
     // Its click is the card's.
     card.append(button(commands ? "▶ Play into it" : "Show", "", () => undefined));
     card.onclick = () => {
-      this.actions.reveal(place);
-      if (commands) this.actions.enact(finding);
+      if (!commands) return this.actions.reveal(place);
+      this.actions.point(place);
+      this.actions.enact(finding);
     };
     const mend = (fix: Fix): HTMLElement =>
       button(fix.title.replaceAll("`", ""), "", () => this.isStale || this.actions.fix(fix));

@@ -2,7 +2,7 @@
 
 import { Core, Stopped } from "../core";
 import { button, find, messageOf, notify, retract } from "../dom";
-import type { Edition, Finding, Place, Retest } from "../protocol";
+import type { Edit, Edition, Finding, Place, Retest, WorldFile } from "../protocol";
 import { Editor } from "./editor";
 import { Language } from "./language";
 import { MapPane } from "./map-pane";
@@ -16,12 +16,31 @@ const MARKING = 60;
 const PROVING = 350;
 const LATE = 1000;
 
+/** Changes one world. Where `change` gives nothing, it stays as it is. */
+export type Amend = (change: (now: Edition) => Promise<Edition | undefined>) => Promise<void>;
+
 /** A narrow window shows one pane at a time. */
 export function showPane(name: string): void {
   find("main").dataset.pane = name;
   for (const tab of find("#panes").querySelectorAll("button")) {
     tab.setAttribute("aria-pressed", String(tab.dataset.pane === name));
   }
+}
+
+/** Replaces only what lies between the parts that stay, so that the caret stays too. */
+function editOf(file: number, before: string, after: string): Edit[] {
+  if (before === after) return [];
+  const shorter = Math.min(before.length, after.length);
+  let [from, tail] = [0, 0];
+  while (from < shorter && before[from] === after[from]) from++;
+  while (from + tail < shorter && before.at(-tail - 1) === after.at(-tail - 1)) tail++;
+  return [{ file, from, to: before.length - tail, insert: after.slice(from, after.length - tail) }];
+}
+
+function withTranscript(edition: Edition, name: string, text?: string): Edition {
+  const transcripts = edition.transcripts.filter((it) => it.name !== name);
+  if (text) transcripts.push({ name, role: null, text });
+  return { ...edition, transcripts: transcripts.sort((a, b) => a.name.localeCompare(b.name)) };
 }
 
 export class Workspace {
@@ -48,6 +67,7 @@ export class Workspace {
     private readonly changed: () => void,
     private readonly titled: (title: string) => void,
     explain: (code: string) => void,
+    amender: () => Amend,
   ) {
     this.editor = new Editor(
       () => this.language.extension,
@@ -63,10 +83,12 @@ export class Workspace {
       shown: (scene) => this.map.standIn(scene.roomId),
       row: (row) => this.editor.row(row),
       reveal: (place) => this.reveal(place),
-      keep: (transcript) => this.keep(transcript),
+      point: (place) => this.editor.reveal(place),
+      keeper: () => this.keep.bind(this, amender()),
     });
     this.proof = new ProofPane({
       reveal: (place) => this.reveal(place),
+      point: (place) => this.editor.reveal(place),
       fix: (fix) => (showPane("writing"), this.editor.fix(fix)),
       enact: (finding) => (showPane("game"), this.game.enact(finding)),
       watchWin: () => this.watchWin(),
@@ -96,6 +118,22 @@ export class Workspace {
     this.refresh(0);
   }
 
+  /** The same world, changed. The editor keeps its history, unless the files are others. */
+  amend(edition: Edition): void {
+    const { texts } = this.editor;
+    const frame = (files: WorldFile[]): string =>
+      JSON.stringify(files.map((file) => [file.name, file.original]));
+    if (frame(texts) === frame(edition.files)) {
+      this.opened = edition;
+      this.editor.apply(
+        texts.flatMap((it, at) => editOf(at, it.text, edition.files[at]?.text ?? "")),
+      );
+    } else {
+      this.open(edition, true);
+    }
+    this.edited();
+  }
+
   /** In a worker of its own, which no edit stops. */
   async askOnce<Answer>(
     ask: (core: Core<"studio">) => Promise<Answer>,
@@ -116,28 +154,24 @@ export class Workspace {
     this.editor.view.focus();
   }
 
-  /** It is played once more first, since a game that was resumed has lost its hints. */
-  private async keep(text: string): Promise<string> {
-    const names = this.opened.transcripts.map((it) => it.name);
-    const free = [...Array(names.length + 1).keys()].map((at) => `played-${at + 1}.transcript`);
-    const name = free.find((it) => !names.includes(it)) ?? "";
-    const edition = { ...this.edition, transcripts: [{ name, role: null, text }] };
-    const [result] = await this.askOnce((core) => core.ask("test", null), edition);
-    this.replaceTranscript(name, result?.now ?? text);
+  /** It is played once more first, since its hints may be from before an edit. */
+  private async keep(amend: Amend, text: string): Promise<string> {
+    let name = "";
+    await amend(async (edition) => {
+      const names = edition.transcripts.map((it) => it.name);
+      const free = [...Array(names.length + 1).keys()].map((at) => `played-${at + 1}.transcript`);
+      name = free.find((it) => !names.includes(it)) ?? "";
+      const alone = { ...edition, transcripts: [{ name, role: null, text }] };
+      const [result] = await this.askOnce((core) => core.ask("test", null), alone);
+      return withTranscript(edition, name, result?.now ?? text);
+    });
     return name;
   }
 
-  private replaceTranscript(name: string, text?: string): void {
-    const transcripts = this.opened.transcripts.filter((it) => it.name !== name);
-    if (text) transcripts.push({ name, role: null, text });
-    transcripts.sort((a, b) => a.name.localeCompare(b.name));
-    this.opened = { ...this.opened, transcripts };
-    this.edited();
-  }
-
   private showTranscripts(results: Retest[]): void {
+    this.proof.mention(results.filter((it) => it.difference).length);
     showTranscripts(results, {
-      replace: (name, text) => this.replaceTranscript(name, text),
+      replace: (name, text) => this.amend(withTranscript(this.edition, name, text)),
       play: (commands) => (showPane("game"), this.game.perform(commands)),
     });
   }
