@@ -4,6 +4,7 @@
 //! Every answer is yes with a witness, no with a proof, or [`Unsettled`].
 
 mod budget;
+mod diagram;
 mod doom;
 mod findings;
 mod inquiry;
@@ -133,9 +134,8 @@ impl<'w> Prover<'w> {
     /// Answers as much as it can about play that goes on from `game`.
     fn settle(&self, game: &Witness, findings: &mut Findings, turn: Turn, budget: &mut Budget) {
         _ = budget.at_most(self.linear_allowance(), |budget| {
-            let build =
-                || if self.is_of_flags() { Err(Unsuited) } else { Locks::new(self, budget) };
-            let locks = self.locks.get_or_init(build).as_ref().map_err(|&why| why)?;
+            let locks = self.locks.get_or_init(|| Locks::new(self, budget));
+            let locks = locks.as_ref().map_err(|&why| why)?;
             locks.settle_by_bounds(game, findings, budget);
             Ok::<(), Unsettled>(())
         });
@@ -189,12 +189,6 @@ impl<'w> Prover<'w> {
         known.has_every_trap = findings.has_every_trap;
         known.covers_drops = findings.covers_drops;
         Ok(())
-    }
-
-    /// A small world of many flags and nothing else is a puzzle, on which bounds only lose time.
-    fn is_of_flags(&self) -> bool {
-        let World { objects, flags, lines, .. } = self.world;
-        objects.is_empty() && flags.len() > 8 && lines.len() < 5000
     }
 
     fn asks_more_than_a_win(&self, findings: &Findings) -> bool {

@@ -18,8 +18,7 @@ use std::cell::{Cell, OnceCell};
 use bound::greedy::{self, Player, Style};
 use bound::relaxation::Relaxation;
 
-use exact::Exact;
-use exact::transition::Drops;
+use exact::{Drops, Exact};
 use handling::Step;
 use reduce::moves::{Move, Moves, Outcome};
 use reduce::task::{EdgeId, Position, Targets, Task};
@@ -61,10 +60,11 @@ impl Effort {
     fn exact<'a>(
         self,
         task: &'a Task<'a>,
-        start: &'a Position,
+        start: &Position,
+        drops: Drops,
         budget: &'a mut Budget,
     ) -> Result<Exact<'a>, Unsettled> {
-        if self == Self::Exact { Exact::new(task, start, budget) } else { Err(Unsuited) }
+        if self == Self::Exact { Exact::new(task, start, drops, budget) } else { Err(Unsuited) }
     }
 }
 
@@ -248,11 +248,11 @@ impl<'w> Locks<'w> {
                 return self.play_out(task, &start, game, &edges).map(Some);
             }
         }
-        let mut exact = effort.exact(&task, &start, budget)?;
-        let reach = exact.reach(Drops::Useful, true)?;
-        for (id, edge) in task.edges().filter(|(_, edge)| edge.wanted) {
-            let ready = exact.enabling(reach.at(edge.from), id, Drops::Useful)?;
-            if let Some((_, edges)) = exact.trace(&reach, ready, id)? {
+        let mut exact = effort.exact(&task, &start, Drops::Useful, budget)?;
+        let reach = exact.reach(Drops::Useful)?;
+        for (id, _) in task.edges().filter(|(_, edge)| edge.wanted) {
+            let ready = exact.enabling(reach, id)?;
+            if let Some((_, edges)) = exact.trace(reach, ready, id)? {
                 return self.play_out(&task, &start, game, &edges).map(Some);
             }
         }

@@ -8,14 +8,14 @@ use itertools::Itertools;
 
 use super::bound::greedy::{self, Player};
 use super::bound::relaxation::Relaxation;
-use super::exact::diagram::Set;
-use super::exact::transition::Drops;
+use super::exact::Drops;
 use super::{Effort, Locks};
 
 use super::facts::{self, FactId};
 use super::reduce::moves::{Input, Move, Outcome, watched_objects};
 use super::reduce::task::{Edge, EdgeId, Targets, Task};
 use super::reduce::zones::Node;
+use crate::prove::diagram::Set;
 use crate::prove::{Budget, Detail, Mark, Marks, Survey, Unsettled, Unsuited};
 use crate::world::{Destination, Place};
 
@@ -115,10 +115,10 @@ impl Locks<'_> {
         if found.count() < possible.count() {
             let task = task_for(&|mark| possible.has(mark) && !found.has(mark));
             let start = task.position(world, state).ok_or(Unsuited)?;
-            ended = effort.exact(&task, &start, budget).and_then(|mut exact| {
-                let reach = exact.reach(Drops::Useful, false)?;
+            ended = effort.exact(&task, &start, Drops::Useful, budget).and_then(|mut exact| {
+                let reach = exact.reach(Drops::Useful)?;
                 for (id, edge) in task.edges() {
-                    if exact.enabling(reach.at(edge.from), id, Drops::Useful)? != Set::EMPTY {
+                    if exact.enabling(reach, id)? != Set::EMPTY {
                         tick(&mut found, &mut visited, edge);
                     }
                 }

@@ -10,9 +10,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::bound::safe;
-use super::exact::transition::Drops;
+use super::exact::Drops;
 use super::walker;
 use super::{Effort, Locks};
+use crate::prove::diagram::Set;
 use crate::prove::locks::bound::greedy::{self, Player, Style};
 use crate::prove::locks::bound::relaxation::Relaxation;
 
@@ -66,25 +67,27 @@ impl Locks<'_> {
         suspects.retain(|&edge| !reported.contains(&identity(edge)));
         let mut settled = Ok(());
         if !suspects.is_empty() {
-            settled = effort.exact(task, start, budget).and_then(|mut exact| {
-                let played = exact.reach(if drops { Drops::Any } else { Drops::Never }, false)?;
+            let (playing, escaping) =
+                if drops { (Drops::Any, Drops::Any) } else { (Drops::Never, Drops::Useful) };
+            settled = effort.exact(task, start, escaping, budget).and_then(|mut exact| {
+                let played = exact.reach(playing)?;
                 if self.has_bounds && !drops {
                     // Dropping things only where a move demands it is nearly always way out enough.
-                    let escapes = exact.reach(Drops::Demanded, false)?;
-                    let winning = exact.winning(&escapes)?;
-                    let mut is_safe =
-                        |edge| exact.lands_safely(played.at(task[edge].from), edge, &winning);
-                    suspects.retain(|&edge| is_safe(edge) != Ok(true));
+                    let escapes = exact.reach(Drops::Demanded)?;
+                    let winning = exact.winning(escapes)?;
+                    suspects
+                        .retain(|&it| exact.losing(played.states, it, winning) != Ok(Set::EMPTY));
                     if suspects.is_empty() {
                         return Ok(());
                     }
                 }
-                let escapes = if drops { None } else { Some(exact.reach(Drops::Useful, false)?) };
-                let winning = exact.winning(escapes.as_ref().unwrap_or(&played))?;
+                let escapes = if drops { played } else { exact.reach(escaping)? };
+                let winning = exact.winning(escapes)?;
+                let hopeful = exact.intersection(played.states, winning)?;
                 for edge in suspects {
-                    let crossing = exact.crossing(played.at(task[edge].from), edge, &winning)?;
+                    let crossing = exact.losing(hopeful, edge, winning)?;
                     if !reported.contains(&identity(edge))
-                        && let Some((end, edges)) = exact.trace(&played, crossing, edge)?
+                        && let Some((end, edges)) = exact.trace(played, crossing, edge)?
                     {
                         reported.insert(identity(edge));
                         crossings.push(

@@ -9,15 +9,13 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::regions::regions;
+use crate::prove::diagram::{MOST_VALUES, Pairs};
 use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Test, Var, Variable};
 use crate::prove::{Budget, Mark, Unsettled, Unsuited};
 use crate::world::Name;
 
 /// More ways through the EACH_TURN lines than this are gathered in a phase of their own.
 const MOST_PATHS: usize = 12;
-/// No variable with more values than this is followed exactly.
-const MOST_VALUES: u32 = 2048;
 
 pub(super) const PROMPT: usize = 0;
 pub(super) const WON: usize = 1;
@@ -26,9 +24,6 @@ pub(super) const REFUSED: usize = 3;
 const FORCED_FIRST: usize = 4;
 const FORCED_AGAIN: usize = 5;
 const EACH_TURN: usize = 6;
-
-/// Each value that an event accepts, with what it becomes.
-pub(super) type Pairs = Rc<[(u16, u16)]>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Event {
@@ -39,12 +34,18 @@ pub(super) struct Event {
     pub(super) marks: Vec<Mark>,
 }
 
+impl Event {
+    /// What it does to each level, given the variable of each.
+    pub(super) fn by_level(&self, order: &[usize]) -> Vec<(usize, Pairs)> {
+        let levels = order.iter().enumerate();
+        levels.filter_map(|(level, var)| Some((level, self.locals.get(var)?.clone()))).collect()
+    }
+}
+
 pub(super) struct Events {
     pub(super) events: Vec<Event>,
     /// For each variable, the runs of values that the diagrams tell apart.
     pub(super) classes: Vec<Vec<(u32, u32)>>,
-    /// For each object that is not followed room by room, the room that stands for each place.
-    regions: Vec<Option<Vec<u32>>>,
     pub(super) phase: usize,
     /// Whether the goal room has been entered.
     pub(super) goal: usize,
@@ -52,23 +53,17 @@ pub(super) struct Events {
 
 impl Events {
     pub(super) fn new(model: &Model, budget: &mut Budget) -> Result<Self, Unsettled> {
-        if model.live().any(|var| model[var].size > MOST_VALUES) {
+        if model.live().any(|var| model[var].size as usize > MOST_VALUES) {
             return Err(Unsuited);
         }
         let classes_of = |(index, variable): (usize, &Variable)| {
             if variable.is_live { model.classes(Var::new(index), true) } else { Vec::new() }
         };
         let mut classes = model.variables.iter().enumerate().map(classes_of).collect_vec();
-        let regions = regions(model, budget)?;
-        for (classes, regions) in classes.iter_mut().zip(&regions) {
-            classes.retain(|&(place, _)| {
-                regions.as_ref().is_none_or(|it| it[place as usize] == place)
-            });
-        }
         let (phase, goal) = (classes.len(), classes.len() + 1);
         let goals = if model.goal.is_empty() { vec![(0, 0)] } else { vec![(0, 0), (1, 1)] };
         classes.extend([Vec::new(), goals]);
-        let all = Self { events: Vec::new(), classes, regions, phase, goal };
+        let all = Self { events: Vec::new(), classes, phase, goal };
         let mut cutter = Cutter { model, all, budget, phases: EACH_TURN + 1 };
         cutter.commands()?;
         cutter.forced(FORCED_FIRST)?;
@@ -77,11 +72,10 @@ impl Events {
             cutter.forced(FORCED_AGAIN)?;
         }
         cutter.all.classes[phase] = (0..cutter.phases as u32).map(|phase| (phase, phase)).collect();
-        Some(cutter.all).filter(|_| cutter.phases <= MOST_VALUES as usize).ok_or(Unsuited)
+        Some(cutter.all).filter(|_| cutter.phases <= MOST_VALUES).ok_or(Unsuited)
     }
 
     pub(super) fn class_of(&self, var: usize, value: u32) -> Option<usize> {
-        let value = self.regions[var].as_ref().map_or(value, |regions| regions[value as usize]);
         let at = self.classes[var].partition_point(|class| class.1 < value);
         self.classes[var].get(at).filter(|class| class.0 <= value).map(|_| at)
     }
@@ -285,13 +279,6 @@ impl Cutter<'_> {
                 Ok(vec![path])
             }
             Assign::Set(var, value) => self.put(path, var, value),
-            Assign::Copy(var, Var::PLAYER) if self.all.regions[var.index()].is_some() => {
-                let cases = self.regions_of_player(&path, var)?.into_iter();
-                Ok(cases
-                    .map(|(room, path)| self.put(path, var, room))
-                    .collect::<Result<Vec<_>, _>>()?
-                    .concat())
-            }
             Assign::Copy(var, from) => {
                 let cases = self.cases(&path, from)?.into_iter();
                 Ok(cases
@@ -352,26 +339,6 @@ impl Cutter<'_> {
         Ok(by_class.into_iter().map(case).collect())
     }
 
-    /// One path for each region of `object` that the player may be in.
-    fn regions_of_player(
-        &mut self,
-        path: &Event,
-        object: Var,
-    ) -> Result<Vec<(u32, Event)>, Unsettled> {
-        let regions = self.all.regions[object.index()].clone().unwrap_or_default();
-        let mut cases = Vec::new();
-        for (region, _) in self.all.classes[object.index()].clone() {
-            let is_in = |(room, _): (u32, u32)| (regions[room as usize] == region, false);
-            cases.extend(
-                self.split_on(path.clone(), Var::PLAYER, is_in)?
-                    .0
-                    .into_iter()
-                    .map(|path| (region, path)),
-            );
-        }
-        Ok(cases)
-    }
-
     fn split_all(&mut self, paths: Vec<Event>, test: &Test) -> Result<Split, Unsettled> {
         let mut both = Split::default();
         for path in paths {
@@ -394,14 +361,6 @@ impl Cutter<'_> {
                 (rooms[room as usize], !rooms[room as usize])
             }),
             Test::Dark(holds) => Ok(oriented(self.split(path, &self.model.dark)?, holds)),
-            // In one region, the thing may be in the player's room or in another.
-            Test::Same { a, b: Var::PLAYER, holds } if self.all.regions[a.index()].is_some() => {
-                let mut same = Vec::new();
-                for (region, path) in self.regions_of_player(&path, a)? {
-                    same.extend(self.split(path, &Test::is(a, region))?.0);
-                }
-                Ok(oriented((same, vec![path]), holds))
-            }
             Test::Same { a, b, holds } => {
                 let mut both = Split::default();
                 for (place, path) in self.cases(&path, b)? {
@@ -420,17 +379,12 @@ impl Cutter<'_> {
                     open = going_on;
                 }
                 // If every part of it went one way, it need not have been split.
-                // Nor need its parts be kept beside the whole, which a region lets through.
-                let whole = |paths: Vec<Event>, others: &[Event]| {
-                    if others.is_empty() || paths.contains(&path) {
-                        vec![path.clone()]
-                    } else {
-                        paths
-                    }
+                let both = match (open.is_empty(), settled.is_empty()) {
+                    (false, true) => (vec![path], settled),
+                    (true, false) => (open, vec![path]),
+                    _ => (open, settled),
                 };
-                let open = if open.is_empty() { open } else { whole(open, &settled) };
-                let settled = if settled.is_empty() { settled } else { whole(settled, &open) };
-                Ok(oriented((open, settled), is_all))
+                Ok(oriented(both, is_all))
             }
         }
     }

@@ -3,26 +3,18 @@
 //! Nothing is approximated, so once it closes it answers every question. It remembers what it has
 //! worked out, so after a pause it is soon back where it stopped.
 
-mod diagram;
 mod events;
 mod order;
-mod regions;
-mod saturate;
-mod zones;
 
 use std::rc::Rc;
 
-use diagram::{Diagrams, Set};
-use events::{ENDED, Event, Events, PROMPT, Pairs, REFUSED, WON};
+use events::{ENDED, Events, PROMPT, REFUSED, WON};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use saturate::{Link, Relation, Saturator};
 
+use super::diagram::{Link, MOST_LEVELS, Relation, Saturator, Set};
 use super::lower::{Clock, Model, MoveId, Var};
 use super::{Budget, Mark, Unsettled, Unsuited};
-
-/// The operations recurse once for each level.
-const MOST_LEVELS: usize = 600;
 
 /// Who is playing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,7 +73,7 @@ impl<'a> Space<'a> {
             model,
             all,
             order,
-            saturator: Saturator::new(Diagrams::new(), sizes),
+            saturator: Saturator::new(sizes),
             relations: FxHashMap::default(),
             closures: FxHashMap::default(),
             start: Set::EMPTY,
@@ -137,19 +129,16 @@ impl<'a> Space<'a> {
         self.order.iter().map(value).collect()
     }
 
-    fn locals(&self, event: &Event) -> Vec<(usize, Pairs)> {
-        let levels = self.order.iter().enumerate();
-        levels.filter_map(|(level, var)| Some((level, event.locals.get(var)?.clone()))).collect()
-    }
-
     /// None if this player never lets it happen.
     fn link(&mut self, number: usize, player: Player, is_backward: bool) -> Option<Link> {
         let event = &self.all.events[number];
         let is_drop = event.source.is_some_and(|id| self.model[id].action.is_drop());
         let locals = if is_drop && player == Player::Careful {
-            self.locals(&self.all.restricted(self.model, event, &self.model.hands_are_full)?)
+            self.all
+                .restricted(self.model, event, &self.model.hands_are_full)?
+                .by_level(&self.order)
         } else {
-            self.locals(event)
+            event.by_level(&self.order)
         };
         Some(self.saturator.link(&locals, is_backward))
     }
@@ -255,20 +244,10 @@ impl<'a> Space<'a> {
         (player, within): (Player, Set),
     ) -> Result<Vec<MoveId>, Unsettled> {
         let back = self.relation(Direction::Backward(player))?;
-        let (mut state, mut play) = (self.values(&self.model.start()).ok_or(Unsuited)?, Vec::new());
-        let (events, order) = (&self.all.events, &self.order);
-        let mut take = |number: usize, state: &mut [usize]| {
-            play.extend(events[number].source);
-            for (value, var) in state.iter_mut().zip(order) {
-                let mut pairs =
-                    events[number].locals.get(var).into_iter().flat_map(|pairs| pairs.iter());
-                *value = pairs
-                    .find(|pair| usize::from(pair.0) == *value)
-                    .map_or(*value, |pair| pair.1.into());
-            }
-        };
-        self.saturator.trace(&back, (0, target, within), &mut state, &mut take)?;
-        zones::with_fetching(self.model, play, self.budget())
+        let mut state = self.values(&self.model.start()).ok_or(Unsuited)?;
+        let locals = |number: usize| self.all.events[number].by_level(&self.order);
+        let events = self.saturator.trace(&back, (target, within), &mut state, locals)?;
+        Ok(events.into_iter().filter_map(|number| self.all.events[number].source).collect())
     }
 
     /// Finds the states that can win. Returns whether any prompt at all cannot.
@@ -347,11 +326,7 @@ impl<'a> Space<'a> {
 
     /// A play through a crossing.
     pub(super) fn play_across(&mut self, crossing: &Crossing) -> Result<Vec<MoveId>, Unsettled> {
-        let play = [self.play_into(crossing.from, self.played)?, vec![crossing.id]].concat();
-        let mut real = zones::with_fetching(self.model, play, self.budget())?;
-        // A TAKE that crosses over does so before the walk back.
-        while real.pop_if(|last| *last != crossing.id).is_some() {}
-        Ok(real)
+        Ok([self.play_into(crossing.from, self.played)?, vec![crossing.id]].concat())
     }
 
     fn holds(&self, set: Set, state: &[u64]) -> bool {

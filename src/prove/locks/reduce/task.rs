@@ -238,15 +238,6 @@ impl<'z> Task<'z> {
         ids.map(|id| (EdgeId::new(id), &self.edges[id]))
     }
 
-    /// For each node, the edges that lead to it.
-    pub(crate) fn incoming(&self) -> Vec<Vec<EdgeId>> {
-        let mut incoming = vec![Vec::new(); self.nodes()];
-        for (id, edge) in self.edges() {
-            edge.to.inspect(|to| incoming[to.index()].push(id));
-        }
-        incoming
-    }
-
     /// Whether the object can be taken and dropped at `node` with nothing else happening.
     pub(crate) fn is_loose(&self, variable: usize, node: Node) -> bool {
         let Variable { is_object, is_watched, .. } = self.variables[variable];

@@ -8,9 +8,11 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::diagram::{Diagrams, Set};
-use super::events::Pairs;
+use super::{Diagrams, Set};
 use crate::prove::{Unsettled, Unsuited};
+
+/// Each value that an event accepts, with what it becomes.
+pub(in crate::prove) type Pairs = Rc<[(u16, u16)]>;
 
 /// What an event does from one level down. Events that end alike share their lower steps.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,10 +26,10 @@ type StepId = u32;
 
 /// An event in one direction, as its top step.
 #[derive(Clone, Copy)]
-pub(super) struct Link(StepId);
+pub(in crate::prove) struct Link(StepId);
 
 /// Some links, of which it is asked where they lead.
-pub(super) struct Relation {
+pub(in crate::prove) struct Relation {
     /// Its operations are numbered from here: one to saturate, and one for each step.
     first_operation: u32,
     /// For each level and each of its values, the links that start there.
@@ -55,17 +57,17 @@ impl Relation {
 /// The value that a link leads to, the rest of the link, and its number.
 type Start = (usize, Option<StepId>, usize);
 
-pub(super) struct Saturator {
-    pub(super) sets: Diagrams,
-    pub(super) sizes: Vec<usize>,
+pub(in crate::prove) struct Saturator {
+    pub(in crate::prove) sets: Diagrams,
+    pub(in crate::prove) sizes: Vec<usize>,
     steps: IndexSet<Step, FxBuildHasher>,
     next_operation: u32,
 }
 
 impl Saturator {
-    pub(super) fn new(sets: Diagrams, sizes: Vec<usize>) -> Self {
+    pub(in crate::prove) fn new(sizes: Vec<usize>) -> Self {
         Self {
-            sets,
+            sets: Diagrams::new(),
             sizes,
             steps: IndexSet::default(),
             next_operation: Diagrams::FIRST_FREE_OPERATION + 1,
@@ -73,7 +75,7 @@ impl Saturator {
     }
 
     /// `locals` are by level, from the top down. There is at least one.
-    pub(super) fn link(&mut self, locals: &[(usize, Pairs)], is_backward: bool) -> Link {
+    pub(in crate::prove) fn link(&mut self, locals: &[(usize, Pairs)], is_backward: bool) -> Link {
         let mut next = None;
         for (level, pairs) in locals.iter().rev() {
             let pairs = if is_backward {
@@ -87,7 +89,7 @@ impl Saturator {
     }
 
     /// Each link comes with a number, by which a trace names it.
-    pub(super) fn relation(
+    pub(in crate::prove) fn relation(
         &mut self,
         links: impl IntoIterator<Item = (usize, Link)>,
     ) -> Result<Relation, Unsettled> {
@@ -108,7 +110,7 @@ impl Saturator {
     }
 
     /// All that `by` leads to from `set`, and that again, without leaving `within`.
-    pub(super) fn closure(
+    pub(in crate::prove) fn closure(
         &mut self,
         by: &Relation,
         set: Set,
@@ -119,7 +121,7 @@ impl Saturator {
     }
 
     /// Where one link leads from `set`, inside `within`.
-    pub(super) fn image(
+    pub(in crate::prove) fn image(
         &mut self,
         Link(top): Link,
         set: Set,
@@ -269,9 +271,30 @@ impl Saturator {
         Ok(self.sets.remember(query, fired))
     }
 
-    /// Leads `state` into `target` by the links of which `back` is the reverse, which must be
-    /// possible inside `within`. `take` moves the state along the link with a number.
-    pub(super) fn trace(
+    /// The numbers of the events that lead `state` into `target`, which must be possible inside `within`.
+    /// `back` is their reverse, and `locals` gives what each does.
+    pub(in crate::prove) fn trace(
+        &mut self,
+        back: &Relation,
+        (target, within): (Set, Set),
+        state: &mut [usize],
+        locals: impl Fn(usize) -> Vec<(usize, Pairs)>,
+    ) -> Result<Vec<usize>, Unsettled> {
+        let mut events = Vec::new();
+        let mut take = |number: usize, state: &mut [usize]| {
+            events.push(number);
+            for (level, pairs) in locals(number) {
+                if let Some(pair) = pairs.iter().find(|it| usize::from(it.0) == state[level]) {
+                    state[level] = pair.1.into();
+                }
+            }
+        };
+        self.lead(back, (0, target, within), state, &mut take)?;
+        Ok(events)
+    }
+
+    /// From one level down. `take` moves the state along the link with a number.
+    fn lead(
         &mut self,
         back: &Relation,
         (level, target, within): (usize, Set, Set),
@@ -319,7 +342,7 @@ impl Saturator {
             }
             let (from, rest, number) = found.ok_or(Unsuited)?;
             let ready = self.fire(&Relation::NONE, level + 1, layers[nearer][from], rest, below)?;
-            self.trace(back, (level + 1, ready, below), state, take)?;
+            self.lead(back, (level + 1, ready, below), state, take)?;
             self.sets.budget.spend(16)?;
             take(number, state);
         }
@@ -328,6 +351,6 @@ impl Saturator {
             self.sets.child(target, state[level]),
             self.sets.child(within, state[level]),
         );
-        self.trace(back, below, state, take)
+        self.lead(back, below, state, take)
     }
 }

@@ -3,10 +3,13 @@
 //! A set such as "any of twenty objects in any of forty rooms" has one vertex a level. Equal sets
 //! are the same vertex, and every operation is exact.
 
+mod saturate;
+
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+pub(super) use saturate::{Link, Pairs, Relation, Saturator};
 
 use crate::prove::{Budget, Unsettled};
 use crate::world::dense_id;
@@ -14,13 +17,13 @@ use crate::world::dense_id;
 dense_id!(Set);
 
 impl Set {
-    pub(super) const EMPTY: Self = Self::new(0);
+    pub(in crate::prove) const EMPTY: Self = Self::new(0);
     /// Every state, at whichever level.
-    pub(super) const ALL: Self = Self::new(1);
+    pub(in crate::prove) const ALL: Self = Self::new(1);
 }
 
 /// What was asked: the number of an operation, and the two sets that it was asked of.
-pub(super) type Query = (u32, Set, Set);
+pub(in crate::prove) type Query = (u32, Set, Set);
 
 /// Aligned, so that looking one up reads a single cache line. That is most of a large search's time.
 #[derive(Clone, Copy)]
@@ -39,9 +42,13 @@ enum Operation {
     Difference,
 }
 
+/// The operations recurse once for each level.
+pub(super) const MOST_LEVELS: usize = 600;
+/// No variable with more values than this gets a level.
+pub(super) const MOST_VALUES: usize = 2048;
 const MOST_REMEMBERED: usize = 1 << 22;
 
-pub(super) struct Diagrams {
+pub(in crate::prove) struct Diagrams {
     /// The children of every vertex, end to end: one for each value of its level.
     children: Vec<Set>,
     first_child: Vec<u32>,
@@ -49,15 +56,15 @@ pub(super) struct Diagrams {
     /// Forgets an answer when another wants its slot.
     answers: Vec<Answer>,
     remembered: usize,
-    pub(super) budget: Budget,
+    pub(in crate::prove) budget: Budget,
 }
 
 impl Diagrams {
     /// Queries of others start from this.
-    pub(super) const FIRST_FREE_OPERATION: u32 = 4;
+    pub(in crate::prove) const FIRST_FREE_OPERATION: u32 = 4;
 
     /// It has no budget until it is lent one.
-    pub(super) fn new() -> Self {
+    pub(in crate::prove) fn new() -> Self {
         let answers = vec![NO_ANSWER; 1 << 10];
         Self {
             children: Vec::new(),
@@ -73,7 +80,7 @@ impl Diagrams {
         first_child[set.index()] as usize..first_child[set.index() + 1] as usize
     }
 
-    pub(super) fn child(&self, set: Set, value: usize) -> Set {
+    pub(in crate::prove) fn child(&self, set: Set, value: usize) -> Set {
         if set <= Set::ALL {
             set
         } else {
@@ -82,7 +89,7 @@ impl Diagrams {
     }
 
     /// The set with these children. Only the sets below the last level are [`Set::ALL`].
-    pub(super) fn vertex(&mut self, children: &[Set]) -> Result<Set, Unsettled> {
+    pub(in crate::prove) fn vertex(&mut self, children: &[Set]) -> Result<Set, Unsettled> {
         self.budget.spend(6 + children.len() / 8)?;
         if children.iter().all(|&child| child == Set::EMPTY) {
             return Ok(Set::EMPTY);
@@ -107,12 +114,12 @@ impl Diagrams {
         (start as usize).wrapping_add(a.index()) & (self.answers.len() - 1)
     }
 
-    pub(super) fn recall(&self, query: Query) -> Option<Set> {
+    pub(in crate::prove) fn recall(&self, query: Query) -> Option<Set> {
         let answer = &self.answers[self.slot(query)];
         (answer.query == query).then_some(answer.set)
     }
 
-    pub(super) fn remember(&mut self, query: Query, set: Set) -> Set {
+    pub(in crate::prove) fn remember(&mut self, query: Query, set: Set) -> Set {
         self.remembered += 1;
         if 2 * self.remembered > self.answers.len() && self.answers.len() < MOST_REMEMBERED {
             let larger = vec![NO_ANSWER; 4 * self.answers.len()];
@@ -128,7 +135,7 @@ impl Diagrams {
     }
 
     /// Every state whose value at each level `fits`, given the size of each level.
-    pub(super) fn product(
+    pub(in crate::prove) fn product(
         &mut self,
         sizes: &[usize],
         fits: impl Fn(usize, usize) -> bool,
@@ -142,19 +149,19 @@ impl Diagrams {
     }
 
     /// `values` are those of the set's own level and all below it.
-    pub(super) fn contains(&self, set: Set, values: &[usize]) -> bool {
+    pub(in crate::prove) fn contains(&self, set: Set, values: &[usize]) -> bool {
         values.iter().fold(set, |set, &value| self.child(set, value)) == Set::ALL
     }
 
-    pub(super) fn union(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
+    pub(in crate::prove) fn union(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
         self.combine(Operation::Union, a, b)
     }
 
-    pub(super) fn intersection(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
+    pub(in crate::prove) fn intersection(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
         self.combine(Operation::Intersection, a, b)
     }
 
-    pub(super) fn difference(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
+    pub(in crate::prove) fn difference(&mut self, a: Set, b: Set) -> Result<Set, Unsettled> {
         self.combine(Operation::Difference, a, b)
     }
 
