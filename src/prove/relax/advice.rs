@@ -59,19 +59,4 @@ impl Relaxation<'_> {
         }));
         Some(keeps).filter(|it| !it.is_always() && !it.is_never())
     }
-
-    /// What the way back from a plain walk needs. A relaxed plan never has to come back, so it
-    /// would go down without the rope.
-    pub(super) fn way_back(&self, rule: &Rule, room: Option<RoomId>) -> Option<Test> {
-        let (Some(from), Exit::Room(to), []) = (room, rule.exit, &rule.assigns[..]) else {
-            return None;
-        };
-        let model = self.model;
-        let exits = model
-            .moves_in(to)
-            .map(|id| &model[id].rule)
-            .filter(|rule| rule.exit == Exit::Room(from));
-        let back = Test::any(exits.map(|rule| rule.test.in_room(to.index() as u32, &model.dark)));
-        Some(back).filter(|back| !back.is_never() && !back.is_always() && *back != rule.test)
-    }
 }

@@ -233,8 +233,7 @@ impl<'m> Relaxation<'m> {
         budget.spend(8 * inputs.len())?;
         let plain = self.join(inputs, true);
         self.vertices[plain.index()].deed = rule.line.filter(|line| self.deeds.contains(line));
-        let advice = self.way_back(rule, room).or_else(|| self.way_to_keep(rule, room));
-        let advice = advice.map(|it| self.advisable(&it, None));
+        let advice = self.way_to_keep(rule, room).map(|it| self.advisable(&it, None));
         let node = advice.map_or(plain, |advice| self.join(vec![plain, advice], true));
         let known = |var: Var| match room.filter(|_| var == Var::PLAYER) {
             Some(room) => Some(room.index() as u32),

@@ -4,11 +4,12 @@
 //! cheapest plan guides the planner. It is a graph in which a node is reached when all, or any,
 //! of its inputs are. A tally goes no further than the awards that are reached can take it.
 //!
-//! `flow` is the same idea with a memory for where the player is: it proves more, and costs more.
+//! `fixpoint` is the same idea for each part of the states: it proves more, and costs more.
 
 mod advice;
 mod build;
 mod deeds;
+mod fixpoint;
 mod flow;
 mod local;
 mod plan;
@@ -23,8 +24,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lower::{Fact, Model, MoveId, Test, Var};
 use super::{Budget, Mark, Unsettled};
 use crate::world::{LineId, RoomId, dense_id};
-pub(super) use flow::{Flow, Phase};
-
+pub(super) use fixpoint::{Fixpoint, Part, Partition, Phase};
+pub(super) use flow::Flow;
 pub(super) use plan::RelaxedPlan;
 pub(super) use values::{Bits, Reader, Values};
 

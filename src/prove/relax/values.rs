@@ -79,6 +79,12 @@ impl Reader<'_> {
         span(self.position(var, low), self.position(var, high))
     }
 
+    /// Those that the player may be in.
+    pub(in crate::prove) fn rooms_of(self, values: &Values) -> Vec<u32> {
+        let is_in = |&room: &u32| values[Var::PLAYER] & self.bit(Var::PLAYER, room) != 0;
+        (0..self.0.held).filter(is_in).collect()
+    }
+
     /// The bits of the values inside the range, or of those outside it.
     fn fitting(self, var: Var, (low, high): (u32, u32), is_inside: bool) -> Bits {
         let last = self.0[var].size - 1;

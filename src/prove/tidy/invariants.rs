@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::bounds::{AS_IT_IS, Bounds, Partition};
+use super::bounds::{AS_IT_IS, Bounds, Classes};
 use super::cube::{self, Cube, Literal, bit, singles};
 use super::sums::{self, Sum};
-use super::weights;
 use crate::prove::lower::{Model, Move, Rule, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 use crate::prove::{Budget, Unsettled};
@@ -39,10 +38,7 @@ impl<'a> Invariants<'a> {
         let mut it = Self { model, moves, domain, implications: Vec::new(), sums: Vec::new() };
         let carried =
             it.domain[Var::CARRIED] & Bits::MAX >> 127u32.saturating_sub(sums::most_carried(model));
-        let whole = Bounds::new((model, &it.moves), &start, &[], AS_IT_IS, budget)?
-            .at_prompts()
-            .next()
-            .cloned();
+        let whole = Bounds::new((model, &it.moves), &start, &[], AS_IT_IS, budget)?.prompts.pop();
         it.domain = whole.unwrap_or(start);
         it.domain[Var::CARRIED] = carried;
         for var in model.live().filter(|&var| var != Var::CARRIED) {
@@ -63,33 +59,7 @@ impl<'a> Invariants<'a> {
             let sum = Sum::new(model, tally.counter, terms.collect());
             it.adopt(sum, budget)?;
         }
-        it.guess_sums(budget)?;
         Ok(it)
-    }
-
-    fn guess_sums(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
-        let model = self.model;
-        let is_counter =
-            |&var: &Var| model[var].places.is_none() && model[var].size > 2 && !model[var].ticks;
-        let unsummed =
-            model.live().filter(is_counter).filter(|&var| !self.is_summed(var)).collect_vec();
-        if unsummed.is_empty() {
-            return Ok(());
-        }
-        for facts in weights::lineages(model, &self.firings(|_| true, budget)?) {
-            let partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
-            let sides =
-                facts.iter().map(|&(var, bits)| [(var, bits), (var, self.domain[var] & !bits)]);
-            self.learn(&partition, sides.multi_cartesian_product().collect_vec(), budget)?;
-        }
-        let firings = self.firings(|_| true, budget)?;
-        for counter in unsummed {
-            budget.spend(firings.len())?;
-            if let Some(sum) = weights::guess(model, counter, &firings) {
-                self.adopt(sum, budget)?;
-            }
-        }
-        Ok(())
     }
 
     fn is_summed(&self, counter: Var) -> bool {
@@ -118,7 +88,7 @@ impl<'a> Invariants<'a> {
     /// class of every variable of the partition.
     fn learn(
         &mut self,
-        partition: &Partition,
+        partition: &Classes,
         parts: impl IntoIterator<Item = Cube>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
@@ -137,7 +107,10 @@ impl<'a> Invariants<'a> {
         let bounds = Bounds::new((model, &self.moves), &start, &partition, &narrow, budget)?;
         let implication = |mut given: Cube| {
             let meeting = |given: &[Literal]| {
-                bounds.at_prompts().find(|it| given.iter().all(|&(var, bits)| it[var] & bits != 0))
+                bounds
+                    .prompts
+                    .iter()
+                    .find(|it| given.iter().all(|&(var, bits)| it[var] & bits != 0))
             };
             let part = meeting(&given);
             // If there is no such part, fewer facts may be enough to say so.
@@ -292,8 +265,8 @@ impl<'a> Invariants<'a> {
         goal: Option<Literal>,
         budget: &mut Budget,
     ) -> Result<(bool, Values), Unsettled> {
-        let bounds = Bounds::new((self.model, &self.moves), start, &[], AS_IT_IS, budget)?;
-        let reached = bounds.at_prompts().next().cloned().unwrap_or_else(|| start.clone());
+        let mut bounds = Bounds::new((self.model, &self.moves), start, &[], AS_IT_IS, budget)?;
+        let reached = bounds.prompts.pop().unwrap_or_else(|| start.clone());
         Ok((goal.map_or(bounds.may_win, |(var, bits)| reached[var] & bits != 0), reached))
     }
 

@@ -30,7 +30,6 @@ mod regress;
 mod routes;
 mod stage;
 mod sums;
-mod weights;
 
 use itertools::Itertools;
 
@@ -88,7 +87,8 @@ impl<'m> Tidying<'m> {
         let may_drop = inquiry.findings.counts_drops || !model.hands_are_full.is_never();
         let moves =
             model.moves.iter().filter(|it| !it.is_probe && (may_drop || !it.action.is_drop()));
-        let invariants = Invariants::new(model, moves.collect(), budget)?;
+        let invariants = |it: &mut _| Invariants::new(model, moves.collect(), it);
+        let invariants = budget.attempt(for_a_stage, invariants)?.ok_or(Unsuited)?;
         let win = model.moves_for(&guide.iter().map(|step| step.0).collect_vec(), budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
         let (router, chapters) = (Router::new(model, guide, may_drop), Vec::new());
