@@ -13,14 +13,13 @@ use crate::world::{Destination, LineId, Name, RoomId, Trigger, World};
 use crate::{Ending, Game, Options, Report, Verdict};
 
 /// Each search by itself, and all together; each with whether the bounds on locks and keys go first.
-const LINE_UPS: [(&[Search], bool); 10] = [
+const LINE_UPS: [(&[Search], bool); 9] = [
     (&Search::ALL, true),
     (&[Search::Zones], false),
     (&[Search::List], false),
     (&[Search::Symbolic], false),
     (&[Search::Plan, Search::Hunt, Search::Symbolic], false),
     (&[Search::Relax, Search::Plan, Search::Tour], false),
-    (&[Search::Pursue], false),
     (&[Search::Track], false),
     (HUNT, false),
     (TIDY, false),

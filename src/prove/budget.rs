@@ -71,14 +71,9 @@ impl Budget {
         self.keeping(self.left - self.left / parts, work)
     }
 
-    /// Asks `work` to pause after so many `units`, and stops it after the `most`.
-    pub(crate) fn turn<T>(
-        &mut self,
-        units: u64,
-        most: u64,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        self.at_most(most, |budget| {
+    /// Asks `work` to pause after so many `units`.
+    pub(crate) fn turn<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.keeping(0, |budget| {
             budget.pause_below = budget.left.saturating_sub(units);
             work(budget)
         })
@@ -86,7 +81,12 @@ impl Budget {
 
     /// Fails once the turn is over.
     pub(crate) fn may_go_on(&self) -> Result<(), Unsettled> {
-        (self.left > self.pause_below).then_some(()).ok_or(Unsettled::Exhausted)
+        if self.left > self.pause_below { Ok(()) } else { Err(Unsettled::Exhausted) }
+    }
+
+    /// For `work` that has no point at which to pause: stops it when the turn is over.
+    pub(crate) fn within_turn<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.keeping(self.pause_below.min(self.left), work)
     }
 
     fn keeping<T>(&mut self, kept: u64, work: impl FnOnce(&mut Self) -> T) -> T {

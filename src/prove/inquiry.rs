@@ -5,7 +5,7 @@ use super::findings::MOST_LOOP_WITNESSES;
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::Graph;
-use super::search::{self, Aim, Attempt, Quest};
+use super::search::{self, Aim, Attempt, Planner, Quest};
 use super::symbolic::Space;
 use super::tour::marks_of;
 use super::{Budget, Findings, Ground, Mark, Marks, Prover, Questions, Unsettled, Witness};
@@ -143,17 +143,12 @@ impl<'a, 'w> Inquiry<'a, 'w> {
 
     pub(super) fn plan(
         &mut self,
+        planner: &mut Planner,
         budget: &mut Budget,
-        planner: impl FnOnce(
-            &mut Relaxation,
-            &[u64],
-            &Quest,
-            &mut Budget,
-        ) -> Result<Option<Vec<MoveId>>, Unsettled>,
     ) -> Result<(), Unsettled> {
         self.with_relaxation(budget, |it, relaxation, budget| {
             let quest = Quest::win(relaxation, it.guide());
-            let win = planner(relaxation, &it.model.start(), &quest, budget)?;
+            let win = planner.plan(relaxation, &it.model.start(), &quest, budget)?;
             it.decide(win)
         })
     }

@@ -93,7 +93,7 @@ impl Prover<'_> {
     ) -> Result<bool, Unsettled> {
         let model = self.model(&game.state, budget)?;
         let mut graph = Graph::new(&model, Marks::new(self.world));
-        let parts = if graph.may_be_listed() { 5 } else { 50 };
+        let parts = if graph.may_be_finished(budget.left()) { 5 } else { 50 };
         _ = budget.share(parts, |budget| graph.grow(Graph::has_win, budget));
         let actions: Vec<Action> = win.actions().collect();
         let mut moves = graph.win().map_or_else(|| model.moves_for(&actions, budget), Ok)?;

@@ -6,8 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Assign, Model, Var};
 
-/// A classic world keeps time with so many flags, each of which FORCED lines change in so many rooms.
-const CLOCK_DIGITS: usize = 5;
+/// What FORCED lines change in so many rooms comes of walking about, and not of going to one place.
 const CLOCK_ROOMS: usize = 3;
 
 pub(super) fn find(model: &mut Model) {
@@ -32,8 +31,14 @@ pub(super) fn find(model: &mut Model) {
     }
     let counters = model.live().filter(|var| model[*var].ticks && stepped.contains_key(var));
     let mut timers = counters.map(|counter| vec![counter]).collect_vec();
-    let digits = model.live().filter(|&var| model[var].ticks && model[var].size == 2).collect_vec();
-    if model.each_turn.is_empty() && digits.len() >= CLOCK_DIGITS {
+    // Without counters, time is kept in flags that FORCED lines both test and change.
+    let mut tested = FxHashSet::default();
+    for rule in model.forced.iter().flatten() {
+        rule.test.each_variable(&model.dark, &mut |var| _ = tested.insert(var));
+    }
+    let is_digit = |var: &Var| model[*var].ticks && model[*var].size == 2 && tested.contains(var);
+    let digits = model.live().filter(is_digit).collect_vec();
+    if model.each_turn.is_empty() && digits.len() > 1 {
         digits.iter().for_each(|digit| model.variables[digit.index()].is_clock = true);
         timers.push(digits);
     }

@@ -58,14 +58,9 @@ impl<'m> Graph<'m> {
         self.first_edge.len() > self.tree.len()
     }
 
-    /// Things that can be put down anywhere make too many states, past a few.
-    pub(crate) fn may_be_listed(&self) -> bool {
-        self.model.scatter() <= 28
-    }
-
-    /// Whether states have at most three moves each, on average.
-    pub(crate) fn is_narrow(&self) -> bool {
-        self.edges.len() <= 3 * self.first_edge.len()
+    /// False if there are more ways to strew things about than units to list them with.
+    pub(crate) fn may_be_finished(&self, units: u64) -> bool {
+        units.checked_shr(self.model.scatter()).is_some_and(|it| it > 0)
     }
 
     pub(crate) fn has_win(&self) -> bool {

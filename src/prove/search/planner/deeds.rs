@@ -13,7 +13,7 @@ use crate::game::Action;
 use crate::prove::lower::{Model, MoveId};
 use crate::prove::relax::{Node, Relaxation, RelaxedPlan};
 use crate::prove::search::retrace::{self, Fetch};
-use crate::prove::{Budget, Exhausted, Unsettled};
+use crate::prove::{Budget, Unsettled};
 use crate::world::{LineId, RoomId};
 
 /// Each try at the deeds that are left: its scope, how many states a pursuit may look at, and for
@@ -28,9 +28,10 @@ const FOR_RETRACING: u64 = 250_000;
 /// How far back from a deed the guide is taken to be preparing for it.
 const PREPARATIONS: usize = 16;
 
-pub(in crate::prove) struct Doer {
+pub(super) struct Doer {
     has_retraced: bool,
-    attempts: usize,
+    /// How often it has had to begin again.
+    pub(super) attempts: usize,
     moves: Vec<MoveId>,
     /// The fewest deeds that have been left in this attempt, and the steps since then.
     fewest: usize,
@@ -71,54 +72,44 @@ fn deeds_left(
 }
 
 impl Doer {
-    /// A play from `start` that fulfils the quest, going on from where the budget last ran out.
-    /// None if even the relaxation has none.
-    pub(in crate::prove) fn plan(
+    /// Does one more deed, or else goes back to `start`.
+    pub(super) fn step(
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
         quest: &Quest,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+    ) -> Result<(), Halt> {
         let model = relaxation.model;
-        loop {
-            budget.may_go_on()?;
-            let state = model.states_along(start, &self.moves, budget)?.pop().unwrap_or_default();
-            let Some(deeds) = deeds_left(relaxation, &state, quest.target, budget)? else {
-                return Ok(None);
-            };
-            let is_setback = deeds.len() > self.fewest.saturating_add(MOST_DETOURS / 2);
-            if is_setback && !std::mem::replace(&mut self.has_had_a_setback, true) {
-                (self.fewest, self.has_retraced) = (usize::MAX, false);
+        let state = model.states_along(start, &self.moves, budget)?.pop().unwrap_or_default();
+        let deeds =
+            deeds_left(relaxation, &state, quest.target, budget)?.ok_or(Halt::Unsolvable)?;
+        let is_setback = deeds.len() > self.fewest.saturating_add(MOST_DETOURS / 2);
+        if is_setback && !self.has_had_a_setback {
+            (self.fewest, self.has_retraced, self.has_had_a_setback) = (usize::MAX, false, true);
+        }
+        if quest.may_retrace
+            && !std::mem::replace(&mut self.has_retraced, true)
+            && let Some(play) = retrace(relaxation, &state, &deeds, quest, budget)
+        {
+            return Err(Halt::Found(play).after(&self.moves));
+        }
+        if deeds.len() < self.fewest {
+            (self.fewest, self.detours) = (deeds.len(), 0);
+        }
+        let next = self.next_step(relaxation, &state, deeds, quest, budget);
+        match next.map_err(|halt| halt.after(&self.moves))? {
+            Some(play) if self.detours < MOST_DETOURS => {
+                self.moves.extend(play);
+                self.detours += 1;
+                self.has_retraced = self.attempts == 0;
             }
-            if quest.may_retrace
-                && !std::mem::replace(&mut self.has_retraced, true)
-                && let Some(play) = retrace(relaxation, &state, &deeds, quest, budget)
-            {
-                return Ok(Some([&self.moves[..], &play].concat()));
-            }
-            let is_nearer = deeds.len() < self.fewest;
-            self.fewest = self.fewest.min(deeds.len());
-            self.detours = if is_nearer { 0 } else { self.detours };
-            match self.next_step(relaxation, &state, deeds, quest, budget) {
-                Ok(Some(play)) if self.detours < MOST_DETOURS => {
-                    self.moves.extend(play);
-                    self.detours += 1;
-                    self.has_retraced = self.attempts == 0;
-                }
-
-                Ok(_) => {
-                    *self = Self {
-                        has_retraced: true,
-                        attempts: self.attempts + 1,
-                        dice: self.dice.clone(),
-                        ..Self::default()
-                    }
-                }
-                Err(Halt::Found(play)) => return Ok(Some([&self.moves[..], &play].concat())),
-                Err(Halt::Exhausted) => return Err(Exhausted),
+            _ => {
+                let (attempts, dice) = (self.attempts + 1, self.dice.clone());
+                *self = Self { has_retraced: true, attempts, dice, ..Self::default() };
             }
         }
+        Ok(())
     }
 
     /// The plan for each deed, the nearest first, give or take; and last the plan for the target.
@@ -165,11 +156,6 @@ impl Doer {
             blunders.push(Blunder::new(model, &along[fatal - 1], play[fatal - 1], &along[fatal]));
         }
         Ok(None)
-    }
-
-    /// How often it has had to begin again.
-    pub(in crate::prove) fn attempts(&self) -> usize {
-        self.attempts
     }
 
     /// A play after which fewer deeds are left than ever; failing that, the best detour.

@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Halt, Search};
+use super::Halt;
+use super::best_first::Search;
 use crate::game::Action;
 use crate::prove::Budget;
 use crate::prove::lower::{MoveId, Var};

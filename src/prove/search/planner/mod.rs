@@ -1,38 +1,26 @@
-//! Greedy best-first search, guided by relaxed plans.
+//! The planner, which has two kinds of step.
 //!
-//! A preferred successor is "walk somewhere, and do there what the relaxed plan asks", so that
-//! corridors are no plateaus. Every single move is a successor too, so nothing is out of its reach.
+//! It does one deed at a time, which is quick in a long game, until it is stuck. Best-first search sees
+//! further: it either makes for the goal, or tries to see everything. Whenever one of the three has to
+//! begin again, the one that has spent least goes next.
 
+mod best_first;
 mod deeds;
 mod errands;
 mod pursuit;
 mod rounds;
 mod strategy;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use deeds::Doer;
+pub(in crate::prove) use pursuit::errand;
+use rounds::Restarts;
+use strategy::Strategy;
 
-use fixedbitset::FixedBitSet;
-use rand::Rng;
-use rand::rngs::Xoshiro256PlusPlus;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::tree::{StateId, Tree};
-use super::{Aim, Attempt};
-use crate::prove::lower::{Model, MoveId, Rule, Var};
+use super::Aim;
+use crate::prove::lower::MoveId;
 use crate::prove::relax::{Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
 use crate::world::{Action, RoomId};
-pub(in crate::prove) use deeds::Doer;
-pub(in crate::prove) use pursuit::errand;
-pub(in crate::prove) use rounds::Planner;
-use strategy::{Milestones, Strategy};
-
-const FIRST_TURN: u64 = 400_000;
-/// On a plateau, newer successors wait so much longer for each state that came no nearer.
-const AGEING: u32 = 4;
-/// Added to the estimate: a little more than a deed, so that a lamp is put out between errands.
-const RUNNING_CLOCK: u32 = 5;
 
 /// What a planner is after.
 pub(in crate::prove) struct Quest<'a> {
@@ -60,196 +48,103 @@ impl<'a> Quest<'a> {
     }
 }
 
-/// A play from `start` that fulfils the quest, by whichever planner finds one first. None if there
-/// is surely none.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Method {
+    #[default]
+    Deeds,
+    Goal,
+    Sights,
+}
+
+#[derive(Default)]
+pub(in crate::prove) struct Planner {
+    by_deeds: Doer,
+    best_first: Restarts,
+    method: Method,
+    /// By method.
+    spent: [u64; 3],
+}
+
+impl Planner {
+    /// A play from `start` that fulfils the quest, going on from where it last paused. None if there is
+    /// surely none.
+    pub(in crate::prove) fn plan(
+        &mut self,
+        relaxation: &mut Relaxation,
+        start: &[u64],
+        quest: &Quest,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        loop {
+            budget.may_go_on()?;
+            match self.step(relaxation, start, quest, budget) {
+                Ok(()) => {}
+                Err(Halt::Found(play)) => return Ok(Some(play)),
+                Err(Halt::Unsolvable) => return Ok(None),
+                Err(Halt::Exhausted) => return Err(Unsettled::Exhausted),
+            }
+        }
+    }
+
+    fn step(
+        &mut self,
+        relaxation: &mut Relaxation,
+        start: &[u64],
+        quest: &Quest,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let (outset, attempts) = (budget.left(), self.by_deeds.attempts);
+        let is_win = quest.target == relaxation.win;
+        let strategies: &[Strategy] = match self.method {
+            Method::Deeds => &[],
+            Method::Goal if is_win => &[Strategy::OneByOne, Strategy::Direct],
+            Method::Goal => &[Strategy::Direct],
+            Method::Sights => &[Strategy::Curious],
+        };
+        if self.method == Method::Deeds {
+            self.by_deeds.step(relaxation, start, quest, budget)?;
+        } else {
+            self.best_first.round(relaxation, start, quest, strategies, budget)?;
+        }
+        self.spent[self.method as usize] += outset - budget.left();
+        if self.method != Method::Deeds || self.by_deeds.attempts > attempts {
+            let methods = [Method::Deeds, Method::Goal, Method::Sights].into_iter();
+            let useful = methods.filter(|&it| is_win || it != Method::Sights);
+            self.method = useful.min_by_key(|&it| self.spent[it as usize]).unwrap_or_default();
+        }
+        Ok(())
+    }
+}
+
+/// A play from `start` that fulfils the quest. None if there is surely none.
 pub(in crate::prove) fn plan(
     relaxation: &mut Relaxation,
     start: &[u64],
     quest: Quest,
     budget: &mut Budget,
 ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-    let (mut doer, mut planner, mut turn) = (Doer::default(), Planner::default(), FIRST_TURN);
-    while budget.left() > 0 {
-        let done = budget.at_most(3 * turn, |it| doer.plan(relaxation, start, &quest, it));
-        let done = done
-            .or_else(|_| budget.at_most(turn, |it| planner.plan(relaxation, start, &quest, it)));
-        if done.is_ok() {
-            return done;
-        }
-        turn = turn.saturating_mul(2);
-    }
-    Err(Unsettled::Exhausted)
+    budget.share(1, |budget| Planner::default().plan(relaxation, start, &quest, budget))
 }
 
+/// Why the planner stops.
 enum Halt {
     Found(Vec<MoveId>),
+    Unsolvable,
     Exhausted,
+}
+
+impl Halt {
+    /// The same, of a search that set out after these moves.
+    fn after(self, moves: &[MoveId]) -> Self {
+        match self {
+            Self::Found(play) => Self::Found([moves, &play].concat()),
+            other => other,
+        }
+    }
 }
 
 impl From<Unsettled> for Halt {
     fn from(_: Unsettled) -> Self {
         Self::Exhausted
-    }
-}
-
-/// The parent's estimate, and how far the state is from the parent.
-type Rank = (u32, u32);
-
-struct Search<'a> {
-    model: &'a Model,
-    aim: Aim<'a>,
-    tree: Tree,
-    /// For each state, those that the play to it has left.
-    milestones: Vec<Milestones>,
-    expanded: FixedBitSet,
-    /// Preferred successors; others that bring a value new to their estimate; and the rest.
-    queues: [BinaryHeap<Reverse<(Rank, StateId)>>; 3],
-    seen: FxHashSet<(u32, Var, u32)>,
-    dice: Xoshiro256PlusPlus,
-    noise: u32,
-    /// How many states in a row have come no nearer.
-    stalled: usize,
-    /// States with emptied hands, and the estimate from before.
-    unloaded: FxHashMap<StateId, u32>,
-    strategy: Strategy,
-}
-
-impl<'a> Search<'a> {
-    fn new(
-        model: &'a Model,
-        aim: Aim<'a>,
-        strategy: Strategy,
-        (start, milestones): (&[u64], Milestones),
-        dice: Xoshiro256PlusPlus,
-        noise: u32,
-    ) -> Self {
-        Self {
-            model,
-            aim,
-            tree: Tree::new(start),
-            milestones: vec![milestones.left_after(model, start)],
-            expanded: FixedBitSet::new(),
-            queues: Default::default(),
-            seen: FxHashSet::default(),
-            dice,
-            noise,
-            stalled: 0,
-            unloaded: FxHashMap::default(),
-            strategy,
-        }
-    }
-
-    /// Returns the play that came nearest, or None if every state was seen.
-    fn run(
-        &mut self,
-        relaxation: &mut Relaxation,
-        target: Node,
-        patience: usize,
-        budget: &mut Budget,
-    ) -> Result<Option<Vec<MoveId>>, Halt> {
-        self.queues[0].push(Reverse(((0, 0), Tree::ROOT)));
-        let mut best = (u32::MAX, Tree::ROOT);
-        while self.stalled < patience {
-            let first = if self.stalled < 16 { 0 } else { [0, 1, 0, 1, 0, 2][self.stalled % 6] };
-            let Some(Reverse((_, at))) =
-                (0..3).find_map(|queue| self.queues[(first + queue) % 3].pop())
-            else {
-                return Ok(None);
-            };
-            self.expanded.grow(self.tree.len());
-            if self.expanded.put(at.index()) {
-                continue;
-            }
-            self.stalled += 1;
-            relaxation.explore(&self.tree[at], budget)?;
-            let left = &self.milestones[at.index()];
-            let Some(mut plan) = self.strategy.plan(relaxation, target, left) else { continue };
-            if target == relaxation.win {
-                plan.cost += RUNNING_CLOCK * self.running_clocks(at, budget)?;
-            }
-            if plan.cost < best.0 {
-                (best, self.stalled) = ((plan.cost, at), 0);
-                if self.strategy == Strategy::OneByOne && left.len() == 0 {
-                    break;
-                }
-            }
-            plan.cost = self.unloaded.get(&at).map_or(plan.cost, |&before| before.min(plan.cost));
-            self.queue_single_moves(at, plan.cost, budget)?;
-            self.queue_errands(at, &plan, budget)?;
-            if self.strategy == Strategy::OneByOne {
-                self.queue_unloading(at, &plan, budget)?;
-            }
-        }
-        Ok(Some(self.tree.path_to(best.1)))
-    }
-
-    /// The state after an open move, if play goes on.
-    fn make(
-        &mut self,
-        at: StateId,
-        id: MoveId,
-        budget: &mut Budget,
-    ) -> Result<Option<StateId>, Halt> {
-        let (model, before) = (self.model, &self.tree[at]);
-        if self.aim.is_careful && model.is_careless(before, id) {
-            return Ok(None);
-        }
-        let mut after = before.to_vec();
-        let outcome = model.step(&mut after, id, budget)?;
-        budget.spend(2)?;
-        if (self.aim.is_met)(&Attempt { before, id, after: &after, outcome }) {
-            return Err(Halt::Found(self.tree.path(at, id)));
-        }
-        if !outcome.goes_on() || model[id].is_probe {
-            return Ok(None);
-        }
-        let (to, _) = self.tree.add(&after, (at, id), budget)?;
-        let left = self.milestones[at.index()].left_after(model, &after);
-        budget.spend(left.len() / 8)?;
-        self.milestones.resize(self.tree.len(), left);
-        Ok(Some(to))
-    }
-
-    fn queue(&mut self, queue: usize, (estimate, distance): Rank, state: StateId) {
-        let distance = distance + AGEING * self.stalled as u32 + self.dice.next_u32() % self.noise;
-        self.queues[queue].push(Reverse(((estimate, distance), state)));
-    }
-
-    fn queue_single_moves(
-        &mut self,
-        at: StateId,
-        estimate: u32,
-        budget: &mut Budget,
-    ) -> Result<(), Halt> {
-        let (model, mut open) = (self.model, Vec::new());
-        model.open_moves(&self.tree[at], &mut open, budget)?;
-        let running = self.running_clocks(at, budget)?;
-        for id in open {
-            let Some(to) = self.make(at, id, budget)? else { continue };
-            budget.spend(4 + model.variables.len() / 8)?;
-            let changed = model.live().filter(|&var| {
-                !model[var].ticks
-                    && model.get(&self.tree[at], var) != model.get(&self.tree[to], var)
-            });
-            let values: Vec<_> =
-                changed.map(|var| (estimate, var, model.get(&self.tree[to], var))).collect();
-            let is_novel = values.into_iter().filter(|&value| self.seen.insert(value)).count() > 0;
-            let saves_time = self.running_clocks(to, budget)? < running;
-            let queue = if saves_time { 0 } else { 2 - usize::from(is_novel) };
-            self.queue(queue, (estimate.saturating_sub(saves_time.into()), 1), to);
-        }
-        Ok(())
-    }
-
-    fn running_clocks(&self, at: StateId, budget: &mut Budget) -> Result<u32, Unsettled> {
-        let model = self.model;
-        budget.spend(model.each_turn.len() / 16)?;
-        let ticks = |rule: &&Rule| rule.assigns.iter().any(|it| model[it.var()].is_clock);
-        Ok(model
-            .each_turn
-            .iter()
-            .filter(ticks)
-            .filter(|rule| model.holds(&rule.test, &self.tree[at]))
-            .count() as u32)
     }
 }

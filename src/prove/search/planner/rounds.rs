@@ -1,17 +1,18 @@
 //! Begins the planner's search again and again, since one that is stuck behind a mistake stays
-//! stuck. Each round breaks its ties otherwise, and the strategies take turns.
+//! stuck. Each round breaks its ties otherwise.
 
 use std::cmp::Reverse;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use super::best_first::Search;
 use super::strategy::{Milestones, Strategy};
-use super::{Halt, Quest, Search};
+use super::{Halt, Quest};
 use crate::prove::lower::{Model, MoveId};
 use crate::prove::relax::{Node, Relaxation};
 use crate::prove::search::{Aim, Attempt, width};
-use crate::prove::{Budget, Exhausted, Unsettled};
+use crate::prove::{Budget, Unsettled};
 
 /// The first search gives up after so many states in a row that come no nearer.
 const FIRST_PATIENCE: usize = 60;
@@ -22,56 +23,39 @@ const WIDTH_BUDGET: u64 = 8_000_000;
 
 /// What one round leaves to the next.
 #[derive(Default)]
-pub(in crate::prove) struct Planner {
-    rounds: usize,
+pub(super) struct Restarts {
+    /// By strategy.
+    rounds: [usize; 3],
     /// The goals that earlier rounds could not meet.
     left_over: Vec<Node>,
 }
 
-impl Planner {
-    /// A play from `start` that fulfils the quest, going on with the round in which the budget last
-    /// ran out. None if there is surely none.
-    pub(in crate::prove) fn plan(
+impl Restarts {
+    /// Searches once more from `start`, by the first of the `strategies` that suits the quest.
+    pub(super) fn round(
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
         &Quest { aim, target, .. }: &Quest,
+        strategies: &[Strategy],
         budget: &mut Budget,
-    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+    ) -> Result<(), Halt> {
         use Strategy::{Curious, Direct, OneByOne};
-        let (model, is_win) = (relaxation.model, target == relaxation.win);
-        let strategies: &[Strategy] =
-            if is_win { &[Direct, OneByOne, OneByOne, OneByOne, Curious] } else { &[Direct] };
-        loop {
-            budget.may_go_on()?;
-            let (number, strategy) =
-                (self.rounds / strategies.len(), strategies[self.rounds % strategies.len()]);
-            if strategy != Direct {
-                relaxation.explore(start, budget)?;
-            }
-            if let Some(milestones) = strategy.milestones(model, relaxation, target) {
-                let so_far = Progress { moves: Vec::new(), state: start.to_vec(), milestones };
-                let dice = Xoshiro256PlusPlus::seed_from_u64(self.rounds as u64);
-                let mut round = Round { model, relaxation, aim, target, number, so_far, dice };
-                let ended = match strategy {
-                    Direct => {
-                        round.search(strategy, Milestones::default(), budget).map(|it| it.is_none())
-                    }
-
-                    OneByOne => round.fetch_one_by_one(&mut self.left_over, budget).map(|()| false),
-                    Curious => round.see_everything(budget).map(|()| false),
-                };
-                match ended {
-                    Ok(true) => return Ok(None),
-                    Ok(false) => {}
-                    Err(Halt::Found(moves)) => {
-                        return Ok(Some([round.so_far.moves, moves].concat()));
-                    }
-                    Err(Halt::Exhausted) => return Err(Exhausted),
-                }
-            }
-            self.rounds += 1;
-        }
+        let model = relaxation.model;
+        relaxation.explore(start, budget)?;
+        let suited = |&it: &Strategy| Some((it, it.milestones(model, relaxation, target)?));
+        let (strategy, milestones) = strategies.iter().find_map(suited).ok_or(Halt::Exhausted)?;
+        let number = self.rounds[strategy as usize];
+        let so_far = Progress { moves: Vec::new(), state: start.to_vec(), milestones };
+        let dice = Xoshiro256PlusPlus::seed_from_u64(number as u64);
+        let mut round = Round { model, relaxation, aim, target, number, so_far, dice };
+        let ended = match strategy {
+            Direct => round.go_directly(budget),
+            OneByOne => round.fetch_one_by_one(&mut self.left_over, budget),
+            Curious => round.see_everything(budget),
+        };
+        self.rounds[strategy as usize] += 1;
+        ended.map_err(|halt| halt.after(&round.so_far.moves))
     }
 }
 
@@ -105,6 +89,13 @@ impl Round<'_, '_> {
             ((&self.so_far.state[..], milestones), [1, 4, 12, 30][self.number % 4]);
         let mut search = Search::new(self.model, self.aim, strategy, start, dice, noise);
         search.run(self.relaxation, self.target, patience, budget)
+    }
+
+    fn go_directly(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        match self.search(Strategy::Direct, Milestones::default(), budget)? {
+            Some(_) => Ok(()),
+            None => Err(Halt::Unsolvable),
+        }
     }
 
     /// The goals that earlier rounds have `left_over` come first.
