@@ -112,7 +112,7 @@ impl<'w> Adviser<'w> {
             }
             while winnable - lost > 1 {
                 let middle = lost.midpoint(winnable);
-                *(if can_win_after(middle)? { &mut winnable } else { &mut lost }) = middle;
+                if can_win_after(middle)? { winnable = middle } else { lost = middle }
             }
             return Ok(Some(winnable));
         }

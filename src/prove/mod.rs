@@ -66,7 +66,7 @@ pub(crate) struct Prover<'w> {
     world: &'w World,
     goal: Goal,
     detail: Detail,
-    /// A trial leaves some out; and so do tests, so that small worlds exercise each of the others.
+    /// Tests leave some out, so that small worlds exercise each of the others.
     pub(crate) searches: &'w [Search],
     pub(crate) uses_lock_bounds: bool,
     /// Is shown the findings whenever the hunt adds a trap to them.

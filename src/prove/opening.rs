@@ -30,13 +30,16 @@ impl Prover<'_> {
                 state.change(state.change_for(world, effect));
                 if let Effect::Move(object, Location::Fixed(Place::Held) | Location::With(_)) =
                     effect
+                    && state.holds(object)
                 {
-                    found.add(state.holds(object).then_some(Mark::Held(object)));
+                    found.add([Mark::Held(object)]);
                 }
             }
             let is_kept = self.detail == Detail::EveryLine
                 || matches!(world[line].destination, Destination::End(_));
-            found.add((is_kept && game.is_some()).then_some(Mark::Fired(line)));
+            if is_kept && game.is_some() {
+                found.add([Mark::Fired(line)]);
+            }
             if let Destination::Room(room) = world[line].destination {
                 found.add([Mark::Entered(room)]);
             }

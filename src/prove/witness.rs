@@ -112,7 +112,9 @@ impl<'w> Typist<'w> {
     pub(super) fn play(&mut self, witness: &mut Witness, action: Action) -> Played {
         let world = self.world;
         let trigger = action.line().map(|line| world[line].trigger);
-        witness.state.ending().is_none().then_some(())?;
+        if witness.state.ending().is_some() {
+            return None;
+        }
         match action {
             Action::Fire(line) if matches!(trigger, Some(Trigger::Remark | Trigger::Dark)) => {
                 witness.commands.push(self.to_show(&witness.state, line)?);

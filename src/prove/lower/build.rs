@@ -420,7 +420,9 @@ impl Builder<'_> {
             for rule in &own {
                 presence.each_variable(dark, &mut |var| is_unsteady |= written.contains(&var));
                 written.extend(rule.assigns.iter().flat_map(|assign| [assign.var(), Var::CARRIED]));
-                written.extend(matches!(rule.exit, Exit::Room(_)).then_some(Var::PLAYER));
+                if let Exit::Room(_) = rule.exit {
+                    written.insert(Var::PLAYER);
+                }
             }
             if is_unsteady {
                 let is_listed = self.scratch_flag();

@@ -12,7 +12,9 @@ pub(super) fn bound_chains(model: &mut Model) {
     let mut writes: FxHashMap<Var, Vec<Assign>> = FxHashMap::default();
     for &assign in forced().flat_map(|(_, rule)| &rule.assigns) {
         let known = writes.entry(assign.var()).or_default();
-        known.extend((!known.iter().take(8).any(|&it| it == assign)).then_some(assign));
+        if !known.iter().take(8).any(|&it| it == assign) {
+            known.push(assign);
+        }
     }
     let (mut graph, mut repeatable, mut once) = (DiGraphMap::<_, ()>::new(), Vec::new(), 0);
     for (room, rule) in forced() {

@@ -181,7 +181,9 @@ fn relevant_variables(world: &World, model: &Model, question: &Question) -> Vec<
         }
         for var in rule.assigns.iter().map(|assign| assign.var()) {
             writers.entry(var).or_default().push((rule, handled));
-            variables.extend((handled.is_none() && model[var].places.is_some()).then_some(var));
+            if handled.is_none() && model[var].places.is_some() {
+                variables.push(var);
+            }
         }
     }
     // What is carried only counts if the hands can ever be full, or a line asks.
@@ -192,7 +194,9 @@ fn relevant_variables(world: &World, model: &Model, question: &Question) -> Vec<
         for (rule, handled) in rules.drain(..) {
             // Taking a thing reads where it is, which by itself makes it matter to nothing.
             rule.test.each_variable(&model.dark, &mut |var| {
-                variables.extend((Some(var) != handled).then_some(var))
+                if Some(var) != handled {
+                    variables.push(var);
+                }
             });
             variables.extend(
                 rule.assigns.iter().filter_map(|it| {
@@ -228,7 +232,9 @@ fn hindering_objects(model: &Model, matters: &[bool]) -> FxHashSet<Var> {
             }
             _ if held(test).is_some() => {}
             _ => test.each_variable(&model.dark, &mut |var| {
-                hinders.extend((!excused.contains(&var)).then_some(var))
+                if !excused.contains(&var) {
+                    hinders.insert(var);
+                }
             }),
         }
     }
@@ -245,7 +251,9 @@ fn hindering_objects(model: &Model, matters: &[bool]) -> FxHashSet<Var> {
         rule.test.each_variable(&model.dark, &mut |var| _ = hinders.insert(var));
     }
     for assign in model.rules().flat_map(|rule| &rule.assigns) {
-        hinders.extend(if let Assign::Copy(_, from) = *assign { Some(from) } else { None });
+        if let Assign::Copy(_, from) = *assign {
+            hinders.insert(from);
+        }
     }
     hinders
 }

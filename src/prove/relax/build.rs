@@ -227,7 +227,9 @@ impl<'m> Relaxation<'m> {
         inputs.extend(test.conjuncts().iter().map(|part| self.test_in(part, room)));
         inputs.extend(rivals.iter().map(|rival| self.test(&rival.test.negated())));
         inputs.retain(|&input| input != ALWAYS);
-        inputs.extend(inputs.is_empty().then_some(ALWAYS));
+        if inputs.is_empty() {
+            inputs.push(ALWAYS);
+        }
         inputs.sort();
         inputs.dedup();
         budget.spend(8 * inputs.len())?;

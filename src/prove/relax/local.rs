@@ -104,7 +104,9 @@ impl<'m> Relaxation<'m> {
                 rooms.as_ref().is_some_and(|it| it.len() <= model.forced.len().div_ceil(2));
             for from in rooms.unwrap_or_else(everywhere) {
                 let test = rule.test.in_room(from.index() as u32, &model.dark);
-                ways.extend((!test.is_never()).then_some(Way { from, to, rule, test, is_exit }));
+                if !test.is_never() {
+                    ways.push(Way { from, to, rule, test, is_exit });
+                }
             }
         }
         ways

@@ -114,12 +114,16 @@ impl<'m> Graph<'m> {
         }
         if outcome.wins() {
             self.wins.push((at, id));
-            self.careful_wins.extend((!self.model.is_careless(before, id)).then_some(at));
+            if !self.model.is_careless(before, id) {
+                self.careful_wins.push(at);
+            }
         }
         if matches!(outcome, Outcome::Prompt { .. }) && after != before {
             budget.spend(3)?;
             let (to, _) = self.tree.add(after, (at, id), budget)?;
-            self.edges.extend(outcome.goes_on().then_some((id, to)));
+            if outcome.goes_on() {
+                self.edges.push((id, to));
+            }
         }
         Ok(())
     }

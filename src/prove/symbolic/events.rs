@@ -293,7 +293,9 @@ impl Cutter<'_> {
         let (model, class) = (self.model, self.all.class_of(var.index(), value).ok_or(Unsuited)?);
         let mut paths = match model[var].name {
             Some(Name::Object(object)) => {
-                path.marks.extend((value == model.held).then_some(Mark::Held(object)));
+                if value == model.held {
+                    path.marks.push(Mark::Held(object));
+                }
                 let (is_held, to_hand) = (Test::is(var, model.held), value == model.held);
                 self.recount(path, &is_held, to_hand, 1)?
             }

@@ -51,7 +51,9 @@ impl<'a> Invariants<'a> {
                 )?;
             }
         }
-        it.sums.extend(model[Var::CARRIED].is_live.then(|| Sum::of_carried(model)));
+        if model[Var::CARRIED].is_live {
+            it.sums.push(Sum::of_carried(model));
+        }
         for tally in &model.tallies {
             let sign = if tally.rises { 1 } else { -1 };
             let awards = tally.awards.iter().unique_by(|it| it.fact.0);

@@ -288,7 +288,9 @@ impl<'m> Regression<'m> {
     fn reason(&self, test: &Test, outcome: bool, state: &[u64], reason: &mut cube::Cube) {
         let model = self.model;
         let mut add = |var: Var, bits: Bits| {
-            reason.extend((self.set[var] & !bits != 0).then_some((var, bits)))
+            if self.set[var] & !bits != 0 {
+                reason.push((var, bits));
+            }
         };
         match *test {
             Test::Within { var, low, high, holds } => {
@@ -298,11 +300,14 @@ impl<'m> Regression<'m> {
             Test::Among(_) => {}
             Test::Same { a, b, holds } => {
                 let [here, there] = [a, b].map(|var| bit(model.get(state, var)));
-                let (ours, theirs) = match () {
-                    () if holds == outcome => (here, here),
-                    () if self.set[b] & here == 0 => (!self.set[b], Bits::MAX),
-                    () if self.set[a] & there == 0 => (Bits::MAX, !self.set[a]),
-                    () => (!there, there),
+                let (ours, theirs) = if holds == outcome {
+                    (here, here)
+                } else if self.set[b] & here == 0 {
+                    (!self.set[b], Bits::MAX)
+                } else if self.set[a] & there == 0 {
+                    (Bits::MAX, !self.set[a])
+                } else {
+                    (!there, there)
                 };
                 add(a, ours);
                 add(b, theirs);

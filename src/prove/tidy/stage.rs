@@ -130,9 +130,13 @@ impl Stage<'_, '_> {
                     && (is_patient || case[var].count_ones() > MOST_PLACES)
             };
             if let Some((tool, _)) = open.iter().copied().find(is_astray) {
-                self.chapter.has_got_further |= !self.chapter.tools.contains(&tool);
-                self.chapter.tools.extend((!self.chapter.tools.contains(&tool)).then_some(tool));
-                is_fetching.then_some(()).ok_or_else(|| self.stuck(&state))?;
+                if !self.chapter.tools.contains(&tool) {
+                    self.chapter.tools.push(tool);
+                    self.chapter.has_got_further = true;
+                }
+                if !is_fetching {
+                    return Err(self.stuck(&state));
+                }
                 self.put_off |= bit(model.get(&state, goal.subject));
                 cases.push(case);
                 continue;

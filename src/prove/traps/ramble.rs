@@ -107,7 +107,9 @@ impl<'m> Rambler<'m> {
                 break;
             }
             let (next, is_new) = self.tree.add(&state, (at, id), budget)?;
-            self.known.extend(is_new.then_some(next));
+            if is_new {
+                self.known.push(next);
+            }
             at = next;
         }
         Ok(())

@@ -45,11 +45,11 @@ impl Suspect {
         let (mut open, mut lost) = (0, self.play.len());
         while lost - open > 1 {
             let middle = open.midpoint(lost);
-            *(if court.dooms(&self.judge, &states[middle], budget)? {
-                &mut lost
+            if court.dooms(&self.judge, &states[middle], budget)? {
+                lost = middle
             } else {
-                &mut open
-            }) = middle;
+                open = middle
+            }
         }
         self.play.truncate(lost);
         Ok(())
@@ -101,11 +101,13 @@ impl Suspect {
                 continue;
             }
             let quest = Quest::win(court.relaxation, inquiry.guide());
-            let most = match () {
-                () if is_out_of_time => FOR_A_WIN / 8,
+            let most = if is_out_of_time {
+                FOR_A_WIN / 8
+            } else if inquiry.findings.traps.is_empty() {
                 // The first trap is the one that the author will mend.
-                () if inquiry.findings.traps.is_empty() => 3 * FOR_A_WIN,
-                () => FOR_A_WIN,
+                3 * FOR_A_WIN
+            } else {
+                FOR_A_WIN
             };
             let plan =
                 |it: &mut _| search::plan(court.relaxation, &states[earlier.len()], quest, it);

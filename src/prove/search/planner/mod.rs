@@ -123,7 +123,8 @@ pub(in crate::prove) fn plan(
     quest: Quest,
     budget: &mut Budget,
 ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-    budget.share(1, |budget| Planner::default().plan(relaxation, start, &quest, budget))
+    // It cannot be resumed, so it does not pause when its caller's turn is over.
+    budget.turn(u64::MAX, |budget| Planner::default().plan(relaxation, start, &quest, budget))
 }
 
 /// Why the planner stops.

@@ -361,11 +361,8 @@ impl<'a> Pursuit<'a> {
         for fact in self.watched.iter().map(seen_as) {
             is_novel |= self.seen.insert(FxBuildHasher.hash_one((merit, here, fact)));
         }
-        if is_novel { &mut self.novel } else { &mut self.others }.push((
-            merit,
-            is_fresh,
-            Reverse(to),
-        ));
+        let queue = if is_novel { &mut self.novel } else { &mut self.others };
+        queue.push((merit, is_fresh, Reverse(to)));
         Ok(())
     }
 }
