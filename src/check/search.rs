@@ -58,14 +58,14 @@ impl TrapSearch {
         let unfinished = proof.unfinished().filter(|_| !has_other || !findings.has_every_trap);
         let depth = match unfinished {
             None => Depth::Complete,
-            Some(search) if search.ground.is_thorough() => Depth::Thorough,
+            Some(search) if search.coverage.is_thorough() => Depth::Thorough,
             Some(_) => Depth::Slight,
         };
-        let ground = &unfinished.unwrap_or(findings).ground;
+        let coverage = &unfinished.unwrap_or(findings).coverage;
         Some(Self {
             depth,
-            plays: ground.plays,
-            situations: ground.situations(),
+            plays: coverage.plays,
+            situations: coverage.situations(),
             allowed_left_behind: match proof.drops {
                 Drops::Uncounted => Acceptance::Everywhere,
                 _ if accepted > 0 => Acceptance::Somewhere,

@@ -6,7 +6,7 @@ use super::options::Options;
 use super::proof::{Proof, Traps, Verdict};
 use super::search::TrapSearch;
 use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, Severity};
-use crate::prove::{Budget, Doubt, Ground};
+use crate::prove::{Budget, Doubt, HuntCoverage};
 use crate::text::{self, brief, count};
 use crate::world::{LineId, Name, World};
 
@@ -41,10 +41,10 @@ pub(super) fn report(
     let open = Some(open).filter(|open| !open.is_empty())?;
     let message = format!("the budget ran out before settling {}", text::and_list(open));
     let (findings, mut help) = (proof.unfinished().unwrap_or(&proof.findings), Vec::new());
-    let ground = &findings.ground;
+    let coverage = &findings.coverage;
     if are_drops_undecided || (search.is_some() && !proof.findings.has_every_trap) {
-        help.push(tried(world, ground, proof.traps() == Some(Traps::Undecided)));
-        help.extend(in_doubt(world, ground));
+        help.push(tried(world, coverage, proof.traps() == Some(Traps::Undecided)));
+        help.extend(in_doubt(world, coverage));
     }
     if are_drops_undecided {
         help.push("`--allow left-behind` asks only about a careful player".into());
@@ -53,7 +53,7 @@ pub(super) fn report(
         help.push("a transcript in `tests/` that wins would show that it can be".into());
     }
     let more = options.budget.saturating_mul(4).max(Budget::DEFAULT);
-    help.push(match ground.is_thorough() {
+    help.push(match coverage.is_thorough() {
         true => format!("`--budget {more}` would hunt further, but seldom finishes such a proof"),
         false => format!("try `--budget {more}`"),
     });
@@ -61,18 +61,18 @@ pub(super) fn report(
     Some(help.into_iter().fold(found, Diagnostic::help))
 }
 
-fn tried(world: &World, ground: &Ground, is_clean: bool) -> String {
-    if ground.plays == 0 {
+fn tried(world: &World, coverage: &HuntCoverage, is_clean: bool) -> String {
+    if coverage.plays == 0 {
         return "tried: nothing yet, since the hunt for traps had no turn".into();
     }
     format!(
         "tried: {} through {}, in {} of {}, firing {} of the {} by which a command changes something; {}",
-        count(ground.plays, "play"),
-        count(ground.situations(), "different situation"),
-        ground.rooms(),
+        count(coverage.plays, "play"),
+        count(coverage.situations(), "different situation"),
+        coverage.rooms(),
         count(world.places().count(), "room"),
-        ground.lines() - ground.untried_lines().len(),
-        count(ground.lines(), "line"),
+        coverage.lines() - coverage.untried_lines().len(),
+        count(coverage.lines(), "line"),
         if is_clean { "none could be shown to be lost" } else { "no other trap came to light" }
     )
 }
@@ -85,7 +85,7 @@ fn some_of(items: impl Iterator<Item = String>) -> Option<String> {
     (!items.is_empty()).then(|| text::and_list(items))
 }
 
-fn in_doubt(world: &World, ground: &Ground) -> impl Iterator<Item = String> {
+fn in_doubt(world: &World, coverage: &HuntCoverage) -> impl Iterator<Item = String> {
     let name = |name: Name| brief(world.spelling(name));
     let doubt = |&(line, doubt): &(LineId, Doubt)| {
         let why = match doubt {
@@ -96,15 +96,15 @@ fn in_doubt(world: &World, ground: &Ground) -> impl Iterator<Item = String> {
         };
         format!("{} ({why})", world.line_title(line))
     };
-    let untried = if ground.plays > 0 { ground.untried_lines() } else { Vec::new() };
-    let astray = ground.strewn.iter().filter(|it| !ground.fetched.contains(it));
-    let facts = ground.sticking_point.iter().map(|&need| world.need_words(need)).collect_vec();
+    let untried = if coverage.plays > 0 { coverage.untried_lines() } else { Vec::new() };
+    let astray = coverage.strewn.iter().filter(|it| !coverage.fetched.contains(it));
+    let facts = coverage.sticking_point.iter().map(|&need| world.need_words(need)).collect_vec();
     let lists = [
         (
             "in doubt: no way on was found, nor a proof that no play comes there, from",
             Some(text::and_list(facts.iter().take(2 * MOST_NAMED))).filter(|it| !it.is_empty()),
         ),
-        ("in doubt: no way back is proved from", some_of(ground.doubts.iter().map(doubt))),
+        ("in doubt: no way back is proved from", some_of(coverage.doubts.iter().map(doubt))),
         (
             "in doubt: it is not proved that a player can always get back",
             some_of(astray.map(|&it| name(Name::Object(it)))),

@@ -20,7 +20,11 @@ pub(super) struct Tracker {
 
 impl Tracker {
     /// Whether it proves that the model cannot be won. It goes on from where the budget ran out.
-    pub(super) fn dooms(&mut self, model: &Model, budget: &mut Budget) -> Result<bool, Unsettled> {
+    pub(super) fn is_lost(
+        &mut self,
+        model: &Model,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
         let (start, flow) = (model.start(), Flow::new(model));
         // What is spent, and what is left behind, are the usual ways to lose.
         let rank = |&var: &Var| match model[var].name {
@@ -44,11 +48,11 @@ impl Tracker {
 impl Prover<'_> {
     /// Asked while a player waits. True is proved. False says nothing.
     pub(crate) fn is_doomed(&self, state: &State, budget: &mut Budget) -> bool {
-        self.dooms(state, budget) == Ok(true)
+        self.is_lost(state, budget) == Ok(true)
     }
 
     /// The cheapest proofs come first.
-    fn dooms(&self, state: &State, budget: &mut Budget) -> Result<bool, Unsettled> {
+    fn is_lost(&self, state: &State, budget: &mut Budget) -> Result<bool, Unsettled> {
         let model = self.model(state, budget)?;
         if !Relaxation::new(&model, budget)?.may_win(&model.start(), &[], budget)? {
             return Ok(true);
@@ -58,6 +62,6 @@ impl Prover<'_> {
         if listed.is_ok() || graph.has_win() {
             return Ok(!graph.has_win());
         }
-        Tracker::default().dooms(&model, budget)
+        Tracker::default().is_lost(&model, budget)
     }
 }

@@ -1,6 +1,6 @@
 //! What is known about a world so far, and which questions are still open.
 
-use super::{Ground, Mark, Survey, Trap, Witness};
+use super::{HuntCoverage, Mark, Survey, Trap, Witness};
 use crate::world::{LineId, World};
 
 /// Loops after these are reported without the commands that lead to them.
@@ -48,7 +48,7 @@ pub(crate) struct Findings {
     pub(crate) counts_drops: bool,
     /// The proof that there is no further trap holds for any drop, though that was not asked.
     pub(crate) covers_drops: bool,
-    pub(crate) ground: Ground,
+    pub(crate) coverage: HuntCoverage,
 }
 
 impl Findings {
@@ -64,7 +64,7 @@ impl Findings {
             is_unsafe: false,
             counts_drops,
             covers_drops: false,
-            ground: Ground::default(),
+            coverage: HuntCoverage::default(),
         }
     }
 

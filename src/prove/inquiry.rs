@@ -5,10 +5,10 @@ use super::findings::MOST_LOOP_WITNESSES;
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::Graph;
-use super::search::{self, Aim, Attempt, Planner, Quest};
+use super::search::{self, Aim, Attempt, Planner, Problem};
 use super::symbolic::Space;
 use super::tour::marks_of;
-use super::{Budget, Findings, Ground, Mark, Marks, Prover, Questions, Unsettled, Witness};
+use super::{Budget, Findings, HuntCoverage, Mark, Marks, Prover, Questions, Unsettled, Witness};
 use crate::world::{Action, LineId, RoomId};
 
 pub(super) struct Inquiry<'a, 'w> {
@@ -32,7 +32,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         findings: &'a mut Findings,
     ) -> Self {
         if !matches!(findings.questions, Questions::Reach | Questions::Win) {
-            findings.ground = Ground::new(model);
+            findings.coverage = HuntCoverage::new(model);
         }
         Self {
             prover,
@@ -138,7 +138,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         tracker: &mut Tracker,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        if tracker.dooms(self.model, budget)? { self.decide(None) } else { Ok(()) }
+        if tracker.is_lost(self.model, budget)? { self.decide(None) } else { Ok(()) }
     }
 
     pub(super) fn plan(
@@ -147,8 +147,8 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         self.with_relaxation(budget, |it, relaxation, budget| {
-            let quest = Quest::win(relaxation, it.guide());
-            let win = planner.plan(relaxation, &it.model.start(), &quest, budget)?;
+            let problem = Problem::win(relaxation, it.guide());
+            let win = planner.plan(relaxation, &it.model.start(), &problem, budget)?;
             it.decide(win)
         })
     }
@@ -179,8 +179,9 @@ impl<'a, 'w> Inquiry<'a, 'w> {
                     }
                     (_, outcome) => outcome.stands() && marks_of(model, attempt).contains(&mark),
                 };
-                let quest = Quest::new(Aim { is_met: &is_met, is_careful: false }, target);
-                match budget.at_most(each, |it| search::plan(relaxation, &model.start(), quest, it))
+                let problem = Problem::new(Aim { is_met: &is_met, is_careful: false }, target);
+                match budget
+                    .at_most(each, |it| search::plan(relaxation, &model.start(), problem, it))
                 {
                     Ok(Some(play)) => it.note_play(play)?,
                     _ => tried.push(mark),

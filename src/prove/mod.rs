@@ -38,7 +38,7 @@ use marks::Marks;
 pub(crate) use marks::{Detail, Mark, Survey};
 pub(crate) use schedule::Search;
 use schedule::{FOR_ANY_QUESTION, Turn};
-pub(crate) use traps::{Cause, Doubt, Ground, Identity, Lateness, Loss, Trap};
+pub(crate) use traps::{Cause, Doubt, HuntCoverage, Identity, Lateness, Loss, Trap};
 use witness::Typist;
 pub(crate) use witness::Witness;
 
@@ -184,8 +184,8 @@ impl<'w> Prover<'w> {
         let mut findings = Findings::new(self.world, Questions::Safety, known.counts_drops);
         findings.decide(known.win.clone());
         Inquiry::new(self, &game, &model, &mut findings).run(FOR_ANY_QUESTION, budget);
-        known.ground.fetched = findings.ground.fetched;
-        known.ground.sticking_point = findings.ground.sticking_point;
+        known.coverage.fetched = findings.coverage.fetched;
+        known.coverage.sticking_point = findings.coverage.sticking_point;
         known.has_every_trap = findings.has_every_trap;
         known.covers_drops = findings.covers_drops;
         Ok(())

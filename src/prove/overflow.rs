@@ -2,7 +2,7 @@
 
 use super::lower::{Model, Question};
 use super::relax::Relaxation;
-use super::search::{self, Aim, Attempt, Quest};
+use super::search::{self, Aim, Attempt, Problem};
 use super::{Budget, Detail, Goal, Prover, Unsettled, Witness};
 use crate::world::{CounterId, Name, World};
 
@@ -30,8 +30,8 @@ impl Prover<'_> {
         let (mut relaxation, last) = (Relaxation::new(model, budget)?, model[var].size - 1);
         let is_met = |it: &Attempt| it.outcome.stands() && model.get(it.after, var) == last;
         let Some(target) = relaxation.atom(var, last) else { return Ok(None) };
-        let quest = Quest::new(Aim { is_met: &is_met, is_careful: false }, target);
-        let play = search::plan(&mut relaxation, &model.start(), quest, budget)?;
+        let problem = Problem::new(Aim { is_met: &is_met, is_careful: false }, target);
+        let play = search::plan(&mut relaxation, &model.start(), problem, budget)?;
         play.map(|play| prover.replay(model, &game, &play)).transpose()
     }
 }

@@ -138,7 +138,7 @@ impl Game<'_> {
             match self.reworded(&single, kept) {
                 Ok(command) => {
                     let command = command.as_ref().unwrap_or(&literal);
-                    if !self.divine(&single, command) {
+                    if !self.guess_command(&single, command) {
                         self.carry_out(command);
                     }
                 }

@@ -87,7 +87,7 @@ impl Game<'_> {
         }
         if !is_exact {
             self.understand(words, &command);
-        } else if !self.divine(&words, &command) {
+        } else if !self.guess_command(&words, &command) {
             self.obey(&command);
         }
     }
@@ -141,7 +141,7 @@ impl Game<'_> {
     }
 
     /// If the command falls flat, does what its words were meant for. Returns whether it found that.
-    fn divine(&mut self, words: &[String], command: &Command) -> bool {
+    fn guess_command(&mut self, words: &[String], command: &Command) -> bool {
         if !self.falls_flat(command) {
             return false;
         }
@@ -232,7 +232,7 @@ impl Game<'_> {
         let reworded = self.reworded(&words, kept);
         let command = reworded.as_ref().ok().and_then(Option::as_ref).unwrap_or(literal).clone();
         let is_open = reworded.is_ok() || self.readings_of(&words).len() == 1;
-        if is_open && self.divine(&words, &command) {
+        if is_open && self.guess_command(&words, &command) {
             return;
         }
         match reworded {

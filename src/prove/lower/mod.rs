@@ -444,7 +444,7 @@ impl Model {
 
     /// What a step changes, less the player and whatever comes round again by itself: a tide, or a
     /// guard on his beat.
-    pub(crate) fn upshot(&self, from: &[u64], to: &[u64]) -> Vec<Fact> {
+    pub(crate) fn lasting_changes(&self, from: &[u64], to: &[u64]) -> Vec<Fact> {
         let comes_round = |var: Var| match &self[var].places {
             Some(places) => self[var].ticks && !places[self.held as usize],
             None => self[var].ticks && self.is_timer(var),

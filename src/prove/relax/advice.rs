@@ -1,7 +1,7 @@
 //! What a relaxed plan had better do. Going against it is dear but never impossible, so it guides
 //! the planner and proves nothing.
 
-use super::{ALWAYS, Node, RECKLESSNESS, Relaxation};
+use super::{ALWAYS, Node, PENALTY, Relaxation};
 use crate::prove::lower::{Assign, Exit, Rule, Test, Var};
 use crate::prove::{Budget, Unsettled};
 use crate::world::RoomId;
@@ -33,7 +33,7 @@ impl Relaxation<'_> {
 
     pub(super) fn dearly(&mut self, input: Node) -> Node {
         let node = self.join(vec![input], true);
-        self.vertices[node.index()].cost = RECKLESSNESS;
+        self.vertices[node.index()].cost = PENALTY;
         node
     }
 

@@ -22,7 +22,7 @@ impl<'m> Relaxation<'m> {
             atoms: Vec::new(),
             tests: FxHashMap::default(),
             moves: Vec::new(),
-            mishaps: Vec::new(),
+            automatic_deeds: Vec::new(),
             thresholds: FxHashMap::default(),
             local_facts: FxHashMap::default(),
             marks: Vec::new(),
@@ -71,7 +71,7 @@ impl<'m> Relaxation<'m> {
                     &rules[..at.min(FORCED_RIVALS)],
                     budget,
                 )?;
-                it.note_mishap(rule, node);
+                it.note_automatic_deed(rule, node);
                 it.marks.extend(
                     rule.line
                         .filter(|line| model.may_loop.binary_search(line).is_ok())
@@ -83,7 +83,7 @@ impl<'m> Relaxation<'m> {
             for room in it.rooms_of_turn_rule(rule) {
                 let node = it.add_rule(rule, room, &[], budget)?;
                 it.vertices[node.index()].is_each_turn = true;
-                it.note_mishap(rule, node);
+                it.note_automatic_deed(rule, node);
             }
         }
         for var in model.live() {
@@ -101,13 +101,13 @@ impl<'m> Relaxation<'m> {
         Ok(it)
     }
 
-    fn note_mishap(&mut self, rule: &Rule, node: Node) {
+    fn note_automatic_deed(&mut self, rule: &Rule, node: Node) {
         let model = self.model;
         let can_be_held =
             |it: &Assign| model[it.var()].places.as_ref().is_some_and(|it| it[model.held as usize]);
         let line =
             rule.line.filter(|it| self.deeds.contains(it) || rule.assigns.iter().any(can_be_held));
-        self.mishaps.extend(line.map(|line| (line, node)));
+        self.automatic_deeds.extend(line.map(|line| (line, node)));
     }
 
     fn rooms_of_turn_rule(&self, rule: &Rule) -> Vec<Option<RoomId>> {

@@ -36,7 +36,7 @@ pub(super) type Class = (Var, (u32, u32));
 
 const UNREACHED: u32 = u32::MAX;
 /// The cost of going against advice.
-pub(super) const RECKLESSNESS: u32 = 500;
+pub(super) const PENALTY: u32 = 500;
 
 #[derive(Default)]
 struct Vertex {
@@ -72,7 +72,7 @@ pub(crate) struct Relaxation<'m> {
     tests: FxHashMap<(Test, Option<RoomId>), Node>,
     moves: Vec<Node>,
     /// The lines that fire by themselves, and do a deed or move a thing that can be held.
-    pub(crate) mishaps: Vec<(LineId, Node)>,
+    pub(crate) automatic_deeds: Vec<(LineId, Node)>,
     /// For the rooms that can kill, what entering them leads to first.
     thresholds: FxHashMap<u32, Node>,
     /// For each fact that does not travel freely, the node of its holding in each room.

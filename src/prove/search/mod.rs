@@ -10,7 +10,7 @@ pub(super) mod tree;
 mod walk;
 mod width;
 
-pub(super) use planner::{Planner, Quest, errand, plan};
+pub(super) use planner::{Planner, Problem, errand, plan};
 
 use super::lower::{MoveId, Outcome};
 

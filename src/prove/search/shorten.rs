@@ -25,7 +25,7 @@ pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &
     _ = Walker { model, aim, budget }.improve(play);
 }
 
-/// The same for a play that has rambled, and is mostly beside the point.
+/// The same for a play that has been random, and is mostly beside the point.
 pub(crate) fn prune(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
     _ = Walker { model, aim, budget }.leave_out(play);
 }

@@ -64,15 +64,16 @@ impl Events {
         let goals = if model.goal.is_empty() { vec![(0, 0)] } else { vec![(0, 0), (1, 1)] };
         classes.extend([Vec::new(), goals]);
         let all = Self { events: Vec::new(), classes, phase, goal };
-        let mut cutter = Cutter { model, all, budget, phases: EACH_TURN + 1 };
-        cutter.commands()?;
-        cutter.forced(FORCED_FIRST)?;
+        let mut splitter = Splitter { model, all, budget, phases: EACH_TURN + 1 };
+        splitter.commands()?;
+        splitter.forced(FORCED_FIRST)?;
         if !model.each_turn.is_empty() {
-            cutter.each_turn()?;
-            cutter.forced(FORCED_AGAIN)?;
+            splitter.each_turn()?;
+            splitter.forced(FORCED_AGAIN)?;
         }
-        cutter.all.classes[phase] = (0..cutter.phases as u32).map(|phase| (phase, phase)).collect();
-        Some(cutter.all).filter(|_| cutter.phases <= MOST_VALUES).ok_or(Unsuited)
+        splitter.all.classes[phase] =
+            (0..splitter.phases as u32).map(|phase| (phase, phase)).collect();
+        Some(splitter.all).filter(|_| splitter.phases <= MOST_VALUES).ok_or(Unsuited)
     }
 
     pub(super) fn class_of(&self, var: usize, value: u32) -> Option<usize> {
@@ -102,7 +103,7 @@ impl Events {
     }
 }
 
-struct Cutter<'a> {
+struct Splitter<'a> {
     model: &'a Model,
     all: Events,
     budget: &'a mut Budget,
@@ -112,7 +113,7 @@ struct Cutter<'a> {
 /// The paths for which a test may hold, and those for which it may fail.
 type Split = (Vec<Event>, Vec<Event>);
 
-impl Cutter<'_> {
+impl Splitter<'_> {
     fn start(&self, phase: usize, source: Option<MoveId>) -> Event {
         let locals =
             BTreeMap::from([(self.all.phase, Pairs::from([(phase as u16, phase as u16)]))]);

@@ -119,8 +119,8 @@ impl<'m> Tidying<'m> {
                     .map(|mut it| (self.work_through(&mut it, relaxation, budget), it)))
             })?
         {
-            let ground = &mut inquiry.findings.ground;
-            ground.note_fetched(self.model, &chapter.fetched());
+            let coverage = &mut inquiry.findings.coverage;
+            coverage.note_fetched(self.model, &chapter.fetched());
             match done {
                 Ok(()) => {}
                 Err(Stop::Unsettled(why)) => {
@@ -134,14 +134,14 @@ impl<'m> Tidying<'m> {
                     self.add_chapters(parts);
                 }
                 Err(Stop::Stuck(facts)) => {
-                    ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
+                    coverage.note_sticking_point(inquiry.prover.world, self.model, &facts);
                     self.leave_leads(inquiry, &[], &facts, budget);
                     return Err(Unsuited);
                 }
                 Err(Stop::Doomed(doomed, state)) => {
                     let facts =
                         doomed.iter().map(|it| (it.0, self.model.get(&state, it.0))).collect_vec();
-                    ground.note_sticking_point(inquiry.prover.world, self.model, &facts);
+                    coverage.note_sticking_point(inquiry.prover.world, self.model, &facts);
                     self.leave_leads(inquiry, &doomed, &facts, budget);
                     return Err(Unsuited);
                 }

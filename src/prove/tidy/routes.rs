@@ -12,7 +12,7 @@ use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Outcome, Var};
 use crate::prove::relax::Relaxation;
 use crate::prove::search::tree::{StateId, Tree};
-use crate::prove::search::{self, Aim, Attempt, Quest};
+use crate::prove::search::{self, Aim, Attempt, Problem};
 use crate::prove::{Budget, Unsettled};
 use crate::world::RoomId;
 
@@ -282,9 +282,9 @@ impl<'m> Router<'m> {
                 |state: &[u64]| goal.exits.iter().any(|&it| cube::holds(model, &[it], state));
             let is_met =
                 |it: &Attempt| it.outcome.wins() || (it.outcome.goes_on() && is_out(it.after));
-            let quest = Quest::new(Aim { is_met: &is_met, is_careful }, relaxation.win)
+            let problem = Problem::new(Aim { is_met: &is_met, is_careful }, relaxation.win)
                 .guided(self.guide.clone());
-            return search::plan(relaxation, start, quest, budget);
+            return search::plan(relaxation, start, problem, budget);
         }
         relaxation.explore(start, budget)?;
         let unmet = goal.unmet(model, start).filter(|it| it.0 != Var::CARRIED);
@@ -315,8 +315,8 @@ impl<'m> Router<'m> {
                 || (it.outcome.goes_on() && cube::holds(model, &[(var, bits)], it.after))
         };
         let guide = if model[var].places.is_none() { self.guide.clone() } else { Vec::new() };
-        let quest = Quest::new(Aim { is_met: &is_met, is_careful }, node).guided(guide);
-        search::plan(relaxation, start, quest, budget)
+        let problem = Problem::new(Aim { is_met: &is_met, is_careful }, node).guided(guide);
+        search::plan(relaxation, start, problem, budget)
     }
 
     /// Best-first by what the target lacks, from `start` and from along an old play. It keeps a

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::court::{Court, Judge};
+use super::dead_ends::{Abstraction, DeadEndOracle};
 use super::{Cause, Lateness, Loss, Trap, clocks};
 
 use crate::prove::inquiry::Inquiry;
@@ -49,20 +49,21 @@ impl Inquiry<'_, '_> {
         }
         self.with_relaxation(budget, |it, relaxation, budget| {
             let flow = Flow::new(it.model);
-            let (mut court, judge) = (Court::new(it, relaxation, &flow), Judge::Flow(Vec::new()));
+            let (mut oracle, abstraction) =
+                (DeadEndOracle::new(it, relaxation, &flow), Abstraction::Flow(Vec::new()));
             for at in unexplained {
                 let trap = &it.findings.traps[at];
                 let play = it.model.moves_for(&trap.witness.actions().collect_vec(), budget)?;
                 let scene = Scene::new(it, &play, trap.is_exact, budget)?;
                 it.findings.traps[at].cause = match trap.cause.timer {
                     Some((timer, Lateness::RunsOut)) if !it.findings.has_every_trap => {
-                        scene.too_late(timer, &mut court, &judge, budget)?
+                        scene.too_late(timer, &mut oracle, &abstraction, budget)?
                     }
                     Some((timer, Lateness::RunsOut)) => {
-                        scene.out_of_time(timer, court.relaxation, budget)?
+                        scene.out_of_time(timer, oracle.relaxation, budget)?
                     }
-                    Some((timer, _)) => scene.missed_deadline(timer, court.relaxation, budget)?,
-                    None => scene.losses(&mut court, &judge, budget)?,
+                    Some((timer, _)) => scene.missed_deadline(timer, oracle.relaxation, budget)?,
+                    None => scene.losses(&mut oracle, &abstraction, budget)?,
                 };
             }
             let traps = std::mem::take(&mut it.findings.traps);
@@ -93,14 +94,14 @@ impl<'a> Scene<'a> {
 
     pub(super) fn explain(
         &self,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Cause, Unsettled> {
-        let timer = self.timer_to_blame(court, judge, budget)?;
+        let timer = self.timer_to_blame(oracle, abstraction, budget)?;
         match timer.and_then(|timer| self.model[timer[0]].name) {
-            Some(timer) => self.too_late(timer, court, judge, budget),
-            None => self.losses(court, judge, budget),
+            Some(timer) => self.too_late(timer, oracle, abstraction, budget),
+            None => self.losses(oracle, abstraction, budget),
         }
     }
 
@@ -109,8 +110,8 @@ impl<'a> Scene<'a> {
     fn too_late(
         &self,
         timer: Name,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Cause, Unsettled> {
         let (model, var) = (self.model, self.timer_called(timer)[0]);
@@ -118,14 +119,14 @@ impl<'a> Scene<'a> {
             && clocks::loses_in_overtime(model, clock, (&self.before, id), budget)?
         {
             return if self.is_idle() && !clock.is_only_its_end_read(model) {
-                self.missed_deadline(timer, court.relaxation, budget)
+                self.missed_deadline(timer, oracle.relaxation, budget)
             } else {
-                self.losses(court, judge, budget)
+                self.losses(oracle, abstraction, budget)
             };
         }
-        let mut cause = self.out_of_time(timer, court.relaxation, budget)?;
+        let mut cause = self.out_of_time(timer, oracle.relaxation, budget)?;
         if let [_] = cause.losses[..] {
-            cause.losses.extend(self.stranded(timer, court, judge, budget)?);
+            cause.losses.extend(self.stranded(timer, oracle, abstraction, budget)?);
         }
         Ok(cause)
     }
@@ -161,38 +162,38 @@ impl<'a> Scene<'a> {
 
     pub(super) fn timer_to_blame(
         &self,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Option<&'a [Var]>, Unsettled> {
-        let is_seen = !court.relaxation.may_win(&self.after, &[], budget)?;
-        let timers = self.model.timers.iter().filter(|timer| !court.excused.contains(&timer[0]));
+        let is_seen = !oracle.relaxation.may_win(&self.after, &[], budget)?;
+        let timers = self.model.timers.iter().filter(|timer| !oracle.excused.contains(&timer[0]));
         for timer in timers.collect_vec() {
-            let is_it = match judge {
-                _ if is_seen => self.is_for_want_of(timer, court.relaxation, budget)?,
-                Judge::Flow(tracked) => {
+            let is_it = match abstraction {
+                _ if is_seen => self.is_for_want_of(timer, oracle.relaxation, budget)?,
+                Abstraction::Flow(tracked) => {
                     self.is_idle() && self.is_changed(timer[0]) && tracked.contains(&timer[0])
                 }
-                Judge::Relaxation => false,
+                Abstraction::Relaxation => false,
             };
-            if is_it || self.has_run_out(timer[0], court, judge, budget)? {
+            if is_it || self.has_run_out(timer[0], oracle, abstraction, budget)? {
                 return Ok(Some(timer));
             }
         }
         Ok(None)
     }
 
-    /// The clock is at its end, and the judge would see no doom if it were at its start.
+    /// The clock is at its end, and the abstraction would see no doom if it were at its start.
     fn has_run_out(
         &self,
         clock: Var,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
         let mut rewound = self.after.clone();
         self.model.put(&mut rewound, clock, self.model[clock].start);
-        Ok(self.follows_the_end_of(clock) && !court.dooms(judge, &rewound, budget)?)
+        Ok(self.follows_the_end_of(clock) && !oracle.is_lost(abstraction, &rewound, budget)?)
     }
 
     /// The clock is at its end, and no command is known to have done any harm of its own.
@@ -299,15 +300,15 @@ impl<'a> Scene<'a> {
     fn stranded(
         &self,
         timer: Name,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Option<Loss>, Unsettled> {
         let model = self.model;
-        court.relaxation.explore(&self.after, budget)?;
+        oracle.relaxation.explore(&self.after, budget)?;
         let can_be_wound = |&clock: &Var| {
             let value = model.get(&self.after, clock);
-            model[clock].is_clock && court.relaxation.may_be(clock, (value, value), false)
+            model[clock].is_clock && oracle.relaxation.may_be(clock, (value, value), false)
         };
         if !self.timer_called(timer).iter().any(can_be_wound) {
             return Ok(None);
@@ -321,8 +322,8 @@ impl<'a> Scene<'a> {
             let mut restored = self.after.clone();
             let place = if model.is_portable(var) { model.held } else { model[var].start };
             model.put(&mut restored, var, place);
-            if !court.dooms(judge, &restored, budget)? {
-                return Ok(self.loss(var, court.relaxation));
+            if !oracle.is_lost(abstraction, &restored, budget)? {
+                return Ok(self.loss(var, oracle.relaxation));
             }
         }
         Ok(None)
@@ -330,13 +331,13 @@ impl<'a> Scene<'a> {
 
     fn losses(
         &self,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Cause, Unsettled> {
         let model = self.model;
-        let lost = self.lost(court.relaxation, budget)?;
-        let may_enter = |room: u32| court.relaxation.may_be(Var::PLAYER, (room, room), true);
+        let lost = self.lost(oracle.relaxation, budget)?;
+        let may_enter = |room: u32| oracle.relaxation.may_be(Var::PLAYER, (room, room), true);
         let is_one_way = !may_enter(model.get(&self.before, Var::PLAYER));
         let leads_on = |each: &Rule| match each.exit {
             Exit::Room(room) => !may_enter(room.index() as u32),
@@ -347,10 +348,10 @@ impl<'a> Scene<'a> {
             && !{ exits }.any(|(room, rule)| {
                 room.is_some_and(|it| may_enter(it.index() as u32)) && leads_on(rule)
             });
-        let mut blamed = if court.relaxation.reaches(court.relaxation.win) {
-            self.freed_by_flow(court, judge, budget)?
+        let mut blamed = if oracle.relaxation.reaches(oracle.relaxation.win) {
+            self.freed_by_flow(oracle, abstraction, budget)?
         } else {
-            self.given_back(lost, court.relaxation, budget)?
+            self.given_back(lost, oracle.relaxation, budget)?
         };
         let has_way_out = blamed.iter().any(|&var| {
             model
@@ -368,9 +369,9 @@ impl<'a> Scene<'a> {
             let spent = self.spoilt().into_iter().filter(is_thing);
             blamed = spent.chain(blamed).take(MOST_LOSSES).collect();
         }
-        court.relaxation.explore(&self.after, budget)?;
+        oracle.relaxation.explore(&self.after, budget)?;
         let mut losses =
-            blamed.iter().filter_map(|&var| self.loss(var, court.relaxation)).collect_vec();
+            blamed.iter().filter_map(|&var| self.loss(var, oracle.relaxation)).collect_vec();
         if losses.is_empty() && is_one_way {
             let room = RoomId::new(model.get(&self.after, Var::PLAYER) as usize);
             losses.push(Loss { name: Name::Room(room), needed_for: None });
@@ -452,10 +453,10 @@ impl<'a> Scene<'a> {
         }
         repairs.sort_by_key(|&(var, open)| (Reverse(open), !self.is_changed(var), kind(var)));
         let repairs = repairs.into_iter().map(|(var, _)| var);
-        let upshot = model.upshot(&self.before, &self.after);
+        let lasting_changes = model.lasting_changes(&self.before, &self.after);
         let changed = repairs
             .clone()
-            .filter(|&var| upshot.iter().any(|it| it.0 == var))
+            .filter(|&var| lasting_changes.iter().any(|it| it.0 == var))
             .sorted_by_key(|&it| kind(it))
             .collect_vec();
         let is_own_doing = changed.iter().any(|&var| !model[var].ticks && kind(var) < 2);
@@ -480,17 +481,17 @@ impl<'a> Scene<'a> {
     /// anything; failing those, the first such object that a win needs.
     fn freed_by_flow(
         &self,
-        court: &mut Court,
-        judge: &Judge,
+        oracle: &mut DeadEndOracle,
+        abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Vec<Var>, Unsettled> {
         let (model, spoilt) = (self.model, self.spoilt());
-        let Judge::Flow(tracked) = judge else { return Ok(spoilt) };
-        if !court.dooms(judge, &self.after, budget)? {
+        let Abstraction::Flow(tracked) = abstraction else { return Ok(spoilt) };
+        if !oracle.is_lost(abstraction, &self.after, budget)? {
             return Ok(spoilt);
         }
         let mut frees = |var: &Var| {
-            budget.share(4, |it| court.flow.may_win(&self.after, (tracked, &[*var]), it))
+            budget.share(4, |it| oracle.flow.may_win(&self.after, (tracked, &[*var]), it))
                 != Ok(false)
         };
         let needed =
@@ -511,8 +512,11 @@ impl<'a> Scene<'a> {
             Some(_) => !model.is_timer(var) && self.first_needing(var).is_some(),
             None => false,
         };
-        let changed =
-            model.upshot(&self.before, &self.after).into_iter().map(|it| it.0).filter(is_spoilt);
+        let changed = model
+            .lasting_changes(&self.before, &self.after)
+            .into_iter()
+            .map(|it| it.0)
+            .filter(is_spoilt);
         let (flags, others): (Vec<_>, Vec<_>) =
             changed.partition(|&var| matches!(model[var].name, Some(Name::Flag(_))));
         if others.is_empty() { flags } else { others }.into_iter().take(MOST_LOSSES).collect()

@@ -1,40 +1,40 @@
 //! The hunt for traps, in games that have too many states to know them all.
 //!
-//! A game that is lost stays lost, so it is enough to ask at the end of a long ramble whether a
-//! relaxation can still win. If not, `suspect` finds the move that did it. The hunt reports only what
+//! A game that is lost stays lost, so it is enough to ask at the end of a long walk whether a
+//! relaxation can still win. If not, `candidate` finds the move that did it. The hunt reports only what
 //! is proved, and what it misses proves nothing.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::court::{Court, Judge};
-use super::ramble::Rambler;
-use super::suspect::{Suspect, Verdict};
+use super::candidate::{Candidate, Examined};
+use super::dead_ends::{Abstraction, DeadEndOracle};
+use super::random_walk::RandomWalker;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Exit, Model, MoveId, Rule, Var};
 use crate::prove::relax::{Flow, Relaxation};
-use crate::prove::search::{self, Quest};
+use crate::prove::search::{self, Problem};
 use crate::prove::{Budget, Unsettled};
 use crate::world::Name;
 
 /// After so many plays through one move have been examined, it is left alone.
-const MOST_HEARINGS: u32 = 3;
+const MOST_EXAMINATIONS: u32 = 3;
 const MOST_COUNTING_FLAGS: usize = 16;
 
 pub(in crate::prove) struct Hunt<'m> {
-    rambler: Rambler<'m>,
+    walker: RandomWalker<'m>,
     flow: Flow<'m>,
-    /// The flows that take turns at judging a ramble which the plain relaxation lets pass.
-    judges: Vec<Judge>,
-    /// How many of the known plays the rambler has learnt.
+    /// The flows that take turns at asking a walk which the plain relaxation lets pass.
+    abstractions: Vec<Abstraction>,
+    /// How many of the known plays the walker has learnt.
     learnt: usize,
-    /// Rambling earns this. The flows spend it, and so do hearings that pin nothing down, so that
+    /// Walking earns this. The flows spend it, and so do examinations that pin nothing down, so that
     /// neither crowds it out.
     credit_for_flows: i64,
-    credit_for_hearings: i64,
-    /// By its last move: how often that has been heard, and the shortest play that waits to be.
-    docket: IndexMap<MoveId, (u32, Option<Suspect>)>,
-    convicted: Vec<MoveId>,
+    credit_for_examining: i64,
+    /// By its last move: how often that has been examined, and the shortest play that waits to be.
+    candidates: IndexMap<MoveId, (u32, Option<Candidate>)>,
+    confirmed: Vec<MoveId>,
 }
 
 impl<'m> Hunt<'m> {
@@ -44,14 +44,14 @@ impl<'m> Hunt<'m> {
         let flow = Flow::new(model);
         let districts = (0..model.held).map(|room| flow.district_of(room)).collect();
         Self {
-            rambler: Rambler::new(model, inquiry.is_careful(), districts),
+            walker: RandomWalker::new(model, inquiry.is_careful(), districts),
             flow,
-            judges: patterns.map(Judge::Flow).collect(),
+            abstractions: patterns.map(Abstraction::Flow).collect(),
             learnt: 0,
             credit_for_flows: 0,
-            credit_for_hearings: 0,
-            docket: IndexMap::new(),
-            convicted: Vec::new(),
+            credit_for_examining: 0,
+            candidates: IndexMap::new(),
+            confirmed: Vec::new(),
         }
     }
 
@@ -66,24 +66,24 @@ impl<'m> Hunt<'m> {
                 seek_careful_win(inquiry, relaxation, budget)?;
             }
             while let Some(play) = inquiry.plays.get(self.learnt) {
-                self.rambler.learn(play, budget)?;
+                self.walker.learn(play, budget)?;
                 self.learnt += 1;
             }
             for lead in std::mem::take(&mut inquiry.leads) {
-                self.rambler.learn(&lead, budget)?;
-                self.rambler.leads.push(lead);
+                self.walker.learn(&lead, budget)?;
+                self.walker.leads.push(lead);
             }
             loop {
                 budget.may_go_on()?;
-                self.ramble(inquiry, relaxation, budget)?;
-                if self.credit_for_hearings >= 0 {
-                    self.hear_a_suspect(inquiry, relaxation, budget)?;
+                self.walk(inquiry, relaxation, budget)?;
+                if self.credit_for_examining >= 0 {
+                    self.examine_a_candidate(inquiry, relaxation, budget)?;
                 }
             }
         })
     }
 
-    fn ramble(
+    fn walk(
         &mut self,
         inquiry: &mut Inquiry<'m, '_>,
         relaxation: &mut Relaxation<'m>,
@@ -91,53 +91,57 @@ impl<'m> Hunt<'m> {
     ) -> Result<(), Unsettled> {
         let spent = |since: u64, budget: &Budget| (since - budget.left()) as i64;
         let outset = budget.left();
-        let ramble = self.rambler.ramble(relaxation, &self.convicted, budget)?;
-        inquiry.findings.ground.cover(inquiry.model, &ramble.moves, &ramble.states);
-        let mut court = Court::new(inquiry, relaxation, &self.flow);
-        let mut judge =
-            court.dooms(&Judge::Relaxation, ramble.end(), budget)?.then_some(Judge::Relaxation);
+        let walk = self.walker.walk(relaxation, &self.confirmed, budget)?;
+        inquiry.findings.coverage.cover(inquiry.model, &walk.moves, &walk.states);
+        let mut oracle = DeadEndOracle::new(inquiry, relaxation, &self.flow);
+        let mut abstraction = oracle
+            .is_lost(&Abstraction::Relaxation, walk.end(), budget)?
+            .then_some(Abstraction::Relaxation);
         self.credit_for_flows += spent(outset, budget) / 4;
-        self.credit_for_hearings += spent(outset, budget) / 2;
-        if judge.is_none() && self.credit_for_flows > 0 {
+        self.credit_for_examining += spent(outset, budget) / 2;
+        if abstraction.is_none() && self.credit_for_flows > 0 {
             let outset = budget.left();
-            self.judges.rotate_left(1);
-            judge =
-                court.dooms(&self.judges[0], ramble.end(), budget)?.then(|| self.judges[0].clone());
+            self.abstractions.rotate_left(1);
+            abstraction = oracle
+                .is_lost(&self.abstractions[0], walk.end(), budget)?
+                .then(|| self.abstractions[0].clone());
             self.credit_for_flows -= spent(outset, budget);
         }
-        let Some(judge) = judge else { return self.rambler.keep(&ramble, budget) };
-        let mut suspect = Suspect { play: self.rambler.play(&ramble), judge };
-        suspect.cut(&mut court, budget)?;
-        if let Some(&last) = suspect.play.last()
-            && !suspect.is_known(inquiry, budget)?
+        let Some(abstraction) = abstraction else { return self.walker.keep(&walk, budget) };
+        let mut candidate = Candidate { play: self.walker.play(&walk), abstraction };
+        candidate.cut(&mut oracle, budget)?;
+        if let Some(&last) = candidate.play.last()
+            && !candidate.is_known(inquiry, budget)?
         {
-            let (hearings, waiting) = self.docket.entry(last).or_default();
-            let is_shorter = waiting.as_ref().is_none_or(|it| suspect.play.len() < it.play.len());
-            if *hearings < MOST_HEARINGS && is_shorter {
-                *waiting = Some(suspect);
+            let (examinations, waiting) = self.candidates.entry(last).or_default();
+            let is_shorter = waiting.as_ref().is_none_or(|it| candidate.play.len() < it.play.len());
+            if *examinations < MOST_EXAMINATIONS && is_shorter {
+                *waiting = Some(candidate);
             }
         }
         Ok(())
     }
 
-    fn hear_a_suspect(
+    fn examine_a_candidate(
         &mut self,
         inquiry: &mut Inquiry<'m, '_>,
         relaxation: &mut Relaxation<'m>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        let waiting = self.docket.values_mut().filter(|it| it.1.is_some());
-        let next =
-            waiting.min_by_key(|(hearings, it)| (*hearings, it.as_ref().map(|it| it.play.len())));
-        let Some((hearings, Some(suspect))) = next.map(|(hearings, it)| (hearings, it.take()))
+        let waiting = self.candidates.values_mut().filter(|it| it.1.is_some());
+        let next = waiting
+            .min_by_key(|(examinations, it)| (*examinations, it.as_ref().map(|it| it.play.len())));
+        let Some((examinations, Some(candidate))) =
+            next.map(|(examinations, it)| (examinations, it.take()))
         else {
             return Ok(());
         };
-        *hearings += 1;
-        let (outset, mut court) = (budget.left(), Court::new(inquiry, relaxation, &self.flow));
-        match suspect.examine(inquiry, &mut court, budget)? {
-            Verdict::Trap(id) => self.convicted.push(id),
-            Verdict::NothingExact => self.credit_for_hearings -= (outset - budget.left()) as i64,
+        *examinations += 1;
+        let (outset, mut oracle) =
+            (budget.left(), DeadEndOracle::new(inquiry, relaxation, &self.flow));
+        match candidate.examine(inquiry, &mut oracle, budget)? {
+            Examined::Trap(id) => self.confirmed.push(id),
+            Examined::NothingExact => self.credit_for_examining -= (outset - budget.left()) as i64,
         }
         Ok(())
     }
@@ -155,9 +159,9 @@ fn seek_careful_win(
     if inquiry.is_careful()
         && play.iter().zip(&states).any(|(&id, state)| model.is_careless(state, id))
     {
-        let mut quest = Quest::win(relaxation, guide);
-        quest.aim.is_careful = true;
-        let found = budget.share(16, |it| search::plan(relaxation, &model.start(), quest, it));
+        let mut problem = Problem::win(relaxation, guide);
+        problem.aim.is_careful = true;
+        let found = budget.share(16, |it| search::plan(relaxation, &model.start(), problem, it));
         inquiry.plays.extend(found.ok().flatten());
     }
     Ok(())

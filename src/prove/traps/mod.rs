@@ -1,16 +1,16 @@
 //! Points of no return: moves from a prompt that can win to one that cannot.
 
+mod candidate;
 mod cause;
 mod clocks;
-mod court;
+mod coverage;
+mod dead_ends;
 mod exact;
-mod ground;
 mod hunt;
 mod novelty;
-mod ramble;
-mod suspect;
+mod random_walk;
 
-pub(crate) use ground::{Doubt, Ground};
+pub(crate) use coverage::{Doubt, HuntCoverage};
 pub(super) use hunt::Hunt;
 
 use super::Witness;

@@ -37,7 +37,7 @@ pub(super) struct Search<'a> {
     /// Preferred successors; others that bring a value new to their estimate; and the rest.
     queues: [BinaryHeap<Reverse<(Rank, StateId)>>; 3],
     seen: FxHashSet<(u32, Var, u32)>,
-    dice: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
     noise: u32,
     /// How many states in a row have come no nearer.
     stalled: usize,
@@ -52,7 +52,7 @@ impl<'a> Search<'a> {
         aim: Aim<'a>,
         strategy: Strategy,
         (start, milestones): (&[u64], Milestones),
-        dice: Xoshiro256PlusPlus,
+        rng: Xoshiro256PlusPlus,
         noise: u32,
     ) -> Self {
         Self {
@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
             expanded: FixedBitSet::new(),
             queues: Default::default(),
             seen: FxHashSet::default(),
-            dice,
+            rng,
             noise,
             stalled: 0,
             unloaded: FxHashMap::default(),
@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn queue(&mut self, queue: usize, (estimate, distance): Rank, state: StateId) {
-        let distance = distance + AGEING * self.stalled as u32 + self.dice.next_u32() % self.noise;
+        let distance = distance + AGEING * self.stalled as u32 + self.rng.next_u32() % self.noise;
         self.queues[queue].push(Reverse(((estimate, distance), state)));
     }
 

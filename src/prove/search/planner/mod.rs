@@ -5,16 +5,16 @@
 //! begin again, the one that has spent least goes next.
 
 mod best_first;
-mod deeds;
 mod errands;
-mod pursuit;
-mod rounds;
+mod restarts;
 mod strategy;
+mod subgoal_search;
+mod subgoals;
 
-use deeds::Doer;
-pub(in crate::prove) use pursuit::errand;
-use rounds::Restarts;
+use restarts::Restarts;
 use strategy::Strategy;
+pub(in crate::prove) use subgoal_search::errand;
+use subgoals::SubgoalPlanner;
 
 use super::Aim;
 use crate::prove::lower::MoveId;
@@ -23,7 +23,7 @@ use crate::prove::{Budget, Unsettled};
 use crate::world::{Action, RoomId};
 
 /// What a planner is after.
-pub(in crate::prove) struct Quest<'a> {
+pub(in crate::prove) struct Problem<'a> {
     pub(in crate::prove) aim: Aim<'a>,
     /// Stands for the aim in the relaxation.
     target: Node,
@@ -33,7 +33,7 @@ pub(in crate::prove) struct Quest<'a> {
     may_retrace: bool,
 }
 
-impl<'a> Quest<'a> {
+impl<'a> Problem<'a> {
     pub(in crate::prove) fn new(aim: Aim<'a>, target: Node) -> Self {
         Self { aim, target, guide: Vec::new(), may_retrace: false }
     }
@@ -58,7 +58,7 @@ enum Method {
 
 #[derive(Default)]
 pub(in crate::prove) struct Planner {
-    by_deeds: Doer,
+    by_deeds: SubgoalPlanner,
     best_first: Restarts,
     method: Method,
     /// By method.
@@ -66,18 +66,18 @@ pub(in crate::prove) struct Planner {
 }
 
 impl Planner {
-    /// A play from `start` that fulfils the quest, going on from where it last paused. None if there is
+    /// A play from `start` that solves the problem, going on from where it last paused. None if there is
     /// surely none.
     pub(in crate::prove) fn plan(
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
-        quest: &Quest,
+        problem: &Problem,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
         loop {
             budget.may_go_on()?;
-            match self.step(relaxation, start, quest, budget) {
+            match self.step(relaxation, start, problem, budget) {
                 Ok(()) => {}
                 Err(Halt::Found(play)) => return Ok(Some(play)),
                 Err(Halt::Unsolvable) => return Ok(None),
@@ -90,11 +90,11 @@ impl Planner {
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
-        quest: &Quest,
+        problem: &Problem,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let (outset, attempts) = (budget.left(), self.by_deeds.attempts);
-        let is_win = quest.target == relaxation.win;
+        let is_win = problem.target == relaxation.win;
         let strategies: &[Strategy] = match self.method {
             Method::Deeds => &[],
             Method::Goal if is_win => &[Strategy::OneByOne, Strategy::Direct],
@@ -102,9 +102,9 @@ impl Planner {
             Method::Sights => &[Strategy::Curious],
         };
         if self.method == Method::Deeds {
-            self.by_deeds.step(relaxation, start, quest, budget)?;
+            self.by_deeds.step(relaxation, start, problem, budget)?;
         } else {
-            self.best_first.round(relaxation, start, quest, strategies, budget)?;
+            self.best_first.round(relaxation, start, problem, strategies, budget)?;
         }
         self.spent[self.method as usize] += outset - budget.left();
         if self.method != Method::Deeds || self.by_deeds.attempts > attempts {
@@ -116,15 +116,15 @@ impl Planner {
     }
 }
 
-/// A play from `start` that fulfils the quest. None if there is surely none.
+/// A play from `start` that solves the problem. None if there is surely none.
 pub(in crate::prove) fn plan(
     relaxation: &mut Relaxation,
     start: &[u64],
-    quest: Quest,
+    problem: Problem,
     budget: &mut Budget,
 ) -> Result<Option<Vec<MoveId>>, Unsettled> {
     // It cannot be resumed, so it does not pause when its caller's turn is over.
-    budget.turn(u64::MAX, |budget| Planner::default().plan(relaxation, start, &quest, budget))
+    budget.turn(u64::MAX, |budget| Planner::default().plan(relaxation, start, &problem, budget))
 }
 
 /// Why the planner stops.

@@ -1,11 +1,11 @@
-//! How a round of the planner judges a state, and which deeds it tries first.
+//! How a round of the planner abstractions a state, and which deeds it tries first.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use crate::prove::lower::{Assign, Fact, Model, Var};
-use crate::prove::relax::{Node, RECKLESSNESS, Relaxation, RelaxedPlan};
+use crate::prove::relax::{Node, PENALTY, Relaxation, RelaxedPlan};
 
 /// A target that waits for fewer things than this is not worth taking apart.
 const FEWEST_GOALS: usize = 3;
@@ -121,6 +121,6 @@ fn sights(model: &Model, relaxation: &Relaxation) -> Vec<(Fact, Node)> {
     });
     let with_node = |fact: Fact| Some((fact, relaxation.atom(fact.0, fact.1)?));
     let is_prudent =
-        |&(_, node): &(Fact, Node)| relaxation.plan(node).is_some_and(|it| it.cost < RECKLESSNESS);
+        |&(_, node): &(Fact, Node)| relaxation.plan(node).is_some_and(|it| it.cost < PENALTY);
     rooms.chain(things.unique()).filter_map(with_node).filter(is_prudent).collect()
 }

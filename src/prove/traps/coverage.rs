@@ -26,7 +26,7 @@ pub(crate) enum Doubt {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Ground {
+pub(crate) struct HuntCoverage {
     pub(crate) plays: usize,
     /// By their hashes.
     situations: FxHashSet<u64>,
@@ -42,7 +42,7 @@ pub(crate) struct Ground {
     pub(crate) sticking_point: Vec<Need>,
 }
 
-impl Ground {
+impl HuntCoverage {
     pub(in crate::prove) fn new(model: &Model) -> Self {
         let deeds = model.moves.iter().filter(|it| !it.is_probe && !ends(&it.rule));
         let dropped = |action| if let Action::Drop(it) = action { Some(it) } else { None };

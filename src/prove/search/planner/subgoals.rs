@@ -7,8 +7,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
 
-use super::pursuit::{Blunder, Pursuit, Scope, Width};
-use super::{Halt, Quest};
+use super::subgoal_search::{Nogood, Scope, SubgoalSearch, Width};
+use super::{Halt, Problem};
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId};
 use crate::prove::relax::{Node, Relaxation, RelaxedPlan};
@@ -23,12 +23,12 @@ const TRIES: [(Width, usize, usize); 3] =
 /// How often in a row it may go on from a state that is no nearer.
 const MOST_DETOURS: usize = 4;
 /// How many ways of losing the game one pursuit may learn to avoid.
-const MOST_BLUNDERS: usize = 3;
+const MOST_NOGOODS: usize = 3;
 const FOR_RETRACING: u64 = 250_000;
 /// How far back from a deed the guide is taken to be preparing for it.
 const PREPARATIONS: usize = 16;
 
-pub(super) struct Doer {
+pub(super) struct SubgoalPlanner {
     has_retraced: bool,
     /// How often it has had to begin again.
     pub(super) attempts: usize,
@@ -41,12 +41,12 @@ pub(super) struct Doer {
     /// A burnt cake must be thrown out and baked anew, which leaves more deeds than before. So each
     /// attempt may once count from a worse state.
     has_had_a_setback: bool,
-    dice: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
 }
 
-impl Default for Doer {
+impl Default for SubgoalPlanner {
     fn default() -> Self {
-        let dice = Xoshiro256PlusPlus::seed_from_u64(0);
+        let rng = Xoshiro256PlusPlus::seed_from_u64(0);
         Self {
             has_retraced: false,
             attempts: 0,
@@ -55,7 +55,7 @@ impl Default for Doer {
             detours: 0,
             detoured: Vec::new(),
             has_had_a_setback: false,
-            dice,
+            rng,
         }
     }
 }
@@ -71,33 +71,33 @@ fn deeds_left(
     Ok(relaxation.plan(target).map(|plan| plan.deeds.into_iter().unique_by(|it| it.0).collect()))
 }
 
-impl Doer {
+impl SubgoalPlanner {
     /// Does one more deed, or else goes back to `start`.
     pub(super) fn step(
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
-        quest: &Quest,
+        problem: &Problem,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let model = relaxation.model;
         let state = model.states_along(start, &self.moves, budget)?.pop().unwrap_or_default();
         let deeds =
-            deeds_left(relaxation, &state, quest.target, budget)?.ok_or(Halt::Unsolvable)?;
+            deeds_left(relaxation, &state, problem.target, budget)?.ok_or(Halt::Unsolvable)?;
         let is_setback = deeds.len() > self.fewest.saturating_add(MOST_DETOURS / 2);
         if is_setback && !self.has_had_a_setback {
             (self.fewest, self.has_retraced, self.has_had_a_setback) = (usize::MAX, false, true);
         }
-        if quest.may_retrace
+        if problem.may_retrace
             && !std::mem::replace(&mut self.has_retraced, true)
-            && let Some(play) = retrace(relaxation, &state, &deeds, quest, budget)
+            && let Some(play) = retrace(relaxation, &state, &deeds, problem, budget)
         {
             return Err(Halt::Found(play).after(&self.moves));
         }
         if deeds.len() < self.fewest {
             (self.fewest, self.detours) = (deeds.len(), 0);
         }
-        let next = self.next_step(relaxation, &state, deeds, quest, budget);
+        let next = self.next_step(relaxation, &state, deeds, problem, budget);
         match next.map_err(|halt| halt.after(&self.moves))? {
             Some(play) if self.detours < MOST_DETOURS => {
                 self.moves.extend(play);
@@ -105,8 +105,8 @@ impl Doer {
                 self.has_retraced = self.attempts == 0;
             }
             _ => {
-                let (attempts, dice) = (self.attempts + 1, self.dice.clone());
-                *self = Self { has_retraced: true, attempts, dice, ..Self::default() };
+                let (attempts, rng) = (self.attempts + 1, self.rng.clone());
+                *self = Self { has_retraced: true, attempts, rng, ..Self::default() };
             }
         }
         Ok(())
@@ -117,19 +117,19 @@ impl Doer {
         &mut self,
         relaxation: &Relaxation,
         deeds: Vec<(LineId, Node)>,
-        quest: &Quest,
+        problem: &Problem,
     ) -> Vec<(Option<LineId>, RelaxedPlan)> {
         let mut agenda = Vec::new();
         for (line, node) in deeds {
             let plan = relaxation.plan_for_all(vec![node]);
-            let whim = 16 + if self.attempts == 0 { 0 } else { self.dice.next_u32() % 32 };
+            let jitter = 16 + if self.attempts == 0 { 0 } else { self.rng.next_u32() % 32 };
             // Every other attempt keeps to the order of the guide.
-            let place = quest.guide.iter().position(|it| it.0.line() == Some(line));
+            let place = problem.guide.iter().position(|it| it.0.line() == Some(line));
             let place = place.filter(|_| self.attempts.is_multiple_of(2)).unwrap_or(usize::MAX);
-            agenda.push(((place, plan.cost.saturating_mul(whim)), Some(line), plan));
+            agenda.push(((place, plan.cost.saturating_mul(jitter)), Some(line), plan));
         }
         agenda.sort_by_key(|it| it.0);
-        let last = (None, relaxation.plan_for_all(vec![quest.target]));
+        let last = (None, relaxation.plan_for_all(vec![problem.target]));
         agenda.into_iter().map(|(_, line, plan)| (line, plan)).chain([last]).collect()
     }
 
@@ -138,22 +138,25 @@ impl Doer {
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
-        (deed, quest): (Option<LineId>, &Quest),
+        (deed, problem): (Option<LineId>, &Problem),
         (scope, states): (&Scope, usize),
         budget: &mut Budget,
     ) -> Result<Option<(Vec<MoveId>, usize)>, Halt> {
-        let (model, mut blunders) = (relaxation.model, Vec::new());
-        while blunders.len() <= MOST_BLUNDERS {
-            let mut pursuit = Pursuit::new(model, quest.aim, deed, (scope, &blunders), start);
+        let (model, mut nogoods) = (relaxation.model, Vec::new());
+        while nogoods.len() <= MOST_NOGOODS {
+            let mut pursuit =
+                SubgoalSearch::new(model, problem.aim, deed, (scope, &nogoods), start);
             let Some(play) = pursuit.run(states, budget)? else { break };
             let along = model.states_along(start, &play, budget)?;
-            if let Some(left) = deeds_left(relaxation, &along[play.len()], quest.target, budget)? {
+            if let Some(left) = deeds_left(relaxation, &along[play.len()], problem.target, budget)?
+            {
                 return Ok(Some((play, left.len())));
             }
-            let may_go_on =
-                |state: &Vec<u64>| deeds_left(relaxation, state, quest.target, budget) != Ok(None);
+            let may_go_on = |state: &Vec<u64>| {
+                deeds_left(relaxation, state, problem.target, budget) != Ok(None)
+            };
             let fatal = along.partition_point(may_go_on).clamp(1, play.len());
-            blunders.push(Blunder::new(model, &along[fatal - 1], play[fatal - 1], &along[fatal]));
+            nogoods.push(Nogood::new(model, &along[fatal - 1], play[fatal - 1], &along[fatal]));
         }
         Ok(None)
     }
@@ -164,11 +167,11 @@ impl Doer {
         relaxation: &mut Relaxation,
         start: &[u64],
         deeds: Vec<(LineId, Node)>,
-        quest: &Quest,
+        problem: &Problem,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Halt> {
         let model = relaxation.model;
-        let mut agenda = self.agenda(relaxation, deeds, quest);
+        let mut agenda = self.agenda(relaxation, deeds, problem);
         budget.spend(agenda.iter().map(|(_, plan)| 8 + 2 * plan.facts.len()).sum())?;
         let mut detours = Vec::new();
         for (width, states, most) in TRIES {
@@ -178,11 +181,11 @@ impl Doer {
                     continue;
                 }
                 budget.spend(4 * model.moves.len())?;
-                let guide = if width == Width::Narrow { &[][..] } else { &quest.guide };
+                let guide = if width == Width::Narrow { &[][..] } else { &problem.guide };
                 let scope = Scope::new(model, &plan, &preparations(model, deed, guide), width);
                 let effort = states << (self.attempts / 4).min(4);
                 let Some((play, left)) =
-                    self.pursue(relaxation, start, (deed, quest), (&scope, effort), budget)?
+                    self.pursue(relaxation, start, (deed, problem), (&scope, effort), budget)?
                 else {
                     failed.push((deed, plan));
                     continue;
@@ -206,19 +209,19 @@ fn retrace(
     relaxation: &Relaxation,
     start: &[u64],
     deeds: &[(LineId, Node)],
-    quest: &Quest,
+    problem: &Problem,
     budget: &mut Budget,
 ) -> Option<Vec<MoveId>> {
     let model = relaxation.model;
     let ids: FxHashMap<Action, MoveId> =
         model.move_ids().map(|id| (model[id].action, id)).collect();
-    let steps = quest
+    let steps = problem
         .guide
         .iter()
         .map(|(action, room)| (ids.get(action).copied(), room.index() as u32))
         .collect_vec();
     let is_to_do = |it: &(Action, RoomId)| deeds.iter().any(|deed| it.0.line() == Some(deed.0));
-    let first = quest.guide.iter().position(is_to_do).or(quest.guide.len().checked_sub(1))?;
+    let first = problem.guide.iter().position(is_to_do).or(problem.guide.len().checked_sub(1))?;
     let is_past = |it: &(Option<MoveId>, u32)| {
         it.0.is_some_and(|id| !relaxation.reaches(relaxation.node_of(id)))
     };
@@ -230,7 +233,7 @@ fn retrace(
         let known =
             known.filter(|&(id, _)| !(model[id].is_walk() && model[id].rule.assigns.is_empty()));
         let again = |it: &mut _| {
-            retrace::retrace((model, quest.aim), start, &known.collect_vec(), fetch, it)
+            retrace::retrace((model, problem.aim), start, &known.collect_vec(), fetch, it)
         };
         budget.at_most(FOR_RETRACING, again).ok()?
     })

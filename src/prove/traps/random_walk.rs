@@ -1,9 +1,9 @@
 //! Plays at random from states that are known, as a tester would who has been told nothing.
 //!
-//! Each ramble has its own temper: it is fond of some moves and never makes others. So one spends
+//! Each walk has its own bias: it is fond of some moves and never makes others. So one spends
 //! until nothing is left, one puts off what the walkthrough does at once, and one stands and waits.
 //! Some first go out of their way to do what has seldom been done, or to let it befall them. Where a
-//! ramble brings two facts together for the first time, later ones may set out.
+//! walk brings two facts together for the first time, later ones may set out.
 
 use std::hash::BuildHasher;
 
@@ -22,64 +22,64 @@ use crate::prove::search::tree::{StateId, Tree};
 use crate::prove::{Budget, Unsettled};
 use crate::world::LineId;
 
-/// How much a temper may like a move of each kind.
+/// How much a bias may like a move of each kind.
 const DEEDS: [u32; 8] = [0, 0, 0, 4, 16, 16, 64, 256];
 const HANDLING: [u32; 4] = [0, 4, 16, 128];
 const WAITING: [u32; 4] = [0, 1, 8, 64];
 const WALKING: [u32; 4] = [4, 16, 16, 64];
 const LENGTHS: [usize; 6] = [16, 16, 32, 32, 64, 192];
-/// How many times more it likes a move that no ramble has made in this room, at this stage of the
+/// How many times more it likes a move that no walk has made in this room, at this stage of the
 /// game; and how many moves make a stage.
 const CURIOSITY: u32 = 32;
 const STAGE: usize = 24;
-/// A ramble sets out from the least used of so many kinds of novel state, drawn by lot.
+/// A walk sets out from the least used of so many kinds of novel state, drawn by lot.
 const RIVALS: usize = 3;
-/// While no trap is known, one ramble in so many follows a lead.
+/// While no trap is known, one walk in so many follows a lead.
 const LED: usize = 4;
-/// How many moves before its end such a ramble may begin to fill its hands.
+/// How many moves before its end such a walk may begin to fill its hands.
 const HOARDING: [usize; 4] = [4, 16, 32, 96];
-/// Errands cost several times what a ramble does.
+/// Errands cost several times what a walk does.
 const ERRANDS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4];
 
-pub(super) struct Rambler<'m> {
+pub(super) struct RandomWalker<'m> {
     model: &'m Model,
     is_careful: bool,
     tree: Tree,
     /// The states along known plays.
     known: Vec<StateId>,
-    /// Those that rambles have found novel, by the move that led to them and its district: a rare
+    /// Those that walks have found novel, by the move that led to them and its district: a rare
     /// move counts as much as a common one.
     novel: IndexMap<(MoveId, usize), Outsets>,
     pairs: Pairs,
     pub(super) leads: Vec<Vec<MoveId>>,
-    /// For each line, how many rambles have fired it or set out to.
+    /// For each line, how many walks have fired it or set out to.
     tries: FxHashMap<LineId, u32>,
     /// The same by move, room and stage of the game, in a table that they share by their hash.
     local_tries: Vec<u8>,
-    dice: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
 }
 
 #[derive(Default)]
 struct Outsets {
     states: Vec<StateId>,
-    /// How many rambles have set out from one of them.
+    /// How many walks have set out from one of them.
     uses: u32,
 }
 
-pub(super) struct Ramble {
+pub(super) struct RandomWalk {
     from: StateId,
     pub(super) moves: Vec<MoveId>,
     /// One more than there are moves.
     pub(super) states: Vec<Vec<u64>>,
 }
 
-impl Ramble {
+impl RandomWalk {
     pub(super) fn end(&self) -> &[u64] {
         &self.states[self.moves.len()]
     }
 }
 
-impl<'m> Rambler<'m> {
+impl<'m> RandomWalker<'m> {
     pub(super) fn new(model: &'m Model, is_careful: bool, districts: Vec<usize>) -> Self {
         Self {
             model,
@@ -91,7 +91,7 @@ impl<'m> Rambler<'m> {
             leads: Vec::new(),
             tries: FxHashMap::default(),
             local_tries: vec![0; 1 << 18],
-            dice: Xoshiro256PlusPlus::seed_from_u64(0),
+            rng: Xoshiro256PlusPlus::seed_from_u64(0),
         }
     }
 
@@ -99,7 +99,7 @@ impl<'m> Rambler<'m> {
         !(self.model[id].is_probe || (self.is_careful && self.model.is_careless(state, id)))
     }
 
-    /// Lets rambles set out from anywhere along a play, as far as it goes on and is careful.
+    /// Lets walks set out from anywhere along a play, as far as it goes on and is careful.
     pub(super) fn learn(&mut self, play: &[MoveId], budget: &mut Budget) -> Result<(), Unsettled> {
         let (model, mut state, mut at) = (self.model, self.model.start(), Tree::ROOT);
         for &id in play {
@@ -116,7 +116,7 @@ impl<'m> Rambler<'m> {
     }
 
     fn roll(&mut self, sides: usize) -> usize {
-        (self.dice.next_u64() % sides.max(1) as u64) as usize
+        (self.rng.next_u64() % sides.max(1) as u64) as usize
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -146,29 +146,30 @@ impl<'m> Rambler<'m> {
     }
 
     /// It mostly avoids the `known_traps`, which would hide whatever comes after them.
-    pub(super) fn ramble(
+    pub(super) fn walk(
         &mut self,
         relaxation: &mut Relaxation,
         known_traps: &[MoveId],
         budget: &mut Budget,
-    ) -> Result<Ramble, Unsettled> {
+    ) -> Result<RandomWalk, Unsettled> {
         let is_led = !self.leads.is_empty() && known_traps.is_empty() && self.roll(LED) == 0;
         let from = if is_led { Tree::ROOT } else { self.outset() };
-        let temper = self.temper(known_traps);
+        let bias = self.bias(known_traps);
         budget.spend(1 + self.model.moves.len() / 3 + self.model.forced.len() / 32)?;
-        let mut ramble = Ramble { from, moves: Vec::new(), states: vec![self.tree[from].to_vec()] };
+        let mut walk =
+            RandomWalk { from, moves: Vec::new(), states: vec![self.tree[from].to_vec()] };
         if is_led {
-            self.follow_a_lead(&mut ramble, budget)?;
+            self.follow_a_lead(&mut walk, budget)?;
         }
         for _ in 0..self.pick(&ERRANDS) {
-            self.run_errand(&mut ramble, relaxation, known_traps, budget)?;
+            self.run_errand(&mut walk, relaxation, known_traps, budget)?;
         }
-        self.wander(&mut ramble, &temper, budget)?;
-        Ok(ramble)
+        self.wander(&mut walk, &bias, budget)?;
+        Ok(walk)
     }
 
-    /// How much the next ramble likes each move.
-    fn temper(&mut self, known_traps: &[MoveId]) -> Vec<u32> {
+    /// How much the next walk likes each move.
+    fn bias(&mut self, known_traps: &[MoveId]) -> Vec<u32> {
         let (model, walking, waiting) = (self.model, self.pick(&WALKING), self.pick(&WAITING));
         let mut liking = |id: MoveId| match model[id].action {
             _ if matches!(model[id].rule.exit, Exit::End { .. }) => 0,
@@ -177,24 +178,28 @@ impl<'m> Rambler<'m> {
             Action::Fire(_) if model[id].is_walk() => walking,
             Action::Fire(_) => self.pick(&DEEDS),
         };
-        let mut temper: Vec<u32> = model.move_ids().map(&mut liking).collect();
+        let mut bias: Vec<u32> = model.move_ids().map(&mut liking).collect();
         for id in known_traps {
-            temper[id.index()] *= u32::from(self.roll(8) == 0);
+            bias[id.index()] *= u32::from(self.roll(8) == 0);
         }
-        temper
+        bias
     }
 
     /// As a careful player can: it picks up what lies on the way, so that its hands are full where the
     /// lead drops something. What cannot be done is left out.
-    fn follow_a_lead(&mut self, ramble: &mut Ramble, budget: &mut Budget) -> Result<(), Unsettled> {
+    fn follow_a_lead(
+        &mut self,
+        walk: &mut RandomWalk,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
         let (model, mut open, chosen) = (self.model, Vec::new(), self.roll(self.leads.len()));
         let lead = self.leads[chosen].clone();
         let hoards_from = lead.len().saturating_sub(self.pick(&HOARDING));
         for (at, &id) in lead.iter().enumerate() {
-            let lacks_a_hand = model[id].counts_hands && !model.is_open(ramble.end(), id);
+            let lacks_a_hand = model[id].counts_hands && !model.is_open(walk.end(), id);
             let hoards = self.is_careful && at >= hoards_from && !model[id].counts_hands;
             if lacks_a_hand || hoards {
-                model.open_moves(ramble.end(), &mut open, budget)?;
+                model.open_moves(walk.end(), &mut open, budget)?;
                 open.retain(|&it| match model[it].action {
                     Action::Drop(_) => lacks_a_hand,
                     Action::Take(_) => hoards,
@@ -202,11 +207,11 @@ impl<'m> Rambler<'m> {
                 });
                 if !open.is_empty() {
                     let handling = self.pick(&open);
-                    self.make(ramble, handling, budget)?;
+                    self.make(walk, handling, budget)?;
                 }
             }
-            if model.is_open(ramble.end(), id) {
-                self.make(ramble, id, budget)?;
+            if model.is_open(walk.end(), id) {
+                self.make(walk, id, budget)?;
             }
         }
         Ok(())
@@ -215,81 +220,83 @@ impl<'m> Rambler<'m> {
     /// Makes an open move, if it is allowed and play goes on. Returns whether it did.
     fn make(
         &self,
-        ramble: &mut Ramble,
+        walk: &mut RandomWalk,
         id: MoveId,
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
-        let mut after = ramble.end().to_vec();
+        let mut after = walk.end().to_vec();
         let goes_on =
             self.is_allowed(&after, id) && self.model.step(&mut after, id, budget)?.goes_on();
         if goes_on {
-            ramble.moves.push(id);
-            ramble.states.push(after);
+            walk.moves.push(id);
+            walk.states.push(after);
         }
         Ok(goes_on)
     }
 
     fn run_errand(
         &mut self,
-        ramble: &mut Ramble,
+        walk: &mut RandomWalk,
         relaxation: &mut Relaxation,
         known_traps: &[MoveId],
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         let model = self.model;
-        relaxation.explore(ramble.end(), budget)?;
+        relaxation.explore(walk.end(), budget)?;
         let is_worth_it =
             |id: &MoveId| !model[*id].rule.assigns.is_empty() && !known_traps.contains(id);
         let deeds = model.move_ids().filter(is_worth_it);
         let deeds = deeds.filter_map(|id| Some((model[id].action.line()?, relaxation.node_of(id))));
-        let mishaps = relaxation.mishaps.iter().copied();
-        let mishaps = mishaps.filter(|it| relaxation.reaches(it.1)).into_grouping_map();
-        let mishaps = mishaps.min_by_key(|_, &node| relaxation.cost(node)).into_iter().sorted();
+        let automatic_deeds = relaxation.automatic_deeds.iter().copied();
+        let automatic_deeds =
+            automatic_deeds.filter(|it| relaxation.reaches(it.1)).into_grouping_map();
+        let automatic_deeds =
+            automatic_deeds.min_by_key(|_, &node| relaxation.cost(node)).into_iter().sorted();
         let weight = |(line, node): (LineId, Node)| {
             let tries = self.tries.get(&line).unwrap_or(&0);
             let distance = relaxation.cost(node).saturating_add(8).ilog2();
             ((line, node), 1 + (1 << 16) / (1 + tries) / distance.pow(2))
         };
-        let open = deeds.filter(|it| relaxation.reaches(it.1)).chain(mishaps);
+        let open = deeds.filter(|it| relaxation.reaches(it.1)).chain(automatic_deeds);
         let Some(deed) = self.draw(&open.map(weight).collect_vec()) else { return Ok(()) };
         *self.tries.entry(deed.0).or_default() += 1;
-        let play = errand(relaxation, ramble.end(), deed, self.is_careful, budget)?;
-        ramble.states.extend(model.states_along(ramble.end(), &play, budget)?.split_off(1));
-        ramble.moves.extend(play);
+        let play = errand(relaxation, walk.end(), deed, self.is_careful, budget)?;
+        walk.states.extend(model.states_along(walk.end(), &play, budget)?.split_off(1));
+        walk.moves.extend(play);
         Ok(())
     }
 
     fn wander(
         &mut self,
-        ramble: &mut Ramble,
-        temper: &[u32],
+        walk: &mut RandomWalk,
+        bias: &[u32],
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         let (model, mut open, mut weighted) = (self.model, Vec::new(), Vec::new());
         let (mut visits, mut repeats) =
             (vec![0u32; model.forced.len()], vec![0u32; model.moves.len()]);
-        let stage = self.tree.path_to(ramble.from).len() / STAGE;
+        let stage = self.tree.path_to(walk.from).len() / STAGE;
         for _ in 0..self.pick(&LENGTHS) {
-            let (here, slots) = (model.get(ramble.end(), Var::PLAYER), self.local_tries.len());
+            let (here, slots) = (model.get(walk.end(), Var::PLAYER), self.local_tries.len());
             let slot = |id: MoveId| {
                 (FxBuildHasher.hash_one((here, stage)) as usize).wrapping_add(id.index()) % slots
             };
-            model.open_moves(ramble.end(), &mut open, budget)?;
+            model.open_moves(walk.end(), &mut open, budget)?;
             budget.spend(2 + open.len() / 4)?;
-            // What has been done and seen palls, so that a ramble does not go round in circles.
+            // What has been done and seen palls, so that a walk does not go round in circles.
             let tedium = |id: MoveId| match (model[id].rule.exit, model[id].action) {
                 (Exit::Room(to), _) => (1 + visits[to.index()]).pow(2).min(64),
                 (_, Action::Wait) => 1,
                 _ => (1 + repeats[id.index()]).pow(2).min(256),
             };
-            let allowed = open.iter().filter(|&&id| self.is_allowed(ramble.end(), id));
+            let allowed = open.iter().filter(|&&id| self.is_allowed(walk.end(), id));
             weighted.clear();
             let curiosity = |id: MoveId| match (model[id].action, self.local_tries[slot(id)]) {
                 (Action::Take(_) | Action::Wait, _) => 1,
                 (_, tries) => 1 + (CURIOSITY >> tries.min(8)),
             };
             weighted.extend(
-                allowed.map(|&id| (id, 64 * temper[id.index()] * curiosity(id) / tedium(id))),
+                allowed.map(|&id| (id, 64 * bias[id.index()] * curiosity(id) / tedium(id))),
             );
             let Some(id) = self.draw(&weighted) else { break };
             if let Some(line) = model[id].action.line().filter(|_| repeats[id.index()] == 0) {
@@ -297,31 +304,30 @@ impl<'m> Rambler<'m> {
             }
             self.local_tries[slot(id)] = self.local_tries[slot(id)].saturating_add(1);
             repeats[id.index()] += 1;
-            if self.make(ramble, id, budget)? && model[id].is_walk() {
-                visits[model.get(ramble.end(), Var::PLAYER) as usize] += 1;
+            if self.make(walk, id, budget)? && model[id].is_walk() {
+                visits[model.get(walk.end(), Var::PLAYER) as usize] += 1;
             }
         }
         Ok(())
     }
 
     /// Its whole play from the start.
-    pub(super) fn play(&self, ramble: &Ramble) -> Vec<MoveId> {
-        [&self.tree.path_to(ramble.from)[..], &ramble.moves].concat()
+    pub(super) fn play(&self, walk: &RandomWalk) -> Vec<MoveId> {
+        [&self.tree.path_to(walk.from)[..], &walk.moves].concat()
     }
 
-    /// Keeps what was novel in a ramble that did no harm.
-    pub(super) fn keep(&mut self, ramble: &Ramble, budget: &mut Budget) -> Result<(), Unsettled> {
-        let (model, mut at, mut kept) = (self.model, ramble.from, 0);
-        for (step, [before, after]) in ramble.states.array_windows().enumerate() {
+    /// Keeps what was novel in a walk that did no harm.
+    pub(super) fn keep(&mut self, walk: &RandomWalk, budget: &mut Budget) -> Result<(), Unsettled> {
+        let (model, mut at, mut kept) = (self.model, walk.from, 0);
+        for (step, [before, after]) in walk.states.array_windows().enumerate() {
             if !model.is_mere_walk(before, after)
                 && self.pairs.admit(model, before, after, budget)?
             {
-                for (&id, state) in ramble.moves[kept..=step].iter().zip(&ramble.states[kept + 1..])
-                {
+                for (&id, state) in walk.moves[kept..=step].iter().zip(&walk.states[kept + 1..]) {
                     at = self.tree.add(state, (at, id), budget)?.0;
                 }
                 let district = self.pairs.districts[model.get(after, Var::PLAYER) as usize];
-                self.novel.entry((ramble.moves[step], district)).or_default().states.push(at);
+                self.novel.entry((walk.moves[step], district)).or_default().states.push(at);
                 kept = step + 1;
             }
         }

@@ -88,25 +88,25 @@ impl Scope {
 
 /// A step that has been seen to lose the game: by what it changed, or else by its move.
 #[derive(PartialEq, Eq)]
-pub(super) enum Blunder {
-    Upshot(Vec<Fact>),
+pub(super) enum Nogood {
+    Changes(Vec<Fact>),
     Move(MoveId),
 }
 
-impl Blunder {
+impl Nogood {
     pub(super) fn new(model: &Model, before: &[u64], id: MoveId, after: &[u64]) -> Self {
-        let upshot = model.upshot(before, after);
-        if upshot.is_empty() { Self::Move(id) } else { Self::Upshot(upshot) }
+        let lasting_changes = model.lasting_changes(before, after);
+        if lasting_changes.is_empty() { Self::Move(id) } else { Self::Changes(lasting_changes) }
     }
 
     fn is_repeated(&self, model: &Model, before: &[u64], id: MoveId, after: &[u64]) -> bool {
         match self {
             Self::Move(fatal) => id == *fatal,
-            Self::Upshot(facts) => {
+            Self::Changes(facts) => {
                 let is_made = |&(var, value): &Fact| {
                     model.get(after, var) == value && model.get(before, var) != value
                 };
-                facts.iter().all(is_made) && *facts == model.upshot(before, after)
+                facts.iter().all(is_made) && *facts == model.lasting_changes(before, after)
             }
         }
     }
@@ -123,19 +123,19 @@ pub(in crate::prove) fn errand(
     let (model, aim) = (relaxation.model, Aim { is_met: &|_| false, is_careful });
     budget.spend(2 * model.moves.len())?;
     let scope = Scope::new(model, &relaxation.plan_for_all(vec![node]), &[], Width::Narrow);
-    let found = Pursuit::new(model, aim, Some(deed), (&scope, &[]), start).run(SOON, budget);
+    let found = SubgoalSearch::new(model, aim, Some(deed), (&scope, &[]), start).run(SOON, budget);
     found.map(Option::unwrap_or_default).or(Err(Unsettled::Exhausted))
 }
 
 /// Most to show for itself first; then a reading of the counters that is new; then nearest.
 type Rank = (u32, bool, Reverse<StateId>);
 
-pub(super) struct Pursuit<'a> {
+pub(super) struct SubgoalSearch<'a> {
     model: &'a Model,
     aim: Aim<'a>,
     deed: Option<LineId>,
     scope: &'a Scope,
-    blunders: &'a [Blunder],
+    nogoods: &'a [Nogood],
     /// The variables of the scope and the timers, each with how many of its values count as one.
     watched: Vec<(Var, u32)>,
     /// The counters that the player works, and a bit for each fact that is about none of them.
@@ -150,13 +150,13 @@ pub(super) struct Pursuit<'a> {
     done: Option<Vec<MoveId>>,
 }
 
-impl<'a> Pursuit<'a> {
+impl<'a> SubgoalSearch<'a> {
     /// Without a deed it is after the aim alone.
     pub(super) fn new(
         model: &'a Model,
         aim: Aim<'a>,
         deed: Option<LineId>,
-        (scope, blunders): (&'a Scope, &'a [Blunder]),
+        (scope, nogoods): (&'a Scope, &'a [Nogood]),
         start: &[u64],
     ) -> Self {
         let is_watched = |&var: &Var| {
@@ -188,7 +188,7 @@ impl<'a> Pursuit<'a> {
             aim,
             deed,
             scope,
-            blunders,
+            nogoods,
             watched: model.live().filter(is_watched).map(grain).collect(),
             tree: Tree::new(start),
             achieved: vec![0],
@@ -288,7 +288,7 @@ impl<'a> Pursuit<'a> {
         if (self.aim.is_met)(&Attempt { before, id, after: &after, outcome }) {
             return Err(Halt::Found(self.tree.path(at, id)));
         }
-        if self.blunders.iter().any(|it| it.is_repeated(model, before, id, &after)) {
+        if self.nogoods.iter().any(|it| it.is_repeated(model, before, id, &after)) {
             return Ok(None);
         }
         if is_done && outcome.goes_on() {

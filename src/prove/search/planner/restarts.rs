@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 
 use super::best_first::Search;
 use super::strategy::{Milestones, Strategy};
-use super::{Halt, Quest};
+use super::{Halt, Problem};
 use crate::prove::lower::{Model, MoveId};
 use crate::prove::relax::{Node, Relaxation};
 use crate::prove::search::{Aim, Attempt, width};
@@ -31,12 +31,12 @@ pub(super) struct Restarts {
 }
 
 impl Restarts {
-    /// Searches once more from `start`, by the first of the `strategies` that suits the quest.
+    /// Searches once more from `start`, by the first of the `strategies` that suits the problem.
     pub(super) fn round(
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
-        &Quest { aim, target, .. }: &Quest,
+        &Problem { aim, target, .. }: &Problem,
         strategies: &[Strategy],
         budget: &mut Budget,
     ) -> Result<(), Halt> {
@@ -47,8 +47,8 @@ impl Restarts {
         let (strategy, milestones) = strategies.iter().find_map(suited).ok_or(Halt::Exhausted)?;
         let number = self.rounds[strategy as usize];
         let so_far = Progress { moves: Vec::new(), state: start.to_vec(), milestones };
-        let dice = Xoshiro256PlusPlus::seed_from_u64(number as u64);
-        let mut round = Round { model, relaxation, aim, target, number, so_far, dice };
+        let rng = Xoshiro256PlusPlus::seed_from_u64(number as u64);
+        let mut round = Round { model, relaxation, aim, target, number, so_far, rng };
         let ended = match strategy {
             Direct => round.go_directly(budget),
             OneByOne => round.fetch_one_by_one(&mut self.left_over, budget),
@@ -67,7 +67,7 @@ struct Round<'a, 'm> {
     /// How many rounds of its strategy came before.
     number: usize,
     so_far: Progress,
-    dice: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
 }
 
 impl Round<'_, '_> {
@@ -84,10 +84,10 @@ impl Round<'_, '_> {
             Strategy::Direct if !self.so_far.moves.is_empty() => FIRST_PATIENCE,
             _ => FIRST_PATIENCE << (2 * (self.number + 1).trailing_zeros()).min(20),
         };
-        let dice = Xoshiro256PlusPlus::from_rng(&mut self.dice);
+        let rng = Xoshiro256PlusPlus::from_rng(&mut self.rng);
         let (start, noise) =
             ((&self.so_far.state[..], milestones), [1, 4, 12, 30][self.number % 4]);
-        let mut search = Search::new(self.model, self.aim, strategy, start, dice, noise);
+        let mut search = Search::new(self.model, self.aim, strategy, start, rng, noise);
         search.run(self.relaxation, self.target, patience, budget)
     }
 
@@ -107,14 +107,14 @@ impl Round<'_, '_> {
         let (mut failed, mut failures_in_a_row) = (Vec::new(), 0);
         while failures_in_a_row < self.so_far.milestones.len().min(MOST_FAILURES) {
             self.relaxation.explore(&self.so_far.state, budget)?;
-            let (relaxation, dice) = (&self.relaxation, &mut self.dice);
+            let (relaxation, rng) = (&self.relaxation, &mut self.rng);
             let goals = self.so_far.milestones.nodes().filter(|&it| relaxation.reaches(it));
             let Some(goal) = goals.min_by_key(|goal| {
-                let whim = if left_over.is_empty() { 1 } else { 8 + dice.next_u64() % 32 };
+                let jitter = if left_over.is_empty() { 1 } else { 8 + rng.next_u64() % 32 };
                 (
                     failed.iter().rposition(|it| it == goal),
                     Reverse(left_over.iter().filter(|&it| it == goal).count()),
-                    u64::from(relaxation.cost(*goal)) * whim,
+                    u64::from(relaxation.cost(*goal)) * jitter,
                 )
             }) else {
                 break;

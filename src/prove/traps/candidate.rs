@@ -10,42 +10,46 @@ use itertools::Itertools;
 
 use super::Trap;
 use super::cause::Scene;
-use super::court::{Court, Judge};
+use super::dead_ends::{Abstraction, DeadEndOracle};
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Model, MoveId, Var};
-use crate::prove::search::{self, Aim, Attempt, Quest, shorten};
+use crate::prove::search::{self, Aim, Attempt, Problem, shorten};
 use crate::prove::{Budget, Unsettled};
 use crate::world::Name;
 
-/// The most that may go into the search for a win, and into the search for a sharper judge.
+/// The most that may go into the search for a win, and into the search for a sharper abstraction.
 const FOR_A_WIN: u64 = 6_000_000;
-const FOR_A_JUDGE: u64 = 1_000_000;
+const FOR_AN_ABSTRACTION: u64 = 1_000_000;
 /// How many of a play's last deeds are asked whether they lost it.
 const MOST_DEEDS: usize = 8;
 
-pub(super) struct Suspect {
+pub(super) struct Candidate {
     pub(super) play: Vec<MoveId>,
     /// It proves that the play ends doomed.
-    pub(super) judge: Judge,
+    pub(super) abstraction: Abstraction,
 }
 
-pub(super) enum Verdict {
+pub(super) enum Examined {
     Trap(MoveId),
     NothingExact,
 }
 
-impl Suspect {
+impl Candidate {
     fn states(&self, model: &Model, budget: &mut Budget) -> Result<Vec<Vec<u64>>, Unsettled> {
         model.states_along(&model.start(), &self.play, budget)
     }
 
-    /// Cuts the play after the first move that its judge can show to be fatal.
-    pub(super) fn cut(&mut self, court: &mut Court, budget: &mut Budget) -> Result<(), Unsettled> {
-        let states = self.states(court.model, budget)?;
+    /// Cuts the play after the first move that its abstraction can show to be fatal.
+    pub(super) fn cut(
+        &mut self,
+        oracle: &mut DeadEndOracle,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let states = self.states(oracle.model, budget)?;
         let (mut open, mut lost) = (0, self.play.len());
         while lost - open > 1 {
             let middle = open.midpoint(lost);
-            if court.dooms(&self.judge, &states[middle], budget)? {
+            if oracle.is_lost(&self.abstraction, &states[middle], budget)? {
                 lost = middle
             } else {
                 open = middle
@@ -77,30 +81,33 @@ impl Suspect {
     pub(super) fn examine(
         mut self,
         inquiry: &mut Inquiry,
-        court: &mut Court,
+        oracle: &mut DeadEndOracle,
         budget: &mut Budget,
-    ) -> Result<Verdict, Unsettled> {
-        let model = court.model;
+    ) -> Result<Examined, Unsettled> {
+        let model = oracle.model;
         let is_exact = loop {
-            // A timer may have been excused since the play was judged.
-            let is_doomed =
-                court.dooms(&self.judge, &self.states(model, budget)?[self.play.len()], budget)?;
+            // A timer may have been excused since the play was found doomed.
+            let is_doomed = oracle.is_lost(
+                &self.abstraction,
+                &self.states(model, budget)?[self.play.len()],
+                budget,
+            )?;
             if self.play.is_empty() || !is_doomed || self.is_known(inquiry, budget)? {
-                return Ok(Verdict::NothingExact);
+                return Ok(Examined::NothingExact);
             }
-            let is_out_of_time = self.wait_out_the_clock(inquiry, court, budget)?;
-            self.shorten(court, inquiry.is_careful(), budget)?;
+            let is_out_of_time = self.wait_out_the_clock(inquiry, oracle, budget)?;
+            self.shorten(oracle, inquiry.is_careful(), budget)?;
             let (earlier, states) =
                 (&self.play[..self.play.len() - 1], self.states(model, budget)?);
-            let most = if is_out_of_time { 0 } else { FOR_A_JUDGE };
-            if let Some(judge) =
-                budget.attempt(most, |it| sharper_judge(court, &states, it))?.flatten()
+            let most = if is_out_of_time { 0 } else { FOR_AN_ABSTRACTION };
+            if let Some(abstraction) =
+                budget.attempt(most, |it| sharper_abstraction(oracle, &states, it))?.flatten()
             {
-                self = Self { play: earlier.to_vec(), judge };
-                self.cut(court, budget)?;
+                self = Self { play: earlier.to_vec(), abstraction };
+                self.cut(oracle, budget)?;
                 continue;
             }
-            let quest = Quest::win(court.relaxation, inquiry.guide());
+            let problem = Problem::win(oracle.relaxation, inquiry.guide());
             let most = if is_out_of_time {
                 FOR_A_WIN / 8
             } else if inquiry.findings.traps.is_empty() {
@@ -110,7 +117,7 @@ impl Suspect {
                 FOR_A_WIN
             };
             let plan =
-                |it: &mut _| search::plan(court.relaxation, &states[earlier.len()], quest, it);
+                |it: &mut _| search::plan(oracle.relaxation, &states[earlier.len()], problem, it);
             let win = budget.attempt(most, plan)?.flatten();
             let replay = |win: Vec<_>| {
                 inquiry.prover.replay_win(model, inquiry.game, &[earlier, &win].concat())
@@ -119,41 +126,41 @@ impl Suspect {
         };
         let scene = Scene::new(inquiry, &self.play, is_exact, budget)?;
         // A lamp that has gone out where it lay is the same trap as its fuel.
-        if court.excused.iter().any(|&clock| scene.follows_the_end_of(clock)) {
-            return Ok(Verdict::NothingExact);
+        if oracle.excused.iter().any(|&clock| scene.follows_the_end_of(clock)) {
+            return Ok(Examined::NothingExact);
         }
-        let cause = scene.explain(court, &self.judge, budget)?;
+        let cause = scene.explain(oracle, &self.abstraction, budget)?;
         let witness = inquiry.prover.replay(model, inquiry.game, &self.play)?;
         let is_news = inquiry.report(Trap { witness, is_exact, cause });
         Ok(self
             .play
             .pop()
             .filter(|_| is_news && is_exact)
-            .map_or(Verdict::NothingExact, Verdict::Trap))
+            .map_or(Examined::NothingExact, Examined::Trap))
     }
 
     fn shorten(
         &mut self,
-        court: &mut Court,
+        oracle: &mut DeadEndOracle,
         is_careful: bool,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        let (model, judge) = (court.model, &self.judge);
+        let (model, abstraction) = (oracle.model, &self.abstraction);
         let states = self.states(model, budget)?;
         let Some([before, after]) = states.last_chunk() else { return Ok(()) };
         let (mut after, mut waited) = (after, before.clone());
         // If the turn does the harm whatever is typed, WAIT shows that best.
         if let Some(wait) = model.wait(&mut waited, budget)?
-            && court.dooms(judge, &waited, budget)?
+            && oracle.is_lost(abstraction, &waited, budget)?
         {
             self.play.splice(self.play.len() - 1.., [wait]);
             after = &waited;
         }
         let changed = |from: &[u64], to: &[u64]| {
-            model.upshot(from, to).into_iter().map(|it| it.0).collect_vec()
+            model.lasting_changes(from, to).into_iter().map(|it| it.0).collect_vec()
         };
         let (last, harm) = (self.play.last().copied(), changed(before, after));
-        // Asking the judge is dear. So the same clocks must run out, and a turn that shows no harm
+        // Asking the abstraction is dear. So the same clocks must run out, and a turn that shows no harm
         // must end in the same room.
         let has_stopped = |&var: &Var| {
             model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
@@ -161,30 +168,30 @@ impl Suspect {
         let stopped = model.changed(before, after).filter(has_stopped);
         let alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
         let allowance = shorten::allowance(&self.play);
-        let judging = RefCell::new((court, Budget::new(allowance / 2)));
+        let asking = RefCell::new((oracle, Budget::new(allowance / 2)));
         let is_met = |attempt: &Attempt| {
-            let (court, budget) = &mut *judging.borrow_mut();
+            let (oracle, budget) = &mut *asking.borrow_mut();
             Some(attempt.id) == last
                 && attempt.outcome.goes_on()
                 && alike.iter().all(|&it| model.get(attempt.after, it) == model.get(after, it))
                 && harm == changed(attempt.before, attempt.after)
-                && court.dooms(judge, attempt.after, budget) == Ok(true)
-                && court.dooms(judge, attempt.before, budget) == Ok(false)
+                && oracle.is_lost(abstraction, attempt.after, budget) == Ok(true)
+                && oracle.is_lost(abstraction, attempt.before, budget) == Ok(false)
         };
         let aim = Aim { is_met: &is_met, is_careful };
         budget.at_most(allowance, |it| shorten::prune(model, aim, &mut self.play, it));
-        budget.spend((allowance / 2 - judging.into_inner().1.left()) as usize)
+        budget.spend((allowance / 2 - asking.into_inner().1.left()) as usize)
     }
 
     /// Returns whether a clock has run out. If so, the play is best one that starts it and then waits.
     fn wait_out_the_clock(
         &mut self,
         inquiry: &Inquiry,
-        court: &mut Court,
+        oracle: &mut DeadEndOracle,
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
-        let (model, scene) = (court.model, Scene::new(inquiry, &self.play, true, budget)?);
-        let Some(timer) = scene.timer_to_blame(court, &self.judge, budget)? else {
+        let (model, scene) = (oracle.model, Scene::new(inquiry, &self.play, true, budget)?);
+        let Some(timer) = scene.timer_to_blame(oracle, &self.abstraction, budget)? else {
             return Ok(false);
         };
         let (clock, states) = (timer[0], self.states(model, budget)?);
@@ -197,26 +204,32 @@ impl Suspect {
         {
             play.push(wait);
         }
-        if model[clock].is_clock && court.dooms(&self.judge, &state, budget)? {
+        if model[clock].is_clock && oracle.is_lost(&self.abstraction, &state, budget)? {
             self.play = play;
-            self.cut(court, budget)?;
+            self.cut(oracle, budget)?;
         }
         Ok(model[clock].is_clock)
     }
 }
 
-/// A judge that proves the game lost before the last step along `states`. It tracks one counter, or
+/// An abstraction that proves the game lost before the last step along `states`. It tracks one counter, or
 /// what one of the last deeds changed.
-fn sharper_judge(
-    court: &mut Court,
+fn sharper_abstraction(
+    oracle: &mut DeadEndOracle,
     states: &[Vec<u64>],
     budget: &mut Budget,
-) -> Result<Option<Judge>, Unsettled> {
-    let model = court.model;
+) -> Result<Option<Abstraction>, Unsettled> {
+    let model = oracle.model;
     let Some([before, _]) = states.last_chunk() else { return Ok(None) };
     let changed = |[from, to]: &[Vec<u64>; 2]| -> Vec<Var> {
         let clocks = model.changed(from, to).filter(|&var| model[var].is_clock);
-        model.upshot(from, to).into_iter().map(|(var, _)| var).chain(clocks).unique().collect()
+        model
+            .lasting_changes(from, to)
+            .into_iter()
+            .map(|(var, _)| var)
+            .chain(clocks)
+            .unique()
+            .collect()
     };
     let steps = states.array_windows().rev().enumerate();
     let deeds = steps.filter(|(back, [from, to])| *back == 0 || !model.is_mere_walk(from, to));
@@ -225,9 +238,9 @@ fn sharper_judge(
         |&var: &Var| matches!(model[var].name, Some(Name::Counter(_))) && !model[var].ticks;
     let counters = model.live().filter(is_counter).map(|var| vec![var]);
     let patterns = [Vec::new()].into_iter().chain(counters).chain(changes.iter().cloned());
-    for judge in patterns.unique().map(Judge::Flow) {
-        if court.dooms(&judge, before, budget)? {
-            return Ok(Some(judge));
+    for abstraction in patterns.unique().map(Abstraction::Flow) {
+        if oracle.is_lost(&abstraction, before, budget)? {
+            return Ok(Some(abstraction));
         }
     }
     Ok(None)

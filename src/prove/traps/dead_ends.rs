@@ -10,13 +10,13 @@ use crate::prove::relax::{Flow, Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Judge {
+pub(super) enum Abstraction {
     Relaxation,
     /// With the variables that it tracks.
     Flow(Vec<Var>),
 }
 
-pub(super) struct Court<'a, 'm> {
+pub(super) struct DeadEndOracle<'a, 'm> {
     pub(super) model: &'m Model,
     pub(super) relaxation: &'a mut Relaxation<'m>,
     pub(super) flow: &'a Flow<'m>,
@@ -26,7 +26,7 @@ pub(super) struct Court<'a, 'm> {
     any_time: Vec<Node>,
 }
 
-impl<'a, 'm> Court<'a, 'm> {
+impl<'a, 'm> DeadEndOracle<'a, 'm> {
     pub(super) fn new(
         inquiry: &Inquiry<'m, '_>,
         relaxation: &'a mut Relaxation<'m>,
@@ -52,15 +52,17 @@ impl<'a, 'm> Court<'a, 'm> {
         Self { model, relaxation, flow, excused, any_time }
     }
 
-    pub(super) fn dooms(
+    pub(super) fn is_lost(
         &mut self,
-        judge: &Judge,
+        abstraction: &Abstraction,
         state: &[u64],
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
-        let may_win = budget.attempt(FOR_A_PROOF, |budget| match judge {
-            Judge::Relaxation => self.relaxation.may_win(state, &self.any_time, budget),
-            Judge::Flow(tracked) => self.flow.may_win(state, (tracked, &self.excused), budget),
+        let may_win = budget.attempt(FOR_A_PROOF, |budget| match abstraction {
+            Abstraction::Relaxation => self.relaxation.may_win(state, &self.any_time, budget),
+            Abstraction::Flow(tracked) => {
+                self.flow.may_win(state, (tracked, &self.excused), budget)
+            }
         });
         Ok(may_win? == Some(false))
     }
