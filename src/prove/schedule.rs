@@ -27,10 +27,10 @@ pub(crate) enum Search {
     Zones,
     /// Shows that the game can be won from every state.
     Tidy,
-    /// Decision diagrams, on the whole model.
-    Symbolic,
     /// Looks for traps.
     Hunt,
+    /// Decision diagrams, on the whole model.
+    Symbolic,
     /// Lists every state.
     List,
     /// Looks for the rooms, objects, endings and loops that are still in doubt.
@@ -45,8 +45,8 @@ impl Search {
         Self::Track,
         Self::Zones,
         Self::Tidy,
-        Self::Symbolic,
         Self::Hunt,
+        Self::Symbolic,
         Self::List,
         Self::Tour,
     ];

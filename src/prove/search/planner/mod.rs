@@ -1,8 +1,7 @@
 //! The planner, which has two kinds of step.
 //!
 //! It does one deed at a time, which is quick in a long game, until it is stuck. Best-first search sees
-//! further: it either makes for the goal, or tries to see everything. Whenever one of the three has to
-//! begin again, the one that has spent least goes next.
+//! further: it makes for the goal, and then tries to see everything. Then all three begin again.
 
 mod best_first;
 mod errands;
@@ -48,7 +47,7 @@ impl<'a> Problem<'a> {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 enum Method {
     #[default]
     Deeds,
@@ -61,8 +60,6 @@ pub(in crate::prove) struct Planner {
     by_deeds: SubgoalPlanner,
     best_first: Restarts,
     method: Method,
-    /// By method.
-    spent: [u64; 3],
 }
 
 impl Planner {
@@ -93,25 +90,22 @@ impl Planner {
         problem: &Problem,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let (outset, attempts) = (budget.left(), self.by_deeds.attempts);
-        let is_win = problem.target == relaxation.win;
-        let strategies: &[Strategy] = match self.method {
-            Method::Deeds => &[],
-            Method::Goal if is_win => &[Strategy::OneByOne, Strategy::Direct],
-            Method::Goal => &[Strategy::Direct],
-            Method::Sights => &[Strategy::Curious],
+        use Strategy::{Curious, Direct, OneByOne};
+        let (strategies, next): (&[Strategy], Method) = match self.method {
+            Method::Deeds => {
+                if !self.by_deeds.step(relaxation, start, problem, budget)? {
+                    self.method = Method::Goal;
+                }
+                return Ok(());
+            }
+            Method::Goal if problem.target == relaxation.win => {
+                (&[OneByOne, Direct], Method::Sights)
+            }
+            Method::Goal => (&[Direct], Method::Deeds),
+            Method::Sights => (&[Curious], Method::Deeds),
         };
-        if self.method == Method::Deeds {
-            self.by_deeds.step(relaxation, start, problem, budget)?;
-        } else {
-            self.best_first.round(relaxation, start, problem, strategies, budget)?;
-        }
-        self.spent[self.method as usize] += outset - budget.left();
-        if self.method != Method::Deeds || self.by_deeds.attempts > attempts {
-            let methods = [Method::Deeds, Method::Goal, Method::Sights].into_iter();
-            let useful = methods.filter(|&it| is_win || it != Method::Sights);
-            self.method = useful.min_by_key(|&it| self.spent[it as usize]).unwrap_or_default();
-        }
+        self.best_first.round(relaxation, start, problem, strategies, budget)?;
+        self.method = next;
         Ok(())
     }
 }

@@ -31,7 +31,7 @@ const PREPARATIONS: usize = 16;
 pub(super) struct SubgoalPlanner {
     has_retraced: bool,
     /// How often it has had to begin again.
-    pub(super) attempts: usize,
+    attempts: usize,
     moves: Vec<MoveId>,
     /// The fewest deeds that have been left in this attempt, and the steps since then.
     fewest: usize,
@@ -72,14 +72,14 @@ fn deeds_left(
 }
 
 impl SubgoalPlanner {
-    /// Does one more deed, or else goes back to `start`.
+    /// Does one more deed. False if it is stuck, and has gone back to `start`.
     pub(super) fn step(
         &mut self,
         relaxation: &mut Relaxation,
         start: &[u64],
         problem: &Problem,
         budget: &mut Budget,
-    ) -> Result<(), Halt> {
+    ) -> Result<bool, Halt> {
         let model = relaxation.model;
         let state = model.states_along(start, &self.moves, budget)?.pop().unwrap_or_default();
         let deeds =
@@ -103,13 +103,14 @@ impl SubgoalPlanner {
                 self.moves.extend(play);
                 self.detours += 1;
                 self.has_retraced = self.attempts == 0;
+                Ok(true)
             }
             _ => {
                 let (attempts, rng) = (self.attempts + 1, self.rng.clone());
                 *self = Self { has_retraced: true, attempts, rng, ..Self::default() };
+                Ok(false)
             }
         }
-        Ok(())
     }
 
     /// The plan for each deed, the nearest first, give or take; and last the plan for the target.
