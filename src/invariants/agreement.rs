@@ -42,12 +42,20 @@ pub(super) struct Comparison {
     pub(super) excuses_a_clock: bool,
 }
 
-/// On the small world that `bytes` describe, the verdict, every finding, every witness and the
-/// shortest length are those of the exhaustive search.
+/// A fuzzer learns from many runs, so each gets a small world and a small budget.
+const MOST_FUZZED_PROMPTS: usize = 64;
+const FUZZED_BUDGET: u64 = 64;
+
+/// On the small world that `bytes` describe, whatever one line-up of searches claims is what the
+/// exhaustive search finds. The first bytes choose the kind of world, the line-up and the budget.
 pub fn prover(bytes: &[u8]) {
-    let Some((&kind, bytes)) = bytes.split_first() else { return };
-    let generate = [small_world, small_story, small_story_with_kinds][usize::from(kind % 3)];
-    compare(&generate(bytes), 200 * u64::from(kind));
+    let Some((&[kind, line_up, budget], bytes)) = bytes.split_first_chunk() else { return };
+    let small = [small_world, small_story, small_story_with_kinds][usize::from(kind % 3)](bytes);
+    let (world, options) = parsed(&small);
+    if let Some(case) = Case::new(&small, &world, &options, MOST_FUZZED_PROMPTS) {
+        let line_up = LINE_UPS[usize::from(line_up) % LINE_UPS.len()];
+        case.assert_sound(line_up, kind >= 128, FUZZED_BUDGET * u64::from(budget));
+    }
 }
 
 struct Case<'a> {
@@ -57,27 +65,20 @@ struct Case<'a> {
     shown: String,
 }
 
-pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
-    let world = &World::parse("small", &small.rooms, &small.objects, &small.synonyms);
+fn parsed(small: &SmallWorld) -> (World, Options) {
+    let world = World::parse("small", &small.rooms, &small.objects, &small.synonyms);
     // Where there is a goal, now and then there are two.
-    let second = small
-        .goal
-        .as_ref()
-        .and(world.places().last())
-        .filter(|_| small.rooms.len().is_multiple_of(3));
+    let has_second = small.goal.is_some() && small.rooms.len().is_multiple_of(3);
+    let second = world.places().last().filter(|_| has_second);
     let further_goals = Vec::from_iter(second.map(|room| world.room_id(room).into()));
-    let options = &Options { goal: small.goal.clone(), further_goals, ..Options::default() };
-    let goal = options.goal_in(world).ok().flatten().expect("there is a WIN line");
-    let oracle = Oracle::new(
-        world,
-        world.start.expect("there are rooms"),
-        goal.rooms.iter().copied().collect(),
-    );
-    let shown = format!(
-        "goal {:?} in\n{}\n==\n{}==\n{}",
-        small.goal, small.rooms, small.objects, small.synonyms
-    );
-    let case = Case { world, goal, oracle, shown };
+    (world, Options { goal: small.goal.clone(), further_goals, ..Options::default() })
+}
+
+/// The verdict, every finding, every witness and the shortest length are those of the exhaustive search.
+#[cfg_attr(not(test), allow(dead_code, reason = "it is too slow for the fuzz target"))]
+pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
+    let (world, options) = &parsed(small);
+    let case = Case::new(small, world, options, usize::MAX).expect("there is no limit");
     let has_clock = world.counter_ids().any(|counter| !Clock::all(world, counter).is_empty());
     let (mut is_hunted, mut is_tidied) = (false, false);
     for (line_up @ (searches, _), drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
@@ -119,7 +120,21 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
     }
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    fn new(
+        small: &SmallWorld,
+        world: &'a World,
+        options: &Options,
+        most_prompts: usize,
+    ) -> Option<Self> {
+        let goal = options.goal_in(world).ok().flatten().expect("there is a WIN line");
+        let (start, rooms) = (world.start.expect("there are rooms"), goal.rooms.iter().copied());
+        let oracle = Oracle::new(world, start, rooms.collect(), most_prompts)?;
+        let SmallWorld { rooms, objects, synonyms, .. } = small;
+        let shown = format!("goal {:?} in\n{rooms}\n==\n{objects}==\n{synonyms}", small.goal);
+        Some(Self { world, goal, oracle, shown })
+    }
+
     fn verdict(&self) -> Verdict {
         if self.oracle.shortest_win().is_some() { Verdict::Winnable } else { Verdict::Unwinnable }
     }

@@ -298,13 +298,23 @@ fn commands(world: &World) -> Vec<Command> {
 }
 
 impl<'w> Oracle<'w> {
-    pub(super) fn new(world: &'w World, start: RoomId, goal: Vec<RoomId>) -> Self {
+    /// None if there are more prompts than the `most`.
+    pub(super) fn new(
+        world: &'w World,
+        start: RoomId,
+        goal: Vec<RoomId>,
+        most: usize,
+    ) -> Option<Self> {
         let mut oracle = Self::empty(world, goal, commands(world));
         oracle.held.extend(world.object_ids().filter(|&it| world[it].start == Place::Held));
         oracle.entered.insert(start);
         oracle.opening = oracle.run(Prompt::of(world, &State::new(world, start)), None);
+        oracle.list(most);
+        if oracle.prompts.len() > most {
+            return None;
+        }
         oracle.search();
-        oracle
+        Some(oracle)
     }
 
     fn empty(world: &'w World, goal: Vec<RoomId>, commands: Vec<Command>) -> Self {
@@ -325,9 +335,11 @@ impl<'w> Oracle<'w> {
         }
     }
 
-    /// Finds all that follows from the prompts that are known, and how far each is from a win.
-    fn search(&mut self) {
-        while let Some(prompt) = self.prompts.get_index(self.moves.len()).cloned() {
+    /// Finds what follows from the prompts that are known, until there are more than the `most`.
+    fn list(&mut self, most: usize) {
+        while let Some(prompt) = self.prompts.get_index(self.moves.len()).cloned()
+            && self.prompts.len() <= most
+        {
             let mut moves = Vec::new();
             for prompt in prompt.choices(self.lenient) {
                 let actions = self.actions(&prompt).into_iter();
@@ -335,6 +347,11 @@ impl<'w> Oracle<'w> {
             }
             self.moves.push(moves);
         }
+    }
+
+    /// Finds all that follows from the prompts that are known, and how far each is from a win.
+    fn search(&mut self) {
+        self.list(usize::MAX);
         self.distances = vec![None; self.moves.len()];
         for distance in 1.. {
             let is_next = |&at: &usize| {
