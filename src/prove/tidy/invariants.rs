@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::bounds::{AS_IT_IS, Bounds, Classes};
 use super::cube::{self, Cube, Literal, bit, singles};
 use super::sums::{self, Sum};
+use super::weights;
 use crate::prove::lower::{Model, Move, Rule, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 use crate::prove::{Budget, Unsettled};
@@ -61,7 +62,33 @@ impl<'a> Invariants<'a> {
             let sum = Sum::new(model, tally.counter, terms.collect());
             it.adopt(sum, budget)?;
         }
+        it.guess_sums(budget)?;
         Ok(it)
+    }
+
+    fn guess_sums(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
+        let model = self.model;
+        let is_counter =
+            |&var: &Var| model[var].places.is_none() && model[var].size > 2 && !model[var].ticks;
+        let unsummed =
+            model.live().filter(is_counter).filter(|&var| !self.is_summed(var)).collect_vec();
+        if unsummed.is_empty() {
+            return Ok(());
+        }
+        for facts in weights::lineages(model, &self.firings(|_| true, budget)?) {
+            let partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
+            let sides =
+                facts.iter().map(|&(var, bits)| [(var, bits), (var, self.domain[var] & !bits)]);
+            self.learn(&partition, sides.multi_cartesian_product().collect_vec(), budget)?;
+        }
+        let firings = self.firings(|_| true, budget)?;
+        for counter in unsummed {
+            budget.spend(firings.len())?;
+            if let Some(sum) = weights::guess(model, counter, &firings) {
+                self.adopt(sum, budget)?;
+            }
+        }
+        Ok(())
     }
 
     fn is_summed(&self, counter: Var) -> bool {

@@ -30,6 +30,7 @@ mod regress;
 mod routes;
 mod stage;
 mod sums;
+mod weights;
 
 use itertools::Itertools;
 

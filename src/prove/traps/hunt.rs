@@ -24,7 +24,7 @@ const MOST_COUNTING_FLAGS: usize = 16;
 pub(in crate::prove) struct Hunt<'m> {
     walker: RandomWalker<'m>,
     flow: Flow<'m>,
-    /// The flows that take turns at asking a walk which the plain relaxation lets pass.
+    /// The flows that take turns at judging a walk which the plain relaxation lets pass.
     abstractions: Vec<Abstraction>,
     /// How many of the known plays the walker has learnt.
     learnt: usize,

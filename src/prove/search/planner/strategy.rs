@@ -1,4 +1,4 @@
-//! How a round of the planner abstractions a state, and which deeds it tries first.
+//! How a round of the planner judges a state, and which deeds it tries first.
 
 use std::rc::Rc;
 
