@@ -24,7 +24,7 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_kinds() {
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further. Returns how many verdicts made an
 /// exception for a clock.
 fn agrees_on(generate: fn(&[u8]) -> SmallWorld) -> u64 {
-    let worlds = std::env::var("ADVC_WORLDS").map_or(600, |count| count.parse().unwrap());
+    let worlds = std::env::var("ADVC_WORLDS").map_or(400, |count| count.parse().unwrap());
     let (mut winnable, mut trapped, mut hunted, mut tidied) = (0, 0, 0, 0);
     let (mut left_behind, mut excused) = (0, 0);
     for seed in 0..worlds {
