@@ -79,7 +79,9 @@ impl Prover<'_> {
     /// Returns whether it is proved that none is shorter.
     pub(crate) fn shorten(&self, game: &Witness, win: &mut Witness, budget: &mut Budget) -> bool {
         let is_fewest = win.actions().len() <= 1
-            || self.locks().is_ok_and(|locks| locks.shorten(game.clone(), win, budget))
+            || self
+                .locks()
+                .is_ok_and(|locks| budget.share(2, |it| locks.shorten(game.clone(), win, it)))
             || self.shorten_by_model(game, win, budget).unwrap_or(false);
         // A round of RPSLS that takes two commands was counted as one.
         is_fewest && win.actions().len() == win.commands.len()
@@ -93,7 +95,7 @@ impl Prover<'_> {
     ) -> Result<bool, Unsettled> {
         let model = self.model(&game.state, budget)?;
         let mut graph = Graph::new(&model, Marks::new(self.world));
-        let parts = if graph.may_be_finished(budget.left()) { 5 } else { 50 };
+        let parts = if graph.may_be_finished(budget.left()) { 3 } else { 50 };
         _ = budget.share(parts, |budget| graph.grow(Graph::has_win, budget));
         let actions: Vec<Action> = win.actions().collect();
         let mut moves = graph.win().map_or_else(|| model.moves_for(&actions, budget), Ok)?;
