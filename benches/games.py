@@ -41,5 +41,5 @@ def check(advc: Path, name: str, parent: Path) -> Check:
     cause = MISTAKES.get(name, {}).get("cause", "")
     blaming = [it for it in traps if cause in it["message"].partition("because of")[2]]
     is_exact = any("lost by here" not in it["help"] for it in blaming)
-    is_free, megabytes = report["traps"] == "none", int(kilobytes) // 1024
+    is_free, megabytes = report["trap_search"]["careful_traps"] == "none", int(kilobytes) // 1024
     return Check(len(traps), is_free, bool(blaming), is_exact, float(seconds), megabytes)
