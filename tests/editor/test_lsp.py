@@ -178,7 +178,8 @@ async def test_quick_fixes_correct_a_name_or_create_the_room(editor):
     correct, create = await editor.client.text_document_code_action_async(params)
     assert editor.applied(correct.edit, typo)["rooms.txt"] == ROOMS
     editor.type(editor.applied(create.edit, typo)["rooms.txt"] + "DOWN: Hall\n")
-    await editor.shows([])
+    # The only way to the café now needs the key.
+    await editor.shows(["left-behind"])
 
 
 async def test_formatting(editor):
