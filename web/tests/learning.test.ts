@@ -86,7 +86,8 @@ test("the state is shown as play goes on, and can be changed", async (t) => {
   await open(page, { "rooms.txt": GATE, "objects.txt": "COIN\na coin\nPit\n" });
   await shows(page.locator("#log h1"), "Well");
   await say(page, "push");
-  await page.locator("#inspection input:checked").uncheck();
+  await page.locator("#inspection input:checked").waitFor();
+  await page.locator("#inspection").getByLabel("OPEN", { exact: true }).uncheck();
   await press(page, "Fetch COIN");
   await shows(page.locator("#inspection li", { hasText: "COIN" }), "held");
   assert.match(await say(page, "north"), /Shut/);
