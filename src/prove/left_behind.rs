@@ -7,9 +7,8 @@ use itertools::Itertools;
 
 use super::lower::{Model, MoveId, Question, Var};
 use super::relax::Relaxation;
-use super::schedule::FOR_ANY_QUESTION;
 use super::search::{self, Aim, Attempt, Problem};
-use super::{Budget, Findings, Prover, Questions, Trap, Unsettled, Unsuited};
+use super::{Budget, Prover, Trap, Unsettled, Unsuited};
 use crate::game::Action;
 use crate::world::ObjectId;
 
@@ -26,20 +25,6 @@ pub(crate) struct LeftBehind {
 }
 
 impl Prover<'_> {
-    /// Asks about traps again, with every drop counted. Those that are `known` stay known.
-    pub(crate) fn inquire_with_drops(
-        &self,
-        known: &Findings,
-        questions: Questions,
-        budget: &mut Budget,
-    ) -> Findings {
-        let mut findings = known.with_drops(self.world, questions);
-        if let Some(game) = self.new_game(0) {
-            self.settle(&game, &mut findings, FOR_ANY_QUESTION, budget);
-        }
-        findings
-    }
-
     /// Where the budget runs out, the things are those that each trap's own play puts down.
     pub(crate) fn left_behind(&self, traps: Vec<Trap>, budget: &mut Budget) -> Vec<LeftBehind> {
         let as_played = |trap: Trap| {

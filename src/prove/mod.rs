@@ -131,6 +131,20 @@ impl<'w> Prover<'w> {
         findings
     }
 
+    /// Asks about traps again, with every drop counted. Those that are `known` stay known.
+    pub(crate) fn inquire_with_drops(
+        &self,
+        known: &Findings,
+        questions: Questions,
+        budget: &mut Budget,
+    ) -> Findings {
+        let mut findings = known.with_drops(self.world, questions);
+        if let Some(game) = self.new_game(0) {
+            self.settle(&game, &mut findings, FOR_ANY_QUESTION, budget);
+        }
+        findings
+    }
+
     /// Answers as much as it can about play that goes on from `game`.
     fn settle(&self, game: &Witness, findings: &mut Findings, turn: Turn, budget: &mut Budget) {
         _ = budget.at_most(self.linear_allowance(), |budget| {
@@ -208,7 +222,14 @@ impl<'w> Prover<'w> {
 
     fn question(&self) -> Question {
         let (goal, detail) = (self.goal.clone(), self.detail);
-        Question { goal, detail, drops: false, watched: None, overtime: Vec::new() }
+        Question {
+            goal,
+            detail,
+            drops: false,
+            watched: None,
+            overtime: Vec::new(),
+            room_by_room: false,
+        }
     }
 
     fn model(&self, start: &State, budget: &mut Budget) -> Result<Model, Unsettled> {

@@ -2,35 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use crate::prove::locks::reduce::zones::Node;
+use crate::prove::lower::Zone;
 
-/// Nodes waiting for their turn, each at most once.
+/// Zones waiting for their turn, each at most once.
 ///
-/// It sweeps outwards, in the order in which nodes were first added, and then back. So along a
+/// It sweeps outwards, in the order in which zones were first added, and then back. So along a
 /// corridor news travels each way once, where a queue would send it back from every door.
 pub(crate) struct Agenda {
     ranks: Vec<Option<u32>>,
-    by_rank: Vec<Node>,
+    by_rank: Vec<Zone>,
     waiting: BTreeSet<u32>,
     at: u32,
     is_outward: bool,
 }
 
 impl Agenda {
-    pub(crate) fn new(nodes: usize) -> Self {
+    pub(crate) fn new(zones: usize) -> Self {
         let (by_rank, waiting) = Default::default();
-        Self { ranks: vec![None; nodes], by_rank, waiting, at: 0, is_outward: true }
+        Self { ranks: vec![None; zones], by_rank, waiting, at: 0, is_outward: true }
     }
 
-    pub(crate) fn add(&mut self, node: Node) {
-        let rank = self.ranks[node.index()].get_or_insert_with(|| {
-            self.by_rank.push(node);
+    pub(crate) fn add(&mut self, zone: Zone) {
+        let rank = self.ranks[zone.index()].get_or_insert_with(|| {
+            self.by_rank.push(zone);
             self.by_rank.len() as u32 - 1
         });
         self.waiting.insert(*rank);
     }
 
-    pub(crate) fn next(&mut self) -> Option<Node> {
+    pub(crate) fn next(&mut self) -> Option<Zone> {
         let ahead = self.waiting.range(self.at + 1..).next();
         let behind = self.waiting.range(..=self.at).next_back();
         self.is_outward = behind.is_none() || (self.is_outward && ahead.is_some());

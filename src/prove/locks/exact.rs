@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
 
 use super::reduce::task::{EdgeId, Position, Spot, Task};
-use super::reduce::zones::Node;
 use crate::prove::diagram::{MOST_LEVELS, MOST_VALUES, Pairs, Relation, Saturator, Set};
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Unsettled, Unsuited};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,9 @@ impl Drops {
 
 /// What an event does to each level, from the top down.
 type Locals = Vec<(usize, Pairs)>;
+
+/// The edge that it takes, if any, and what it does.
+type Event = (Option<EdgeId>, Locals);
 
 /// Where everything is before the last edge, and all the edges.
 type Trace = (Vec<Spot>, Vec<EdgeId>);
@@ -65,15 +68,15 @@ impl<'a> Exact<'a> {
         drops: Drops,
         budget: &'a mut Budget,
     ) -> Result<Self, Unsettled> {
-        if task.variables.len() > MOST_LEVELS || task.nodes() > MOST_VALUES {
+        if task.variables.len() > MOST_LEVELS || task.zones() > MOST_VALUES {
             return Err(Unsuited);
         }
-        budget.spend(task.variables.len() * task.nodes())?;
+        budget.spend(task.variables.len() * task.zones())?;
         let mut spots =
             start.spots.iter().map(|&it| IndexSet::from([it, Spot::Held])).collect_vec();
         for (variable, spots) in spots.iter_mut().enumerate() {
             if drops.allows_anywhere(task, variable) {
-                spots.extend((0..task.nodes()).map(|node| Spot::At(Node::new(node))));
+                spots.extend((0..task.zones()).map(|zone| Spot::At(Zone::new(zone))));
             }
         }
         for (_, edge) in task.edges() {
@@ -86,10 +89,10 @@ impl<'a> Exact<'a> {
                 spots[variable].insert(Spot::after_change(holds));
             }
         }
-        let sizes = spots.iter().rev().map(IndexSet::len).chain([task.nodes()]);
+        let sizes = spots.iter().rev().map(IndexSet::len).chain([task.zones()]);
         let mut saturator = Saturator::new(sizes.collect());
         std::mem::swap(budget, &mut saturator.sets.budget);
-        let start = spots.iter().map(|_| 0).chain([start.node.index()]).collect();
+        let start = spots.iter().map(|_| 0).chain([start.zone.index()]).collect();
         Ok(Self { task, spots, start, saturator, budget })
     }
 
@@ -102,7 +105,7 @@ impl<'a> Exact<'a> {
         (self.spots.len() - 1 - variable, spots.iter().enumerate().filter_map(pair).collect())
     }
 
-    fn walk(&self, from: Node, to: Node) -> (usize, Pairs) {
+    fn walk(&self, from: Zone, to: Zone) -> (usize, Pairs) {
         (self.spots.len(), [(from.index() as u16, to.index() as u16)].into())
     }
 
@@ -127,7 +130,7 @@ impl<'a> Exact<'a> {
     }
 
     /// The edges on which play goes on; and without an edge, each TAKE and DROP of a loose object.
-    fn events(&mut self, drops: Drops) -> Result<Vec<(Option<EdgeId>, Locals)>, Unsettled> {
+    fn events(&mut self, drops: Drops) -> Result<Vec<Event>, Unsettled> {
         let (task, mut events) = (self.task, Vec::new());
         for (id, edge) in task.edges() {
             if edge.onward().is_some() && !(edge.is_drop() && drops == Drops::Never) {
@@ -136,9 +139,9 @@ impl<'a> Exact<'a> {
                 events.push((Some(id), self.along(id, drops)));
             }
         }
-        for (variable, node) in iproduct!(0..self.spots.len(), (0..task.nodes()).map(Node::new)) {
-            let here = Spot::At(node);
-            if task.is_loose(variable, node) && self.spots[variable].contains(&here) {
+        for (variable, zone) in iproduct!(0..self.spots.len(), (0..task.zones()).map(Zone::new)) {
+            let here = Spot::At(zone);
+            if task.is_loose(variable, zone) && self.spots[variable].contains(&here) {
                 self.saturator
                     .sets
                     .budget
@@ -147,14 +150,13 @@ impl<'a> Exact<'a> {
                     Spot::Held if drops.allows_anywhere(task, variable) => Some(here),
                     _ => (spot == here).then_some(Spot::Held),
                 });
-                events.push((None, vec![handled, self.walk(node, node)]));
+                events.push((None, vec![handled, self.walk(zone, zone)]));
             }
         }
         Ok(events)
     }
 
-    fn relation(&mut self, drops: Drops, is_backward: bool) -> Result<Relation, Unsettled> {
-        let events = self.events(drops)?;
+    fn relation(&mut self, events: &[Event], is_backward: bool) -> Result<Relation, Unsettled> {
         let links = events.iter().map(|(_, locals)| self.saturator.link(locals, is_backward));
         let links = links.enumerate().collect_vec();
         self.saturator.relation(links)
@@ -180,7 +182,8 @@ impl<'a> Exact<'a> {
     pub(crate) fn reach(&mut self, drops: Drops) -> Result<Reach, Unsettled> {
         let Saturator { sets, sizes, .. } = &mut self.saturator;
         let first = sets.product(sizes, |level, value| self.start[level] == value)?;
-        let forward = self.relation(drops, false)?;
+        let events = self.events(drops)?;
+        let forward = self.relation(&events, false)?;
         Ok(Reach { drops, states: self.saturator.closure(&forward, first, Set::ALL)? })
     }
 
@@ -198,7 +201,8 @@ impl<'a> Exact<'a> {
             let ready = self.enabling(reach, id)?;
             wins = self.saturator.sets.union(wins, ready)?;
         }
-        let back = self.relation(reach.drops, true)?;
+        let events = self.events(reach.drops)?;
+        let back = self.relation(&events, true)?;
         self.saturator.closure(&back, wins, reach.states)
     }
 
@@ -229,7 +233,8 @@ impl<'a> Exact<'a> {
         if set == Set::EMPTY {
             return Ok(None);
         }
-        let (back, events) = (self.relation(reach.drops, true)?, self.events(reach.drops)?);
+        let events = self.events(reach.drops)?;
+        let back = self.relation(&events, true)?;
         let (mut state, locals) = (self.start.clone(), |number: usize| events[number].1.clone());
         let numbers = self.saturator.trace(&back, (set, reach.states), &mut state, locals)?;
         let edges = numbers.into_iter().filter_map(|number| events[number].0).chain([last]);

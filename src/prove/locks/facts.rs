@@ -1,14 +1,8 @@
-//! A world of locks and keys, in which every need and every effect is a name and a truth value.
+//! A model of locks and keys, in which every test and every assignment is a name and a truth value.
 
-use rustc_hash::FxHashSet;
-
-use crate::game::State;
-use crate::prove::Detail;
-use crate::world::command::Spellings;
-use crate::world::{
-    Condition, Effect, FlagId, Line, Location, Name, Need, ObjectId, Owner, Place, Trigger, World,
-    dense_id,
-};
+use crate::game::{Action, State};
+use crate::prove::lower::{Assign, Model, Move, Phase, Rule, Test, Var};
+use crate::world::{FlagId, Name, ObjectId, Place, Trigger, World, dense_id};
 
 dense_id!(
     /// An object or a flag. A flag is like an object that is in hand while it is set.
@@ -20,12 +14,17 @@ impl FactId {
         Self::new(object.index())
     }
 
-    fn of_flag(world: &World, flag: FlagId) -> Self {
-        Self::new(world.objects.len() + flag.index())
+    /// None for a counter, and for a thing that is fixed.
+    fn of_variable(world: &World, model: &Model, var: Var) -> Option<Self> {
+        match model[var].name? {
+            Name::Object(object) if !world[object].is_fixed() => Some(Self::of(object)),
+            Name::Flag(flag) => Some(Self::new(world.objects.len() + flag.index())),
+            _ => None,
+        }
     }
 
-    pub(super) fn all(world: &World) -> impl ExactSizeIterator<Item = Self> + use<> {
-        (0..world.objects.len() + world.flags.len()).map(Self::new)
+    pub(super) fn count(world: &World) -> usize {
+        world.objects.len() + world.flags.len()
     }
 
     pub(super) fn object(self, world: &World) -> Option<ObjectId> {
@@ -56,28 +55,19 @@ pub(crate) struct Literal {
 }
 
 impl Literal {
-    fn of_need(world: &World, need: &Need) -> Option<Self> {
-        let fact = match need.condition {
-            Condition::Flag(flag) => FactId::of_flag(world, flag),
-            Condition::Object(object, Location::Fixed(Place::Held))
-                if !world[object].is_fixed() =>
-            {
-                FactId::of(object)
-            }
-            _ => return None,
-        };
-        Some(Self { fact, holds: need.holds })
+    pub(super) fn of_test(world: &World, model: &Model, leaf: &Test) -> Option<Self> {
+        let Test::Within { var, low, holds, .. } = *leaf else { return None };
+        let fact = FactId::of_variable(world, model, var)?;
+        (low == if fact.object(world).is_some() { model.held } else { 1 })
+            .then_some(Self { fact, holds })
     }
 
-    fn of_effect(world: &World, effect: &Effect) -> Option<Self> {
-        match *effect {
-            Effect::Flag(flag, holds) => Some(Self { fact: FactId::of_flag(world, flag), holds }),
-            Effect::Move(object, Location::Fixed(place @ (Place::Held | Place::Nowhere)))
-                if !world[object].is_fixed() =>
-            {
-                Some(Self { fact: FactId::of(object), holds: place == Place::Held })
-            }
-            _ => None,
+    pub(super) fn of_assign(world: &World, model: &Model, assign: Assign) -> Option<Self> {
+        let Assign::Set(var, value) = assign else { return None };
+        let fact = FactId::of_variable(world, model, var)?;
+        match fact.object(world) {
+            None => Some(Self { fact, holds: value == 1 }),
+            Some(_) => (value >= model.held).then_some(Self { fact, holds: value == model.held }),
         }
     }
 
@@ -86,65 +76,37 @@ impl Literal {
     }
 }
 
-pub(super) fn needs<'a>(
-    world: &'a World,
-    line: &'a Line,
-) -> impl Iterator<Item = Literal> + Clone + 'a {
-    line.needs.iter().filter_map(|need| Literal::of_need(world, need))
-}
-
-/// Counting is left out, since no line that matters tests a counter.
-pub(super) fn effects<'a>(world: &'a World, line: &'a Line) -> impl Iterator<Item = Literal> + 'a {
-    line.effects.iter().filter_map(|effect| Literal::of_effect(world, effect))
-}
-
-/// Whether the world is only locks and keys. A classic one always is. In a story no turn may pass by
-/// itself, TAKE and DROP must always work, and any richer line must be a text that stands in no way.
-pub(super) fn suffice(world: &World, detail: Detail) -> bool {
-    if !world.is_story() {
-        return true;
-    }
-    let is_unusual =
-        |trigger| matches!(trigger, Trigger::EachTurn | Trigger::Dark | Trigger::Round { .. });
-    if detail == Detail::EveryLine
-        || world.story.carry.is_some()
-        || !world.holders.is_empty()
-        || world.objects.iter().any(|it| it.nature.worn.is_some())
-        || world.lines.iter().flat_map(Line::triggers).any(is_unusual)
-    {
-        return false;
-    }
-    let (mut spellings, mut handling) = (Spellings::new(world), FxHashSet::default());
-    for (object, takes) in world
-        .object_ids()
-        .filter(|&it| !world[it].is_fixed())
-        .flat_map(|it| [(it, true), (it, false)])
-    {
-        handling.extend(
-            spellings
-                .of_handling(object, takes)
-                .into_iter()
-                .flat_map(|it| it.command.tiers.concat()),
-        );
-    }
-    let mut in_the_way = FxHashSet::from_iter([Trigger::Forced]);
-    for trigger in world.lines.iter().filter(|line| line.takes_a_turn()).flat_map(Line::triggers) {
-        in_the_way.extend(
-            spellings.of(trigger).iter().flat_map(|it| it.command.all_tiers().flatten().copied()),
-        );
-    }
-    let is_plain = |line: &Line| {
-        let is_count = |effect: &Effect| matches!(effect, Effect::Set(..) | Effect::Add(..));
-        matches!(line.owner, Owner::Room(_))
-            && needs(world, line).count() == line.needs.len()
-            && line
-                .effects
-                .iter()
-                .all(|effect| is_count(effect) || Literal::of_effect(world, effect).is_some())
+/// Whether the model is only locks and keys: no turn passes by itself, TAKE and DROP always work, and
+/// lines ask only about the room, the hand and flags. They may count, since then nothing reads that.
+pub(super) fn suffice(world: &World, model: &Model) -> bool {
+    let is_plain = |rule: &Rule| {
+        let mut is_plain = rule.assigns.iter().all(|&assign| {
+            matches!(model[assign.var()].name, Some(Name::Counter(_)))
+                || Literal::of_assign(world, model, assign).is_some()
+        });
+        rule.test.each_leaf(&mut |leaf| {
+            is_plain &= matches!(leaf, Test::Among(_) | Test::Within { var: Var::PLAYER, .. })
+                || Literal::of_test(world, model, leaf).is_some()
+        });
+        is_plain
     };
-    world.lines.iter().all(|line| {
-        let matters =
-            line.takes_a_turn() || line.triggers().any(|trigger| in_the_way.contains(&trigger));
-        !line.triggers().any(|trigger| handling.contains(&trigger)) && (!matters || is_plain(line))
-    })
+    let is_free = |each: &&Move| match (each.action, &each.rule.assigns[..]) {
+        (Action::Take(_), &[Assign::Set(a, _)]) => {
+            each.rule.test.conjuncts()
+                == [Test::Same { a, b: Var::PLAYER, holds: true }, Test::Dark(false)]
+        }
+        (Action::Drop(object), &[Assign::Copy(var, _)]) => {
+            !world[object].is_fixed() && each.rule.test == Test::is(var, model.held)
+        }
+        _ => false,
+    };
+    let portable = world.objects.iter().filter(|object| !object.is_fixed()).count();
+    let mut lines = model.rules().filter_map(|rule| Some((rule, &world[rule.line?])));
+    model.phases() == [Phase::Forced]
+        && model.dark.is_never()
+        && world.holders.is_empty()
+        && model.moves.iter().filter(is_free).count() == 2 * portable
+        && lines.all(|(rule, line)| {
+            is_plain(rule) && !line.triggers().any(|it| matches!(it, Trigger::Round { .. }))
+        })
 }

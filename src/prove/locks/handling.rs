@@ -96,10 +96,10 @@ pub(crate) fn outcome(task: &Task, start: &Position, steps: &[Step]) -> Position
     for &step in steps {
         match step {
             Step::Take(variable) => position.spots[variable] = Spot::Held,
-            Step::Drop(variable) => position.spots[variable] = Spot::At(position.node),
+            Step::Drop(variable) => position.spots[variable] = Spot::At(position.zone),
             Step::Go(edge) => {
                 task[edge].apply(&mut position.spots);
-                position.node = task[edge].to.unwrap_or(position.node);
+                position.zone = task[edge].to.unwrap_or(position.zone);
             }
         }
     }

@@ -18,16 +18,16 @@ use std::cell::{Cell, OnceCell};
 use bound::greedy::{self, Player, Style};
 use bound::relaxation::Relaxation;
 
+use super::lower::{Model, Question, Zones};
 use exact::{Drops, Exact};
 use handling::Step;
-use reduce::moves::{Move, Moves, Outcome};
+use reduce::moves::{Move, Moves, Outcome, single_rooms};
 use reduce::task::{EdgeId, Position, Targets, Task};
-use reduce::zones::Zones;
 
 use super::findings::MOST_LOOP_WITNESSES;
 use super::{Budget, Detail, Findings, Goal, Mark, Prover, Unsettled, Unsuited, Witness, rejected};
+use crate::game::State;
 use crate::game::rpsls::Opponent;
-use crate::game::{self, State};
 use crate::world::{LineId, Trigger, World};
 
 /// Up to this many rooms times facts, the greedy player counts single rooms, and so walks less.
@@ -72,11 +72,15 @@ impl<'w> Locks<'w> {
     /// Fails for a world that is more than locks and keys, or never comes to a prompt.
     pub(super) fn new(prover: &Prover<'w>, budget: &mut Budget) -> Result<Self, Unsettled> {
         let (world, goal, detail) = (prover.world, prover.goal.clone(), prover.detail);
-        let room = world.start.filter(|_| facts::suffice(world, detail)).ok_or(Unsuited)?;
-        let mut start = State::new(world, room);
-        game::begin(world, &mut start).or(Err(Unsuited))?;
-        let model = Moves::new(world, &goal, detail, budget)?;
-        let zones = Zones::new(world, &model);
+        let start = prover.new_game(0).ok_or(Unsuited)?.state;
+        let question = Question { room_by_room: true, ..prover.question() };
+        let lowered = Model::unreduced(world, &start, &question, budget)?;
+        if !facts::suffice(world, &lowered) {
+            return Err(Unsuited);
+        }
+        let model = Moves::new(world, &lowered, budget)?;
+        drop(lowered);
+        let zones = model.zones(world);
         Ok(Self {
             world,
             goal,
@@ -216,7 +220,7 @@ impl<'w> Locks<'w> {
     }
 
     fn single_rooms(&self) -> &Zones {
-        self.single_rooms.get_or_init(|| Zones::single_rooms(self.world))
+        self.single_rooms.get_or_init(|| single_rooms(self.world))
     }
 
     fn task_for<'z>(&self, zones: &'z Zones, is_wanted: impl Fn(&Move) -> bool) -> Task<'z> {

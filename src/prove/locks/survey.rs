@@ -11,13 +11,13 @@ use super::bound::relaxation::Relaxation;
 use super::exact::Drops;
 use super::{Effort, Locks};
 
-use super::facts::{self, FactId};
-use super::reduce::moves::{Input, Move, Outcome, watched_objects};
+use super::facts::FactId;
+use super::reduce::moves::{Input, Move, Outcome};
 use super::reduce::task::{Edge, EdgeId, Targets, Task};
-use super::reduce::zones::Node;
 use crate::prove::diagram::Set;
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Detail, Mark, Marks, Survey, Unsettled, Unsuited};
-use crate::world::{Destination, Place};
+use crate::world::{Destination, Effect, Location, Place};
 
 impl Locks<'_> {
     /// What a move achieves on its way.
@@ -33,11 +33,13 @@ impl Locks<'_> {
             };
             let is_kept =
                 self.detail == Detail::EveryLine || matches!(line.destination, Destination::End(_));
-            let given = facts::effects(world, line).filter(move |effect| stands && effect.holds);
-            given
-                .filter_map(|effect| effect.fact.object(world).map(Mark::Held))
-                .chain(entered)
-                .chain((stands && is_kept).then_some(Mark::Fired(id)))
+            let given = line.effects.iter().filter_map(move |effect| match *effect {
+                Effect::Move(object, Location::Fixed(Place::Held)) if stands => {
+                    Some(Mark::Held(object))
+                }
+                _ => None,
+            });
+            given.chain(entered).chain((stands && is_kept).then_some(Mark::Fired(id)))
         });
         let other = match (step.input, step.outcome) {
             (_, Outcome::Loop(line)) => Some(Mark::Looped(line)),
@@ -64,15 +66,16 @@ impl Locks<'_> {
             Place::In(room)
                 if !self.model.removable[object.index()] && !world[object].is_fixed() =>
             {
-                let is_loose = !watched_objects(world, room).contains(&FactId::of(object));
-                Some((self.zones.node(room).filter(|_| is_loose)?, object))
+                let watched = self.model.watched.get(&room);
+                let is_loose = watched.is_none_or(|it| !it.contains(&FactId::of(object)));
+                Some((self.zones.of(room).filter(|_| is_loose)?, object))
             }
             _ => None,
         });
         let homes = homes.into_group_map();
-        let in_zone = |node: Node| {
-            let rooms = self.zones.rooms(node).iter().map(|&room| Mark::Entered(room));
-            rooms.chain(homes.get(&node).into_iter().flatten().map(|&object| Mark::Held(object)))
+        let in_zone = |zone: Zone| {
+            let rooms = self.zones.rooms(zone).iter().map(|&room| Mark::Entered(room));
+            rooms.chain(homes.get(&zone).into_iter().flatten().map(|&object| Mark::Held(object)))
         };
         let task_for = |is_open: &dyn Fn(Mark) -> bool| {
             let is_wanted = |step: &Move| {
@@ -84,8 +87,8 @@ impl Locks<'_> {
         };
         let task = task_for(&|_| true);
         let start = task.position(world, state).ok_or(Unsuited)?;
-        found.add(in_zone(start.node));
-        let first_visit = FixedBitSet::with_capacity(task.nodes());
+        found.add(in_zone(start.zone));
+        let first_visit = FixedBitSet::with_capacity(task.zones());
         let tick = |marks: &mut Marks, visited: &mut FixedBitSet, edge: &Edge| {
             marks.add(self.marks_of(&self.model[edge.source]));
             if let Some(to) = edge.to.filter(|to| !visited.put(to.index())) {

@@ -123,7 +123,7 @@ impl Locks<'_> {
         // The trap stands without its explanation, should the budget not stretch to that.
         budget.share(16, |budget| {
             let Ok(relaxation) = Relaxation::new(task, &after, budget) else { return };
-            one_way = !relaxation.reaches(before.node);
+            one_way = !relaxation.reaches(before.zone);
             let mut opens = |variable: usize| {
                 let mut given = after.clone();
                 given.spots[variable] = Spot::Held;
@@ -180,7 +180,7 @@ fn try_victim(
     let is_spare = |&variable: &usize| {
         drops
             && ready.spots[variable] == Spot::Held
-            && task.is_loose(variable, ready.node)
+            && task.is_loose(variable, ready.zone)
             && !task[edge].variables().contains(&variable)
     };
     let mut dropped = (0..ready.spots.len()).filter(is_spare).map(Step::Drop).collect_vec();

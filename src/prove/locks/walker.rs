@@ -10,10 +10,10 @@ use super::facts::FactId;
 use super::handling::Step;
 use super::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
 use super::reduce::task::Task;
-use super::reduce::zones::Zones;
-use crate::game::{self, Action, Refusal};
+use crate::game::{Action, Refusal};
+use crate::prove::lower::Zones;
 use crate::prove::witness::{Played, Typist, Witness};
-use crate::world::{LineId, ObjectId, Place, RoomId, World};
+use crate::world::{ObjectId, Place, RoomId, World};
 
 /// Plays `steps` on from `from`, and counts the rooms that were searched to find the way.
 /// None if the rules disagree with the plan.
@@ -116,13 +116,16 @@ impl<'a> Walker<'a> {
         let step = &self.model[id];
         let played = match step.input {
             Input::Fire(line) => self.typist.play(self.witness, Action::Fire(line))?,
-            Input::Say(line) => {
-                let (world, state) = (self.world, &self.witness.state);
-                let is_it = |&it: &LineId| {
-                    world[it].trigger == world[line].trigger && state.meets(world, &world[it].needs)
+            Input::Say(_) => {
+                let is_open = |&other: &MoveId| {
+                    let Move { redundant, outcome, guard, .. } = &self.model[other];
+                    *redundant
+                        && *outcome == step.outcome
+                        && guard.iter().all(|it| it.is_true(self.world, &self.witness.state))
                 };
-                let fired = game::lines_in_reach(world, state).find(is_it)?;
-                self.typist.play(self.witness, Action::Fire(fired))?
+                // The moves that it stands for come just before it.
+                let earlier = self.model.moves_from(step.from).take_while(|&other| other < id);
+                return self.make(earlier.filter(is_open).last()?);
             }
             Input::Take(object) => self.handle(Action::Take, object)?,
             Input::Drop(object) => self.handle(Action::Drop, object)?,
@@ -156,7 +159,7 @@ impl<'a> Walker<'a> {
         while !self.came_by.contains_key(&target) {
             for id in self.model.moves_from(queue.pop_front()?) {
                 if let Some(to) = self.model[id].plain_destination()
-                    && (to != here && zones.node(to) == zones.node(here))
+                    && (to != here && zones.of(to) == zones.of(here))
                     && let Entry::Vacant(unseen) = self.came_by.entry(to)
                 {
                     unseen.insert(id);

@@ -48,9 +48,17 @@ pub(super) fn build(
         by_trigger,
         variables,
     };
-    let mut moves = Vec::new();
+    let mut moves = Vec::with_capacity(world.lines.len() + 2 * world.objects.len() + 1);
     for line in world.line_ids() {
-        moves.extend(builder.line_moves(line)?);
+        let room = local_room(world, line);
+        if question.room_by_room && room.is_none() && world[line].room().is_some() {
+            for room in world.places() {
+                builder.budget.spend(Budget::STORED_STEP)?;
+                moves.extend(builder.line_moves(line, Some(room))?);
+            }
+        } else {
+            moves.extend(builder.line_moves(line, room)?);
+        }
     }
     for object in world.object_ids() {
         moves.extend(builder.handling(object)?);
@@ -246,8 +254,9 @@ impl Builder<'_> {
         self.unrivalled(command.all_tiers(), &Setting { line: None, ..*setting })
     }
 
-    fn line_moves(&mut self, id: LineId) -> Result<Vec<Move>, Unsettled> {
-        let (world, line, room) = (self.world, &self.world[id], local_room(self.world, id));
+    /// With a `room`, those that are made there.
+    fn line_moves(&mut self, id: LineId, room: Option<RoomId>) -> Result<Vec<Move>, Unsettled> {
+        let (world, line) = (self.world, &self.world[id]);
         let is_wanted = line.takes_a_turn() || self.question.detail == Detail::EveryLine;
         if !is_wanted || room.is_some_and(|room| !world[room].is_place || world.is_passage(room)) {
             return Ok(Vec::new());

@@ -11,6 +11,7 @@ mod tally;
 mod test;
 mod timers;
 mod turn;
+mod zones;
 
 use fixedbitset::FixedBitSet;
 pub(crate) use overtime::Clock;
@@ -18,7 +19,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 pub(crate) use tally::{Award, Tally};
 pub(crate) use test::Test;
-pub(crate) use turn::Outcome;
+pub(crate) use turn::{Outcome, Phase};
+pub(crate) use zones::{Zone, Zones};
 
 use super::{Budget, Detail, Goal, Mark, Unsettled};
 use crate::game::{Action, State};
@@ -194,6 +196,8 @@ pub(crate) struct Question {
     pub(crate) watched: Option<Name>,
     /// These clocks go into overtime, and so never run out.
     pub(crate) overtime: Vec<Name>,
+    /// A line of room `*` gets a move for each room, and not one whose test tells the rooms apart.
+    pub(crate) room_by_room: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -246,6 +250,16 @@ impl std::ops::Index<MoveId> for Model {
 }
 
 impl Model {
+    /// Before any pass. It holds for every state of the world, and can be read but not played.
+    pub(crate) fn unreduced(
+        world: &World,
+        start: &State,
+        question: &Question,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsettled> {
+        build::build(world, start, question, budget)
+    }
+
     /// For play that goes on from `start`.
     pub(crate) fn new(
         world: &World,
@@ -253,7 +267,7 @@ impl Model {
         question: &Question,
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
-        let mut model = build::build(world, start, question, budget)?;
+        let mut model = Self::unreduced(world, start, question, budget)?;
         for &name in &question.overtime {
             let clock = Clock::of(&model, build::var_of(world, name));
             overtime::extend(&mut model, clock.ok_or(Unsettled::Unsuited)?);

@@ -1,4 +1,4 @@
-//! One turn on a packed state.
+//! The order of a turn, and one turn on a packed state.
 
 use super::{Assign, Exit, Model, MoveId, Rule, Screen, Test, Var};
 use crate::game::{Action, FORCED_LIMIT};
@@ -7,6 +7,15 @@ use crate::world::{LineId, Name};
 
 /// So many tests cost one unit of budget.
 const TESTS_PER_UNIT: usize = 6;
+
+/// A part of what follows a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// The first FORCED rule of the player's room that holds fires, again and again until none does.
+    Forced,
+    /// Each EACH_TURN rule that holds fires, in order.
+    EachTurn,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -43,6 +52,15 @@ impl Outcome {
 }
 
 impl Model {
+    /// What follows a command that takes a turn. Whatever runs turns takes their order from here.
+    pub(crate) fn phases(&self) -> &'static [Phase] {
+        if self.each_turn.is_empty() {
+            &[Phase::Forced]
+        } else {
+            &[Phase::Forced, Phase::EachTurn, Phase::Forced]
+        }
+    }
+
     #[inline]
     pub(crate) fn holds(&self, test: &Test, state: &[u64]) -> bool {
         let quickly = |test: &Test| match *test {
@@ -199,10 +217,14 @@ impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
         if !model[id].takes_a_turn {
             return Ok(());
         }
-        self.follow_forced()?;
-        if model.each_turn.is_empty() {
-            return Ok(());
-        }
+        model.phases().iter().try_for_each(|phase| match phase {
+            Phase::Forced => self.follow_forced(),
+            Phase::EachTurn => self.each_turn(),
+        })
+    }
+
+    fn each_turn(&mut self) -> Progress {
+        let model = self.model;
         for (shared, rules) in &model.turn_groups {
             self.tests += 1;
             if !model.holds(shared, self.state) {
@@ -215,7 +237,7 @@ impl<Note: FnMut(&Rule, Option<Mark>)> Turn<'_, Note> {
                 }
             }
         }
-        self.follow_forced()
+        Ok(())
     }
 
     fn fire(&mut self, rule: &Rule) -> Progress {

@@ -11,17 +11,14 @@ use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::values::{Reader, Values};
-use crate::prove::lower::{Exit, Model, Rule, Var};
+use crate::prove::lower::{Exit, Model, Phase, Rule, Var};
 use crate::prove::{Budget, Unsettled};
 
-/// How far a turn has come.
+/// How far a turn has come: the number of the model's phases that are still to follow.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::prove) enum Phase {
-    Prompt,
-    Forced,
-    EachTurn,
-    ForcedAgain,
-}
+struct Remaining(usize);
+
+const PROMPT: Remaining = Remaining(0);
 
 #[derive(Clone)]
 pub(in crate::prove) struct Part {
@@ -47,7 +44,7 @@ pub(in crate::prove) struct Fixpoint<'a, P> {
     pub(in crate::prove) budget: &'a mut Budget,
     pub(in crate::prove) may_win: bool,
     /// Each with whether it is on the agenda.
-    parts: IndexMap<(Phase, u64), (Part, bool), FxBuildHasher>,
+    parts: IndexMap<(Remaining, u64), (Part, bool), FxBuildHasher>,
     agenda: VecDeque<usize>,
 }
 
@@ -60,7 +57,7 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
     ) -> Result<Self, Unsettled> {
         let (parts, agenda) = Default::default();
         let mut fixpoint = Self { model, partition, budget, may_win: false, parts, agenda };
-        fixpoint.add(Phase::Prompt, Part { values: start, history: 0 })?;
+        fixpoint.add(PROMPT, Part { values: start, history: 0 })?;
         Ok(fixpoint)
     }
 
@@ -68,30 +65,38 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
     /// its commands. None once nothing is new.
     pub(in crate::prove) fn next_prompt(&mut self) -> Result<Option<Part>, Unsettled> {
         while let Some(at) = self.agenda.pop_front() {
-            let Some((&(phase, _), (part, is_due))) = self.parts.get_index_mut(at) else { break };
+            let Some((&(remaining, _), (part, is_due))) = self.parts.get_index_mut(at) else {
+                break;
+            };
             *is_due = false;
             let part = part.clone();
-            match phase {
-                Phase::Prompt => return Ok(Some(part)),
-                Phase::Forced => self.forced(part, phase, Phase::EachTurn)?,
-                Phase::EachTurn => self.each_turn(part)?,
-                Phase::ForcedAgain => self.forced(part, phase, Phase::Prompt)?,
+            let phases = self.model.phases();
+            match phases.get(phases.len() - remaining.0) {
+                None => return Ok(Some(part)),
+                Some(Phase::Forced) => self.forced(part, remaining)?,
+                Some(Phase::EachTurn) => self.each_turn(part, remaining)?,
             }
         }
         Ok(None)
     }
 
     pub(in crate::prove) fn into_prompts(self) -> Vec<Values> {
-        let prompts = self.parts.into_iter().filter(|((phase, _), _)| *phase == Phase::Prompt);
+        let prompts = self.parts.into_iter().filter(|((remaining, _), _)| *remaining == PROMPT);
         prompts.map(|(_, (part, _))| part.values).collect()
     }
 
-    pub(in crate::prove) fn add(&mut self, mut phase: Phase, part: Part) -> Result<(), Unsettled> {
-        if self.model.each_turn.is_empty() && phase == Phase::EachTurn {
-            phase = Phase::Prompt;
-        }
+    /// Adds what a command has led to.
+    pub(in crate::prove) fn after_command(
+        &mut self,
+        part: Part,
+        takes_a_turn: bool,
+    ) -> Result<(), Unsettled> {
+        self.add(if takes_a_turn { Remaining(self.model.phases().len()) } else { PROMPT }, part)
+    }
+
+    fn add(&mut self, remaining: Remaining, part: Part) -> Result<(), Unsettled> {
         for (key, piece) in self.partition.pieces(part) {
-            let (at, work) = match self.parts.entry((phase, key)) {
+            let (at, work) = match self.parts.entry((remaining, key)) {
                 Entry::Vacant(new) => (Some(new.insert_entry((piece, true)).index()), 64),
                 Entry::Occupied(mut old) => {
                     let (known, is_due) = old.get_mut();
@@ -101,7 +106,7 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
                 }
             };
             match at {
-                Some(at) if phase == Phase::Prompt => self.agenda.push_back(at),
+                Some(at) if remaining == PROMPT => self.agenda.push_back(at),
                 Some(at) => self.agenda.push_front(at),
                 None => {}
             }
@@ -143,7 +148,8 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
         Ok(self.partition.note(rule, &mut part).then_some(part))
     }
 
-    fn forced(&mut self, mut part: Part, phase: Phase, next: Phase) -> Result<(), Unsettled> {
+    fn forced(&mut self, mut part: Part, remaining: Remaining) -> Result<(), Unsettled> {
+        let next = Remaining(remaining.0 - 1);
         let (model, reader, mut calm) = (self.model, Reader(self.model), 0);
         self.budget.spend(1 + model.held as usize / 16)?;
         'rooms: for room in reader.rooms_of(&part.values) {
@@ -156,7 +162,7 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
             rest.values[Var::PLAYER] = reader.bit(Var::PLAYER, room);
             for rule in rules {
                 if let Some(after) = self.fire(rule, &rest)? {
-                    self.add(phase, after)?;
+                    self.add(remaining, after)?;
                 }
                 if !reader.narrow(&rule.test, false, &mut rest.values) {
                     continue 'rooms;
@@ -168,7 +174,7 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
         if calm == 0 { Ok(()) } else { self.add(next, part) }
     }
 
-    fn each_turn(&mut self, part: Part) -> Result<(), Unsettled> {
+    fn each_turn(&mut self, part: Part, remaining: Remaining) -> Result<(), Unsettled> {
         let reader = Reader(self.model);
         let mut branches: IndexMap<u64, Part, FxBuildHasher> =
             self.partition.pieces(part).into_iter().collect();
@@ -188,6 +194,6 @@ impl<'a, P: Partition> Fixpoint<'a, P> {
                 }
             }
         }
-        branches.into_values().try_for_each(|part| self.add(Phase::ForcedAgain, part))
+        branches.into_values().try_for_each(|part| self.add(Remaining(remaining.0 - 1), part))
     }
 }

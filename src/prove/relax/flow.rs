@@ -1,4 +1,4 @@
-//! Proofs that a game is lost, by a fixpoint whose parts are the districts of the map.
+//! Proofs that a game is lost, by a fixpoint whose parts are the zones of the map.
 //!
 //! Those show that a crowbar cannot be carried downstairs. Parting also by a few *tracked* variables,
 //! and by which lines have changed them, shows that one coin does not pay two tolls.
@@ -6,20 +6,18 @@
 use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use rustc_hash::FxHasher;
 
-use super::fixpoint::{Fixpoint, Part, Partition, Phase};
+use super::fixpoint::{Fixpoint, Part, Partition};
 use super::values::{Bits, Reader};
-use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var};
+use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var, Zones};
 use crate::prove::{Budget, Unsettled};
 use crate::world::RoomId;
 
 pub(crate) struct Flow<'m> {
     model: &'m Model,
     /// For each bit of the player's place, those of the rooms that are not told apart from it.
-    districts: Vec<Bits>,
+    zones: Vec<Bits>,
 }
 
 impl<'m> Flow<'m> {
@@ -36,24 +34,24 @@ impl<'m> Flow<'m> {
             (Some(from), Rule { exit: Exit::Room(to), test, assigns, .. })
                 if test.is_always() && assigns.is_empty() =>
             {
-                Some((from.index() as u32, to.index() as u32))
+                Some((from, *to))
             }
             _ => None,
         });
-        let plain = walks.filter(|&(from, to)| is_plain[from as usize] && is_plain[to as usize]);
-        let mut districts: Vec<Bits> = (0..Bits::BITS).map(|bit| 1 << bit).collect();
-        for rooms in kosaraju_scc(&DiGraph::<(), ()>::from_edges(plain)) {
+        let plain = walks.filter(|&(from, to)| is_plain[from.index()] && is_plain[to.index()]);
+        let mut zones: Vec<Bits> = (0..Bits::BITS).map(|bit| 1 << bit).collect();
+        for rooms in Zones::new(model.forced.len(), plain, |_| true).all() {
             let bits = rooms.iter().map(|room| Reader(model).bit(Var::PLAYER, room.index() as u32));
             let all = bits.clone().fold(0, |all, bit| all | bit);
-            bits.for_each(|bit| districts[bit.trailing_zeros() as usize] |= all);
+            bits.for_each(|bit| zones[bit.trailing_zeros() as usize] |= all);
         }
-        Self { model, districts }
+        Self { model, zones }
     }
 
     /// A number that rooms share if they have free ways to and from each other.
-    pub(crate) fn district_of(&self, room: u32) -> usize {
+    pub(crate) fn zone_of(&self, room: u32) -> usize {
         let bit = Reader(self.model).bit(Var::PLAYER, room);
-        self.districts[bit.trailing_zeros() as usize].trailing_zeros() as usize
+        self.zones[bit.trailing_zeros() as usize].trailing_zeros() as usize
     }
 
     /// False proves that no play from `state` wins, whatever values the `freed` variables have.
@@ -69,22 +67,19 @@ impl<'m> Flow<'m> {
         let tracked = tracked.iter().copied().filter(|var| !freed.contains(var)).collect_vec();
         // A race against a timer is lost or won by single steps.
         let is_race = tracked.iter().any(|&var| model.is_timer(var));
-        let districts = (!is_race).then_some(&self.districts[..]);
-        let tracking = Tracking { model, districts, start: state, tracked };
+        let zones = (!is_race).then_some(&self.zones[..]);
+        let tracking = Tracking { model, zones, start: state, tracked };
         let mut fixpoint = Fixpoint::new(model, &tracking, values, budget)?;
         while let Some(mut part) = fixpoint.next_prompt()? {
-            let district = tracking.district(part.values[Var::PLAYER]);
-            part.values[Var::PLAYER] = district;
+            let zone = tracking.zone(part.values[Var::PLAYER]);
+            part.values[Var::PLAYER] = zone;
             let rooms = reader.rooms_of(&part.values).into_iter();
             let local = rooms.flat_map(|room| model.moves_in(RoomId::new(room as usize)));
             for each in local.chain(model.roaming_moves()).map(|id| &model[id]) {
                 let room = each.room.map(|room| reader.bit(Var::PLAYER, room.index() as u32));
-                part.values[Var::PLAYER] = room.unwrap_or(district);
+                part.values[Var::PLAYER] = room.unwrap_or(zone);
                 if let Some(after) = fixpoint.fire(&each.rule, &part)? {
-                    fixpoint.add(
-                        if each.takes_a_turn { Phase::Forced } else { Phase::Prompt },
-                        after,
-                    )?;
+                    fixpoint.after_command(after, each.takes_a_turn)?;
                 }
                 if fixpoint.may_win {
                     return Ok(true);
@@ -97,14 +92,14 @@ impl<'m> Flow<'m> {
 
 struct Tracking<'a> {
     model: &'a Model,
-    districts: Option<&'a [Bits]>,
+    zones: Option<&'a [Bits]>,
     start: &'a [u64],
     tracked: Vec<Var>,
 }
 
 impl Tracking<'_> {
-    fn district(&self, rooms: Bits) -> Bits {
-        self.districts.map_or(rooms, |districts| rooms | districts[rooms.trailing_zeros() as usize])
+    fn zone(&self, rooms: Bits) -> Bits {
+        self.zones.map_or(rooms, |zones| rooms | zones[rooms.trailing_zeros() as usize])
     }
 }
 
@@ -112,7 +107,7 @@ impl Partition for Tracking<'_> {
     /// Two parts with one hash are merged, which loses nothing but precision.
     fn pieces(&self, part: Part) -> Vec<(u64, Part)> {
         let (model, mut hasher) = (self.model, FxHasher::default());
-        (self.district(part.values[Var::PLAYER]).trailing_zeros(), part.history).hash(&mut hasher);
+        (self.zone(part.values[Var::PLAYER]).trailing_zeros(), part.history).hash(&mut hasher);
         for &var in &self.tracked {
             let mut values = part.values[var];
             if model[var].places.is_some() {

@@ -5,11 +5,9 @@
 //! so this too is only advice.
 
 use itertools::Itertools;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Node, Relaxation};
-use crate::prove::lower::{Assign, Exit, Fact, Rule, Test, Var};
+use crate::prove::lower::{Assign, Exit, Fact, Rule, Test, Var, Zones};
 use crate::prove::{Budget, Unsettled};
 use crate::world::{Name, RoomId};
 
@@ -62,16 +60,11 @@ impl<'m> Relaxation<'m> {
         ways: &[&'a Way<'m>],
     ) -> Vec<(Node, &'a Way<'m>, Node)> {
         let Some(anywhere) = self.atom(fact.0, fact.1) else { return Vec::new() };
-        let mut map = DiGraph::<(), ()>::new();
-        let rooms: Vec<NodeIndex> = self.model.forced.iter().map(|_| map.add_node(())).collect();
-        map.extend_with_edges(
-            ways.iter()
-                .filter(|way| way.is_exit)
-                .map(|way| (rooms[way.from.index()], rooms[way.to.index()])),
-        );
+        let exits = ways.iter().filter(|way| way.is_exit).map(|way| (way.from, way.to));
+        let rooms = self.model.forced.len();
         let elsewhere = self.dearly(anywhere);
-        let mut nodes = vec![elsewhere; rooms.len()];
-        for part in kosaraju_scc(&map) {
+        let mut nodes = vec![elsewhere; rooms];
+        for part in Zones::new(rooms, exits, |_| true).all() {
             let node = self.join(vec![elsewhere], false);
             self.vertices[node.index()].fact = Some((fact.0, (fact.1, fact.1)));
             part.iter().for_each(|room| nodes[room.index()] = node);

@@ -24,7 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lower::{Fact, Model, MoveId, Test, Var};
 use super::{Budget, Mark, Unsettled};
 use crate::world::{LineId, RoomId, dense_id};
-pub(super) use fixpoint::{Fixpoint, Part, Partition, Phase};
+pub(super) use fixpoint::{Fixpoint, Part, Partition};
 pub(super) use flow::Flow;
 pub(super) use plan::RelaxedPlan;
 pub(super) use values::{Bits, Reader, Values};

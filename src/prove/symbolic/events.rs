@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use crate::prove::diagram::{MOST_VALUES, Pairs};
-use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Test, Var, Variable};
+use crate::prove::lower::{Assign, Exit, Model, MoveId, Phase, Rule, Test, Var, Variable};
 use crate::prove::{Budget, Mark, Unsettled, Unsuited};
 use crate::world::Name;
 
@@ -21,9 +21,8 @@ pub(super) const PROMPT: usize = 0;
 pub(super) const WON: usize = 1;
 pub(super) const ENDED: usize = 2;
 pub(super) const REFUSED: usize = 3;
-const FORCED_FIRST: usize = 4;
-const FORCED_AGAIN: usize = 5;
-const EACH_TURN: usize = 6;
+/// The model's own phases are numbered from here, and after them come the cuts within those.
+const FIRST_PHASE: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Event {
@@ -64,12 +63,14 @@ impl Events {
         let goals = if model.goal.is_empty() { vec![(0, 0)] } else { vec![(0, 0), (1, 1)] };
         classes.extend([Vec::new(), goals]);
         let all = Self { events: Vec::new(), classes, phase, goal };
-        let mut splitter = Splitter { model, all, budget, phases: EACH_TURN + 1 };
+        let mut splitter =
+            Splitter { model, all, budget, phases: FIRST_PHASE + model.phases().len() };
         splitter.commands()?;
-        splitter.forced(FORCED_FIRST)?;
-        if !model.each_turn.is_empty() {
-            splitter.each_turn()?;
-            splitter.forced(FORCED_AGAIN)?;
+        for (number, kind) in (FIRST_PHASE..).zip(model.phases()) {
+            match kind {
+                Phase::Forced => splitter.forced(number)?,
+                Phase::EachTurn => splitter.each_turn(number)?,
+            }
         }
         splitter.all.classes[phase] =
             (0..splitter.phases as u32).map(|phase| (phase, phase)).collect();
@@ -134,7 +135,7 @@ impl Splitter<'_> {
             for path in self.split(self.start(PROMPT, Some(id)), &test)?.0 {
                 for path in self.fire(path, &model[id].rule)? {
                     if model[id].takes_a_turn {
-                        self.go_on(path, FORCED_FIRST)?
+                        self.go_on(path, FIRST_PHASE)?
                     } else {
                         self.finish(path, PROMPT)?
                     }
@@ -144,18 +145,21 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    fn after_forced(&self, phase: usize) -> usize {
-        if phase == FORCED_FIRST && !self.model.each_turn.is_empty() { EACH_TURN } else { PROMPT }
+    fn after(&self, phase: usize) -> usize {
+        if phase + 1 < FIRST_PHASE + self.model.phases().len() { phase + 1 } else { PROMPT }
     }
 
-    /// Goes on to the FORCED lines, or past them in a room that has none.
-    fn go_on(&mut self, path: Event, forced: usize) -> Result<(), Unsettled> {
+    /// Goes on to a phase, or past one of FORCED rules in a room that has none.
+    fn go_on(&mut self, path: Event, phase: usize) -> Result<(), Unsettled> {
+        if phase == PROMPT || self.model.phases()[phase - FIRST_PHASE] != Phase::Forced {
+            return self.finish(path, phase);
+        }
         let rooms = self.all.pairs(&path, Var::PLAYER.index());
         let has_forced = |&(_, to): &(u16, u16)| {
             !self.model.forced[self.all.classes[0][usize::from(to)].0 as usize].is_empty()
         };
         // A path that says nothing of the room stays one path.
-        let phase = if rooms.iter().any(has_forced) { forced } else { self.after_forced(forced) };
+        let phase = if rooms.iter().any(has_forced) { phase } else { self.after(phase) };
         self.finish(path, phase)
     }
 
@@ -177,14 +181,14 @@ impl Splitter<'_> {
                 }
                 open = rest;
             }
-            open.into_iter().try_for_each(|path| self.finish(path, self.after_forced(phase)))?;
+            open.into_iter().try_for_each(|path| self.finish(path, self.after(phase)))?;
         }
         let at_rest = self.split(self.start(phase, None), &Test::Among(Rc::new(calm)))?.0;
-        at_rest.into_iter().try_for_each(|path| self.finish(path, self.after_forced(phase)))
+        at_rest.into_iter().try_for_each(|path| self.finish(path, self.after(phase)))
     }
 
-    fn each_turn(&mut self) -> Result<(), Unsettled> {
-        let mut paths = vec![self.start(EACH_TURN, None)];
+    fn each_turn(&mut self, first: usize) -> Result<(), Unsettled> {
+        let mut paths = vec![self.start(first, None)];
         for rule in &self.model.each_turn {
             if paths.len() > MOST_PATHS {
                 let phase = self.phases;
@@ -195,7 +199,7 @@ impl Splitter<'_> {
             let (firing, rest) = self.split_all(paths, &rule.test)?;
             paths = [self.fire_all(firing, rule)?, rest].concat();
         }
-        paths.into_iter().try_for_each(|path| self.go_on(path, FORCED_AGAIN))
+        paths.into_iter().try_for_each(|path| self.go_on(path, self.after(first)))
     }
 
     fn finish(&mut self, mut path: Event, phase: usize) -> Result<(), Unsettled> {

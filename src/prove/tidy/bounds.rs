@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cube::{bit, singles};
 use crate::prove::lower::{Assign, Exit, Model, Move, Rule, Var};
-use crate::prove::relax::{Bits, Fixpoint, Part, Partition, Phase, Reader, Values};
+use crate::prove::relax::{Bits, Fixpoint, Part, Partition, Reader, Values};
 use crate::prove::{Budget, Unsettled};
 
 /// Where a timer is followed, so are the counters with at most this many values.
@@ -138,11 +138,11 @@ fn commands(
                     if Some(key) == own {
                         is_news |= part.values.join(&piece.values);
                     } else {
-                        fixpoint.add(Phase::Forced, piece)?;
+                        fixpoint.after_command(piece, true)?;
                     }
                 }
             }
         }
     }
-    fixpoint.add(Phase::Forced, part)
+    fixpoint.after_command(part, true)
 }

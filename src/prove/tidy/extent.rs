@@ -1,12 +1,11 @@
 //! Cuts the states of a game into chapters, none of which can be entered again once it is left.
 
 use itertools::Itertools;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
 
 use super::cube::{self, Cube, Literal, bit, singles};
-use crate::prove::lower::{Assign, Exit, Model, Var};
+use crate::prove::lower::{Assign, Exit, Model, Var, Zones};
 use crate::prove::relax::{Bits, Reader, Values};
+use crate::world::RoomId;
 
 /// The states of one chapter. A *turning point* is a fact that stays true once it is.
 #[derive(Clone)]
@@ -52,9 +51,7 @@ impl Extent {
 
     /// By rooms that all lead to each other.
     fn parts(&self, model: &Model) -> Vec<Self> {
-        let (mut map, all) =
-            (DiGraphMap::<Bits, ()>::new(), self.narrowed(cube::everything(model)));
-        singles(self.rooms).for_each(|room| _ = map.add_node(room));
+        let (mut ways, all) = (Vec::new(), self.narrowed(cube::everything(model)));
         let commands = model.moves.iter().map(|each| (each.room, &each.rule));
         for (room, rule) in commands.chain(model.automatic()) {
             let Exit::Room(to) = rule.exit else { continue };
@@ -64,13 +61,17 @@ impl Extent {
             {
                 there[Var::PLAYER] = from;
                 if Reader(model).may(&rule.test, true, &there) {
-                    map.add_edge(from, bit(to.index() as u32), ());
+                    ways.push((RoomId::new(from.trailing_zeros() as usize), to));
                 }
             }
         }
-        let parts =
-            kosaraju_scc(&map).into_iter().map(|it| self.rooms & it.into_iter().sum::<Bits>());
-        parts.filter(|&rooms| rooms != 0).map(|rooms| Self { rooms, ..self.clone() }).collect()
+        let bit_of = |room: RoomId| bit(room.index() as u32);
+        let zones = Zones::new(model.forced.len(), ways, |room| self.rooms & bit_of(room) != 0);
+        let part = |rooms: &Vec<RoomId>| Self {
+            rooms: rooms.iter().copied().map(bit_of).sum(),
+            ..self.clone()
+        };
+        zones.all().iter().map(part).collect()
     }
 }
 

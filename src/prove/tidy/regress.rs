@@ -6,7 +6,7 @@
 use super::cube::{self, bit};
 use super::sums::Sum;
 use crate::game::Action;
-use crate::prove::lower::{Assign, Exit, Model, MoveId, Rule, Test, Var};
+use crate::prove::lower::{Assign, Exit, Model, MoveId, Phase, Rule, Test, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 use crate::prove::{Budget, Unsettled};
 
@@ -170,9 +170,12 @@ impl<'m> Regression<'m> {
     fn play(&mut self, id: MoveId) -> Option<()> {
         let model = self.model;
         self.attempt(&model[id].rule, false)?;
-        self.follow_forced()?;
-        model.each_turn.iter().try_for_each(|rule| self.attempt(rule, true).map(drop))?;
-        self.follow_forced()
+        model.phases().iter().try_for_each(|phase| match phase {
+            Phase::Forced => self.follow_forced(),
+            Phase::EachTurn => {
+                model.each_turn.iter().try_for_each(|rule| self.attempt(rule, true).map(drop))
+            }
+        })
     }
 
     fn follow_forced(&mut self) -> Option<()> {

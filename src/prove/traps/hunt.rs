@@ -42,9 +42,9 @@ impl<'m> Hunt<'m> {
         let model = inquiry.model;
         let patterns = [Vec::new()].into_iter().chain(counting_flags(model));
         let flow = Flow::new(model);
-        let districts = (0..model.held).map(|room| flow.district_of(room)).collect();
+        let zones = (0..model.held).map(|room| flow.zone_of(room)).collect();
         Self {
-            walker: RandomWalker::new(model, inquiry.is_careful(), districts),
+            walker: RandomWalker::new(model, inquiry.is_careful(), zones),
             flow,
             abstractions: patterns.map(Abstraction::Flow).collect(),
             learnt: 0,

@@ -14,11 +14,11 @@ pub(super) struct Pairs {
     facts: usize,
     seen: FixedBitSet,
     /// For each room, a number that it shares with those that it has free ways to and from.
-    pub(super) districts: Vec<usize>,
+    pub(super) zones: Vec<usize>,
 }
 
 impl Pairs {
-    pub(super) fn new(model: &Model, districts: Vec<usize>) -> Self {
+    pub(super) fn new(model: &Model, zones: Vec<usize>) -> Self {
         // Full hands are worth coming back to, since only they let a careful player drop things.
         let lasts =
             |&var: &Var| var == Var::CARRIED || (model[var].name.is_some() && !model.is_timer(var));
@@ -28,11 +28,11 @@ impl Pairs {
             facts += model[var].size as usize;
         }
         let facts = facts.clamp(1, MOST_FACTS);
-        Self { variables, facts, districts, seen: FixedBitSet::with_capacity(facts * facts) }
+        Self { variables, facts, zones, seen: FixedBitSet::with_capacity(facts * facts) }
     }
 
     /// Notes the pairs that a step brings about, and returns whether one is new. For a thing that is
-    /// put down, the rooms of a district count as one place.
+    /// put down, the rooms of a zone count as one place.
     pub(super) fn admit(
         &mut self,
         model: &Model,
@@ -44,7 +44,7 @@ impl Pairs {
         let fact = |&(var, first): &(Var, usize)| {
             let value = model.get(after, var) as usize;
             let is_about = model[var].places.is_some() && rooms.is_some_and(|rooms| rooms[value]);
-            (first + if is_about { self.districts[value] } else { value }) % self.facts
+            (first + if is_about { self.zones[value] } else { value }) % self.facts
         };
         let is_changed = |it: &&(Var, usize)| model.get(before, it.0) != model.get(after, it.0);
         let mut is_novel = false;

@@ -47,7 +47,7 @@ pub(super) struct RandomWalker<'m> {
     tree: Tree,
     /// The states along known plays.
     known: Vec<StateId>,
-    /// Those that walks have found novel, by the move that led to them and its district: a rare
+    /// Those that walks have found novel, by the move that led to them and its zone: a rare
     /// move counts as much as a common one.
     novel: IndexMap<(MoveId, usize), Outsets>,
     pairs: Pairs,
@@ -80,14 +80,14 @@ impl RandomWalk {
 }
 
 impl<'m> RandomWalker<'m> {
-    pub(super) fn new(model: &'m Model, is_careful: bool, districts: Vec<usize>) -> Self {
+    pub(super) fn new(model: &'m Model, is_careful: bool, zones: Vec<usize>) -> Self {
         Self {
             model,
             is_careful,
             tree: Tree::new(&model.start()),
             known: vec![Tree::ROOT],
             novel: IndexMap::new(),
-            pairs: Pairs::new(model, districts),
+            pairs: Pairs::new(model, zones),
             leads: Vec::new(),
             tries: FxHashMap::default(),
             local_tries: vec![0; 1 << 18],
@@ -326,8 +326,8 @@ impl<'m> RandomWalker<'m> {
                 for (&id, state) in walk.moves[kept..=step].iter().zip(&walk.states[kept + 1..]) {
                     at = self.tree.add(state, (at, id), budget)?.0;
                 }
-                let district = self.pairs.districts[model.get(after, Var::PLAYER) as usize];
-                self.novel.entry((walk.moves[step], district)).or_default().states.push(at);
+                let zone = self.pairs.zones[model.get(after, Var::PLAYER) as usize];
+                self.novel.entry((walk.moves[step], zone)).or_default().states.push(at);
                 kept = step + 1;
             }
         }

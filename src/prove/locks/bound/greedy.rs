@@ -1,7 +1,7 @@
 //! A greedy player, who proves "yes".
 //!
 //! It takes all that it sees, drops a thing only when a move demands it, and gives up on a
-//! state that brings nothing new to its node. Every state that it visits is real, so what it
+//! state that brings nothing new to its zone. Every state that it visits is real, so what it
 //! finds is true; what it misses proves nothing.
 
 use std::cmp::Reverse;
@@ -12,7 +12,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task, bit};
-use crate::prove::locks::reduce::zones::Node;
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Unsettled};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Placement {
 }
 
 struct Visit {
-    node: Node,
+    zone: Zone,
     placement: Rc<Placement>,
     came_by: Option<(usize, EdgeId)>,
 }
@@ -73,33 +73,33 @@ pub(crate) fn play(
     budget: &mut Budget,
     mut stop: impl FnMut(EdgeId) -> bool,
 ) -> Result<Option<Vec<EdgeId>>, Unsettled> {
-    let mut search = Search { task, littered: FixedBitSet::with_capacity(task.nodes()) };
+    let mut search = Search { task, littered: FixedBitSet::with_capacity(task.zones()) };
     search.littered.extend(start.spots.iter().filter_map(|spot| match spot {
-        Spot::At(node) => Some(node.index()),
+        Spot::At(zone) => Some(zone.index()),
         _ => None,
     }));
     let none = FixedBitSet::with_capacity(start.spots.len());
     let placement = Rc::new(Placement::new(task, start.spots.clone(), none));
-    let placement = search.gather(start.node, placement);
-    let mut visits = vec![Visit { node: start.node, placement, came_by: None }];
+    let placement = search.gather(start.zone, placement);
+    let mut visits = vec![Visit { zone: start.zone, placement, came_by: None }];
     let mut queue = BinaryHeap::from([(0, Reverse(0), Reverse(0))]);
-    let mut seen: FxHashMap<(Node, usize), Rc<Placement>> = FxHashMap::default();
+    let mut seen: FxHashMap<(Zone, usize), Rc<Placement>> = FxHashMap::default();
 
     while let Some((_, Reverse(distance), Reverse(at))) = queue.pop() {
-        let (node, placement) = (visits[at].node, Rc::clone(&visits[at].placement));
-        let is_old = |seen: &FxHashMap<_, Rc<Placement>>, node, placement: &Placement| {
-            seen.get(&(node, placement.gained))
+        let (zone, placement) = (visits[at].zone, Rc::clone(&visits[at].placement));
+        let is_old = |seen: &FxHashMap<_, Rc<Placement>>, zone, placement: &Placement| {
+            seen.get(&(zone, placement.gained))
                 .is_some_and(|old| placement.terms.is_subset(&old.terms))
         };
-        if is_old(&seen, node, &placement) {
+        if is_old(&seen, zone, &placement) {
             continue;
         }
-        (seen.entry((node, placement.gained)))
+        (seen.entry((zone, placement.gained)))
             .and_modify(|old| Rc::make_mut(old).terms.union_with(&placement.terms))
             .or_insert_with(|| Rc::clone(&placement));
-        budget.spend(8 + 2 * task.edges_from(node).len())?;
+        budget.spend(8 + 2 * task.edges_from(zone).len())?;
         for (id, edge) in
-            task.edges_from(node).filter(|(_, edge)| can_take(task, player, edge, &placement))
+            task.edges_from(zone).filter(|(_, edge)| can_take(task, player, edge, &placement))
         {
             if stop(id) {
                 let back = std::iter::successors(Some((at, id)), |&(at, _)| visits[at].came_by);
@@ -115,7 +115,7 @@ pub(crate) fn play(
             if !is_old(&seen, to, &after) {
                 let priority = if player.style == Style::Gatherer { after.gained } else { 0 };
                 queue.push((priority, Reverse(distance + 1), Reverse(visits.len())));
-                visits.push(Visit { node: to, placement: after, came_by: Some((at, id)) });
+                visits.push(Visit { zone: to, placement: after, came_by: Some((at, id)) });
             }
         }
     }
@@ -136,7 +136,7 @@ fn can_take(task: &Task, player: Player, edge: &Edge, placement: &Placement) -> 
 
 struct Search<'a> {
     task: &'a Task<'a>,
-    /// Nodes where something may lie.
+    /// Zones where something may lie.
     littered: FixedBitSet,
 }
 
@@ -163,16 +163,16 @@ impl Search<'_> {
         })
     }
 
-    fn gather(&self, node: Node, placement: Rc<Placement>) -> Rc<Placement> {
+    fn gather(&self, zone: Zone, placement: Rc<Placement>) -> Rc<Placement> {
         let is_worth_taking = |variable: usize| {
             let helps = self.task.variables[variable].helps;
-            placement.spots[variable] == Spot::At(node)
+            placement.spots[variable] == Spot::At(zone)
                 && helps
-                && self.task.is_loose(variable, node)
+                && self.task.is_loose(variable, zone)
         };
         let mut lying =
             (0..placement.spots.len()).filter(|&variable| is_worth_taking(variable)).peekable();
-        if !self.littered[node.index()] || lying.peek().is_none() {
+        if !self.littered[zone.index()] || lying.peek().is_none() {
             return Rc::clone(&placement);
         }
         self.repack(&placement, |spots| lying.for_each(|variable| spots[variable] = Spot::Held))

@@ -1,6 +1,6 @@
 //! The relaxation, which proves "no".
 //!
-//! For each node it collects every truth value that a fact might have there, forgetting which
+//! For each zone it collects every truth value that a fact might have there, forgetting which
 //! values come together. Every real play stays inside these sets, so a move that they do not
 //! allow can never be made.
 
@@ -8,11 +8,11 @@ use fixedbitset::FixedBitSet;
 
 use crate::prove::locks::agenda::Agenda;
 use crate::prove::locks::reduce::task::{Edge, Position, Spot, Task, Term, bit};
-use crate::prove::locks::reduce::zones::Node;
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Unsettled};
 
 pub(crate) struct Relaxation {
-    /// The terms that may be true at each node; None where the player never is.
+    /// The terms that may be true at each zone; None where the player never is.
     terms: Vec<Option<FixedBitSet>>,
     start: Vec<Spot>,
 }
@@ -24,8 +24,8 @@ impl Relaxation {
 
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
-        budget.spend(task.nodes() + start.spots.len())?;
-        let mut lying = vec![Vec::new(); task.nodes()];
+        budget.spend(task.zones() + start.spots.len())?;
+        let mut lying = vec![Vec::new(); task.zones()];
         let mut first = FixedBitSet::with_capacity(2 * start.spots.len());
         for (variable, &spot) in start.spots.iter().enumerate() {
             first.insert(bit((variable, spot == Spot::Held)));
@@ -33,31 +33,31 @@ impl Relaxation {
             if task.variables[variable].is_object {
                 first.insert(bit((variable, false)));
             }
-            if let Spot::At(node) = spot
-                && task.is_loose(variable, node)
+            if let Spot::At(zone) = spot
+                && task.is_loose(variable, zone)
             {
-                lying[node.index()].push(variable);
+                lying[zone.index()].push(variable);
             }
         }
-        let mut relaxation = Self { terms: vec![None; task.nodes()], start: start.spots.clone() };
-        let mut agenda = Agenda::new(task.nodes());
-        let mut arrivals = vec![(start.node, first)];
+        let mut relaxation = Self { terms: vec![None; task.zones()], start: start.spots.clone() };
+        let mut agenda = Agenda::new(task.zones());
+        let mut arrivals = vec![(start.zone, first)];
         loop {
-            for (node, mut terms) in arrivals.drain(..) {
-                terms.extend(lying[node.index()].drain(..).map(|variable| bit((variable, true))));
+            for (zone, mut terms) in arrivals.drain(..) {
+                terms.extend(lying[zone.index()].drain(..).map(|variable| bit((variable, true))));
 
-                match &mut relaxation.terms[node.index()] {
+                match &mut relaxation.terms[zone.index()] {
                     Some(known) if terms.is_subset(known) => continue,
                     Some(known) => known.union_with(&terms),
                     unknown => *unknown = Some(terms),
                 }
-                agenda.add(node);
+                agenda.add(zone);
             }
-            let Some(node) = agenda.next() else { return Ok(relaxation) };
-            for (_, edge) in task.edges_from(node) {
+            let Some(zone) = agenda.next() else { return Ok(relaxation) };
+            for (_, edge) in task.edges_from(zone) {
                 budget.spend(task.set_cost() + edge.guard.len() / 8)?;
                 if let Some(to) = edge.onward().filter(|_| relaxation.allows(edge)) {
-                    let mut terms = relaxation.terms[node.index()].clone().unwrap_or_default();
+                    let mut terms = relaxation.terms[zone.index()].clone().unwrap_or_default();
                     for &(variable, holds) in
                         edge.guard.iter().chain(&edge.transfer).chain(&edge.changes)
                     {
@@ -73,12 +73,12 @@ impl Relaxation {
         }
     }
 
-    pub(crate) fn reaches(&self, node: Node) -> bool {
-        self.terms[node.index()].is_some()
+    pub(crate) fn reaches(&self, zone: Zone) -> bool {
+        self.terms[zone.index()].is_some()
     }
 
-    pub(crate) fn may_be(&self, node: Node, term: Term) -> bool {
-        self.terms[node.index()].as_ref().is_some_and(|terms| terms[bit(term)])
+    pub(crate) fn may_be(&self, zone: Zone, term: Term) -> bool {
+        self.terms[zone.index()].as_ref().is_some_and(|terms| terms[bit(term)])
     }
 
     pub(crate) fn may_ever_hold(&self, variable: usize) -> bool {

@@ -9,10 +9,10 @@ use fixedbitset::FixedBitSet;
 use crate::prove::locks::agenda::Agenda;
 use crate::prove::locks::bound::relaxation::Relaxation;
 use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task, Term, bit};
-use crate::prove::locks::reduce::zones::Node;
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Unsettled};
 
-/// Ways of arriving at a node that are kept apart. More are merged into what they share.
+/// Ways of arriving at a zone that are kept apart. More are merged into what they share.
 const MOST_ARRIVALS: usize = 8;
 
 /// Terms that are known to be true.
@@ -64,7 +64,7 @@ fn contradicts(known: &Knowledge, edge: &Edge) -> bool {
     edge.guard.iter().any(|&(variable, holds)| known[bit((variable, !holds))])
 }
 
-/// For each node, bodies of knowledge of which at least one is true of any player there.
+/// For each zone, bodies of knowledge of which at least one is true of any player there.
 fn arrivals(
     task: &Task,
     start: &Position,
@@ -80,13 +80,13 @@ fn arrivals(
     let mut first = Knowledge::with_capacity(2 * variables.len());
     first.extend(variables.filter(|&v| start.spots[v] == Spot::Held).map(|v| bit((v, true))));
 
-    let mut arrivals: Vec<Vec<Knowledge>> = vec![Vec::new(); task.nodes()];
-    let mut agenda = Agenda::new(task.nodes());
-    let mut news = vec![(start.node, first)];
+    let mut arrivals: Vec<Vec<Knowledge>> = vec![Vec::new(); task.zones()];
+    let mut agenda = Agenda::new(task.zones());
+    let mut news = vec![(start.zone, first)];
     loop {
-        for (node, mut known) in news.drain(..) {
+        for (zone, mut known) in news.drain(..) {
             known.difference_with(&fleeting);
-            let old = &mut arrivals[node.index()];
+            let old = &mut arrivals[zone.index()];
             if old.iter().any(|old| old.is_subset(&known)) {
                 continue;
             }
@@ -95,17 +95,17 @@ fn arrivals(
                 old.drain(..).for_each(|old| known.intersect_with(&old));
             }
             old.push(known);
-            agenda.add(node);
+            agenda.add(zone);
         }
-        let Some(node) = agenda.next() else { return Ok(arrivals) };
-        for (_, edge) in task.edges_from(node) {
-            budget.spend(4 * task.set_cost() * arrivals[node.index()].len())?;
+        let Some(zone) = agenda.next() else { return Ok(arrivals) };
+        for (_, edge) in task.edges_from(zone) {
+            budget.spend(4 * task.set_cost() * arrivals[zone.index()].len())?;
             let Some(to) =
                 edge.onward().filter(|_| relaxation.allows(edge) && (drops || !edge.is_drop()))
             else {
                 continue;
             };
-            for known in arrivals[node.index()].iter().filter(|known| !contradicts(known, edge)) {
+            for known in arrivals[zone.index()].iter().filter(|known| !contradicts(known, edge)) {
                 let mut known = known.clone();
                 for terms in [&edge.guard, edge.transfer.as_slice(), &edge.changes] {
                     learn(&mut known, terms);
@@ -123,13 +123,13 @@ fn has_way_back(
     known: &Knowledge,
     budget: &mut Budget,
 ) -> Result<bool, Unsettled> {
-    let mut reached: indexmap::IndexSet<Node, rustc_hash::FxBuildHasher> =
+    let mut reached: indexmap::IndexSet<Zone, rustc_hash::FxBuildHasher> =
         edge.to.into_iter().collect();
     let mut next = 0;
-    while let Some(&node) = reached.get_index(next).filter(|_| !reached.contains(&edge.from)) {
+    while let Some(&zone) = reached.get_index(next).filter(|_| !reached.contains(&edge.from)) {
         next += 1;
-        budget.spend(4 + 2 * task.edges_from(node).len())?;
-        for (_, onward) in task.edges_from(node) {
+        budget.spend(4 + 2 * task.edges_from(zone).len())?;
+        for (_, onward) in task.edges_from(zone) {
             if onward.transfer.is_some() || !onward.guard.iter().all(|&term| known[bit(term)]) {
                 continue;
             }

@@ -8,102 +8,52 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::game::FORCED_LIMIT;
-use crate::prove::locks::facts::{self, FactId, Literal};
-use crate::prove::locks::reduce::moves::{Input, Move, Moves, Outcome, watched_objects};
-use crate::prove::{Budget, Detail, Goal, Unsettled, Unsuited};
-use crate::world::command::{Spelling, Spellings, Verb};
-use crate::world::{Destination, Ending, LineId, Place, RoomId, Trigger, World};
+use crate::prove::locks::facts::{FactId, Literal};
+use crate::prove::locks::reduce::moves::{Input, Move, Moves, Outcome, has_a_prompt};
+use crate::prove::lower::{Exit, Model, Rule, Test};
+use crate::prove::{Budget, Unsettled};
+use crate::world::{LineId, Place, RoomId, World};
 
 impl Moves {
+    /// The model must be one of locks and keys, and have the lines of room `*` room by room.
     pub(crate) fn new(
         world: &World,
-        goal: &Goal,
-        detail: Detail,
+        model: &Model,
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
-        let mut removable = vec![false; FactId::all(world).len()];
-        for effect in world.lines.iter().flat_map(|line| facts::effects(world, line)) {
+        let mut removable = vec![false; FactId::count(world)];
+        let assigns = model.rules().flat_map(|rule| &rule.assigns);
+        for effect in assigns.filter_map(|&assign| Literal::of_assign(world, model, assign)) {
             removable[effect.fact.index()] |= !effect.holds;
         }
         let vanishing = world.object_ids().filter(|object| removable[object.index()]);
         let homes =
             vanishing.map(|object| (world[object].start, FactId::of(object))).into_group_map();
-        let mut spellings = Spellings::new(world);
-        if world.object_ids().any(|object| spellings.of_handling(object, true).is_none()) {
-            return Err(Unsuited);
-        }
-        let shows_remarks =
-            detail == Detail::EveryLine && spellings.of_verb("LOOK", Verb::looks_around).is_some();
         let mut expander =
-            Expander { world, goal, detail, budget, moves: Vec::with_capacity(world.lines.len()) };
-        let (mut first_move, mut lines) = (Vec::new(), Vec::new());
+            Expander { world, model, budget, moves: Vec::with_capacity(model.moves.len()) };
+        let (mut first_move, mut watched) = (Vec::new(), FxHashMap::default());
+        let local =
+            model.moves.iter().filter_map(|each| Some((each.room?, each.rule.line?, &each.rule)));
+        let mut commands =
+            local.sorted_by_key(|&(room, line, _)| (room, world[line].trigger)).peekable();
         for room in (0..world.rooms.len()).map(RoomId::new) {
             first_move.push(expander.moves.len() as u32);
-            if !world[room].is_place || world.is_passage(room) {
-                continue;
+            let own = commands.peeking_take_while(|it| it.0 == room).collect_vec();
+            for group in own.chunk_by(|a, b| world[a.1].trigger == world[b.1].trigger) {
+                expander.command(room, group)?;
             }
-            lines.clear();
-            lines.extend(
-                world
-                    .lines_in(room)
-                    .flat_map(|line| world[line].triggers().map(move |it| (it, line))),
-            );
-            expander.budget.spend(lines.len() + 1)?;
-            lines.sort_by_key(|&(trigger, _)| trigger);
-            lines.dedup();
-            for group in lines.chunk_by(|a, b| a.0 == b.0) {
-                let trigger = group[0].0;
-                // A repaired world gives its unreadable lines somewhere to lead.
-                let stands_alone = |it: &&Entry| match trigger {
-                    Trigger::Remark => shows_remarks,
-                    _ => {
-                        trigger == Trigger::Unreadable
-                            && world[it.1].destination != Destination::Broken
-                    }
-                };
-                for entry in group.iter().filter(stands_alone) {
-                    expander.command(room, std::slice::from_ref(entry), &[])?;
-                }
-                for spelling in spellings.of(trigger).iter() {
-                    expander.command(room, group, &rivals(world, &lines, trigger, spelling))?;
+            if has_a_prompt(world, room) {
+                let objects = expander.watched_objects(room);
+                let vanishing = homes.get(&Place::In(room)).map_or(&[][..], Vec::as_slice);
+                expander.handling(room, &objects, vanishing)?;
+                if !objects.is_empty() {
+                    watched.insert(room, objects);
                 }
             }
-            expander.handling(room, homes.get(&Place::In(room)).map_or(&[], Vec::as_slice))?;
-            let added = expander.moves.len() - first_move[room.index()] as usize;
-            expander.budget.spend(Budget::STORED_STEP * added)?;
         }
         first_move.push(expander.moves.len() as u32);
-        Ok(Self { moves: expander.moves, first_move, removable })
+        Ok(Self { moves: expander.moves, first_move, removable, watched })
     }
-}
-
-/// A line, under one of its triggers.
-type Entry = (Trigger, LineId);
-
-/// The other lines of a room that a command for `trigger` tries: each with whether it comes in an
-/// earlier tier, or else among the trigger's own. `lines` are sorted by trigger.
-fn rivals(
-    world: &World,
-    lines: &[Entry],
-    trigger: Trigger,
-    spelling: &Spelling,
-) -> Vec<(bool, LineId)> {
-    let mut rivals = Vec::new();
-    for tier in spelling.command.all_tiers() {
-        for &other in tier.iter().filter(|&&other| other != trigger) {
-            let from = &lines[lines.partition_point(|entry| entry.0 < other)..];
-            rivals.extend(
-                from.iter()
-                    .take_while(|it| it.0 == other)
-                    .map(|it| (!tier.contains(&trigger), it.1)),
-            );
-        }
-        if tier.contains(&trigger) {
-            break;
-        }
-    }
-    rivals.sort_by_key(|&(is_earlier, line)| (!is_earlier, world.precedence(line)));
-    rivals
 }
 
 /// A command partly carried out, for every hand that fits `guard`.
@@ -135,11 +85,6 @@ impl Branch {
         }
     }
 
-    fn satisfies(&self, need: Literal) -> Option<bool> {
-        let value = self.changes.get(&need.fact).or_else(|| self.guard.get(&need.fact));
-        value.map(|&value| value == need.holds)
-    }
-
     fn size(&self) -> usize {
         8 + self.guard.len() + self.changes.len() + self.chain.len()
     }
@@ -159,80 +104,92 @@ impl Branch {
 
 struct Expander<'a> {
     world: &'a World,
-    goal: &'a Goal,
-    detail: Detail,
+    model: &'a Model,
     budget: &'a mut Budget,
     moves: Vec<Move>,
 }
 
+/// The branches for which a test holds, and those for which it fails.
+type Split = (Vec<Branch>, Vec<Branch>);
+
 impl Expander<'_> {
-    /// Adds the moves by which one command fires a line of `group`.
+    /// Adds the moves of the lines that one command can fire.
     fn command(
         &mut self,
         room: RoomId,
-        group: &[Entry],
-        rivals: &[(bool, LineId)],
+        group: &[(RoomId, LineId, &Rule)],
     ) -> Result<(), Unsettled> {
-        let world = self.world;
-        let only_speaks = |&line: &LineId| {
-            matches!(world[line].destination, Destination::Here | Destination::Stay)
-                && world[line].effects.is_empty()
-        };
-        if self.detail == Detail::WhatChanges && group.iter().all(|(_, line)| only_speaks(line)) {
-            return Ok(());
-        }
-        if let (&[(_, line)], []) = (group, rivals)
-            && let Destination::Room(to) = world[line].destination
-            && world[line].needs.is_empty()
-            && world[line].effects.is_empty()
-            && !world[to].has_forced
-        {
-            // Nearly every line of a large world.
-            self.moves.push(Move {
-                wins: self.goal.rooms.contains(&to),
-                ..bare(room, Input::Fire(line), to)
-            });
-            return Ok(());
-        }
-        let lines = group.iter().map(|&(_, line)| line).collect_vec();
-        let mut open = vec![Branch::new(room, Input::Say(lines[0]))];
-        let (earlier, beside) = rivals.split_at(rivals.partition_point(|rival| rival.0));
-        self.choose(earlier.iter().map(|rival| rival.1), &mut open)?;
-        let tried = lines.iter().copied().merge_by(beside.iter().map(|it| it.1), |&a, &b| {
-            world.precedence(a) <= world.precedence(b)
-        });
         let first = self.moves.len();
-        for (line, mut branch) in self.choose(tried, &mut open)? {
-            if !rivals.is_empty() && !lines.contains(&line) {
-                continue;
-            }
-            branch.input = Input::Fire(line);
-            match self.fire(line, &mut branch) {
-                Some(outcome) => self.finish(branch, outcome),
-                None if only_speaks(&line) => self.finish(branch, Outcome::Prompt(room)),
-                None => self.follow(branch)?,
+        for &(_, line, rule) in group {
+            match rule.exit {
+                // Nearly every line of a large world.
+                Exit::Room(to)
+                    if rule.test.is_always()
+                        && rule.assigns.is_empty()
+                        && self.model.forced[to.index()].is_empty() =>
+                {
+                    let wins = self.model.goal.contains(&to);
+                    self.moves.push(Move { wins, ..bare(room, Input::Fire(line), to) });
+                }
+                _ => self.line(Branch::new(room, Input::Fire(line)), rule)?,
             }
         }
-        let is_only_way =
-            rivals.is_empty() && lines.iter().all(|&line| world[line].alternatives.is_empty());
-        let always_fires =
-            open.is_empty() && is_only_way && !matches!(group[0].0, Trigger::Round { .. });
-        let one_owner = lines.iter().map(|&line| world[line].owner).all_equal();
         let outcomes =
             self.moves[first..].iter().map(|m| (m.outcome, m.wins, m.changes.is_empty()));
         if let Ok((Outcome::Prompt(to), false, true)) = { outcomes }.all_equal_value()
-            && (always_fires && one_owner && to != room && self.moves.len() > first + 1)
+            && (to != room && self.moves.len() > first + 1)
+            && group.iter().map(|it| self.world[it.1].owner).all_equal()
         {
-            self.moves[first..].iter_mut().for_each(|each| each.redundant = true);
-            self.moves.push(bare(room, Input::Say(lines[0]), to));
+            let mut unanswered = vec![Branch::new(room, Input::Say(group[0].1))];
+            for (.., rule) in group {
+                unanswered = self.split(unanswered, &rule.test)?.1;
+            }
+            if unanswered.is_empty() {
+                self.moves[first..].iter_mut().for_each(|each| each.redundant = true);
+                self.moves.push(bare(room, Input::Say(group[0].1), to));
+            }
         }
         Ok(())
     }
 
+    fn line(&mut self, mut branch: Branch, rule: &Rule) -> Result<(), Unsettled> {
+        // Nothing is asked of the hands that fail these, so they need no branches.
+        let literal = |part| Literal::of_test(self.world, self.model, part);
+        let needs = rule.test.conjuncts().iter().filter_map(literal);
+        branch.guard.extend(needs.map(|need| (need.fact, need.holds)));
+        for mut branch in self.split(vec![branch], &rule.test)?.0 {
+            match self.fire(rule, &mut branch) {
+                Some(outcome) => self.finish(branch, outcome),
+                None if rule.exit == Exit::Stay && rule.assigns.is_empty() => {
+                    let outcome = Outcome::Prompt(branch.room);
+                    self.finish(branch, outcome);
+                }
+                None => self.follow(branch)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that a FORCED line of `room` tests.
+    fn watched_objects(&self, room: RoomId) -> Vec<FactId> {
+        let mut tested = Vec::new();
+        for rule in &self.model.forced[room.index()] {
+            rule.test.each_leaf(&mut |leaf| {
+                tested.extend(Literal::of_test(self.world, self.model, leaf))
+            });
+        }
+        let objects = tested.iter().map(|it| it.fact).filter(|it| it.object(self.world).is_some());
+        objects.sorted().dedup().collect()
+    }
+
     /// Adds the moves that take and drop things in `room`, where `vanishing` objects start.
-    fn handling(&mut self, room: RoomId, vanishing: &[FactId]) -> Result<(), Unsettled> {
-        let watched: Vec<FactId> = watched_objects(self.world, room).sorted().dedup().collect();
-        for &object in &watched {
+    fn handling(
+        &mut self,
+        room: RoomId,
+        watched: &[FactId],
+        vanishing: &[FactId],
+    ) -> Result<(), Unsettled> {
+        for &object in watched {
             for (input, held) in [(Input::Take(object), true), (Input::Drop(object), false)] {
                 let mut branch = Branch::new(room, input);
                 branch.guard.insert(object, held);
@@ -246,77 +203,84 @@ impl Expander<'_> {
         Ok(())
     }
 
-    /// Splits `open` by which of `lines` is the first to hold, leaving there those where none does.
-    fn choose(
-        &mut self,
-        lines: impl Iterator<Item = LineId>,
-        open: &mut Vec<Branch>,
-    ) -> Result<Vec<(LineId, Branch)>, Unsettled> {
-        let mut chosen = Vec::new();
-        for line in lines {
-            let needs = facts::needs(self.world, &self.world[line]);
-            'branches: for mut branch in std::mem::take(open) {
-                self.budget.spend(self.world[line].needs.len() + 1)?;
-                let fails_already = needs.clone().any(|need| branch.satisfies(need) == Some(false));
-                for need in needs.clone() {
-                    match branch.satisfies(need) {
-                        Some(true) => {}
-                        None if !fails_already => {
-                            self.budget.spend(4 * branch.size())?;
-                            let mut otherwise = branch.clone();
-                            otherwise.guard.insert(need.fact, !need.holds);
-                            open.push(otherwise);
-                            branch.guard.insert(need.fact, need.holds);
-                        }
-                        _ => {
-                            open.push(branch);
-                            continue 'branches;
-                        }
-                    }
-                }
-                chosen.push((line, branch));
-            }
-            if open.is_empty() {
-                break;
+    /// How the test comes out for every hand of the branch; or else a fact that it depends on.
+    fn truth(&self, test: &Test, branch: &Branch) -> Result<bool, FactId> {
+        if let Some(Literal { fact, holds }) = Literal::of_test(self.world, self.model, test) {
+            let value = branch.changes.get(&fact).or_else(|| branch.guard.get(&fact));
+            return value.map(|&value| value == holds).ok_or(fact);
+        }
+        let (Test::All(parts) | Test::Any(parts)) = test else {
+            return Ok(test.in_room(branch.room.index() as u32, &self.model.dark).is_always());
+        };
+        let (decisive, mut open) = (matches!(test, Test::Any(_)), None);
+        for part in parts {
+            match self.truth(part, branch) {
+                Ok(value) if value == decisive => return Ok(value),
+                Ok(_) => {}
+                Err(fact) => open = open.or(Some(fact)),
             }
         }
-        Ok(chosen)
+        open.map_or(Ok(!decisive), Err)
     }
 
-    /// The outcome, if the line ends the command.
-    fn fire(&self, id: LineId, branch: &mut Branch) -> Option<Outcome> {
-        let line = &self.world[id];
-        branch
-            .changes
-            .extend(facts::effects(self.world, line).map(|effect| (effect.fact, effect.holds)));
-        match line.destination {
-            Destination::Room(room) => {
+    fn split(&mut self, mut open: Vec<Branch>, test: &Test) -> Result<Split, Unsettled> {
+        let (mut holding, mut failing) = Split::default();
+        while let Some(mut branch) = open.pop() {
+            self.budget.spend(1 + test.conjuncts().len())?;
+            match self.truth(test, &branch) {
+                Ok(true) => holding.push(branch),
+                Ok(false) => failing.push(branch),
+                Err(fact) => {
+                    self.budget.spend(Budget::STORED_STEP + 4 * branch.size())?;
+                    let mut without = branch.clone();
+                    without.guard.insert(fact, false);
+                    branch.guard.insert(fact, true);
+                    open.extend([without, branch]);
+                }
+            }
+        }
+        Ok((holding, failing))
+    }
+
+    /// The outcome, if the rule ends the command.
+    fn fire(&self, rule: &Rule, branch: &mut Branch) -> Option<Outcome> {
+        let effects =
+            rule.assigns.iter().filter_map(|&it| Literal::of_assign(self.world, self.model, it));
+        branch.changes.extend(effects.map(|effect| (effect.fact, effect.holds)));
+        match rule.exit {
+            Exit::Room(room) => {
                 branch.room = room;
-                branch.wins |= self.goal.rooms.contains(&room);
+                branch.wins |= self.model.goal.contains(&room);
                 None
             }
-            Destination::Here | Destination::Stay => None,
-            Destination::End(ending) => {
-                let aimed_at = ending == Ending::Exit && self.goal.exit_from == line.room();
-                branch.wins |= ending == Ending::Won || aimed_at;
+            Exit::Stay => None,
+            Exit::End { wins } => {
+                branch.wins |= wins;
                 Some(Outcome::End)
             }
-            Destination::Broken => Some(Outcome::Refused),
+            Exit::Broken => Some(Outcome::Refused),
         }
     }
 
     fn follow(&mut self, branch: Branch) -> Result<(), Unsettled> {
         let mut running = vec![branch];
         while let Some(branch) = running.pop() {
-            let forced = self.world.forced_lines(branch.room);
+            let rules = &self.model.forced[branch.room.index()];
             let mut at_rest = vec![branch];
-            for (line, mut branch) in self.choose(forced, &mut at_rest)? {
-                self.budget.spend(4 + self.world[line].effects.len())?;
-                branch.chain.push(line);
-                let outcome = self.fire(line, &mut branch);
-                match outcome.or_else(|| branch.looping_line().map(Outcome::Loop)) {
-                    Some(outcome) => self.finish(branch, outcome),
-                    None => running.push(branch),
+            for rule in rules {
+                let firing;
+                (firing, at_rest) = self.split(at_rest, &rule.test)?;
+                for mut branch in firing {
+                    self.budget.spend(4 + rule.assigns.len())?;
+                    branch.chain.extend(rule.line);
+                    let outcome = self.fire(rule, &mut branch);
+                    match outcome.or_else(|| branch.looping_line().map(Outcome::Loop)) {
+                        Some(outcome) => self.finish(branch, outcome),
+                        None => running.push(branch),
+                    }
+                }
+                if at_rest.is_empty() {
+                    break;
                 }
             }
             for branch in at_rest {

@@ -1,6 +1,9 @@
-//! The world as the prover sees it: moves from prompt to prompt.
+//! Moves from prompt to prompt, and the zones that they make.
 
-use crate::prove::locks::facts::{self, FactId, Literal};
+use rustc_hash::FxHashMap;
+
+use crate::prove::locks::facts::{FactId, Literal};
+use crate::prove::lower::Zones;
 use crate::world::{LineId, RoomId, World, dense_id};
 
 dense_id!(MoveId);
@@ -65,6 +68,8 @@ pub(crate) struct Moves {
     pub(crate) first_move: Vec<u32>,
     /// Objects that some line takes out of play.
     pub(crate) removable: Vec<bool>,
+    /// By room, the objects that one of its FORCED lines tests.
+    pub(crate) watched: FxHashMap<RoomId, Vec<FactId>>,
 }
 
 impl std::ops::Index<MoveId> for Moves {
@@ -75,13 +80,18 @@ impl std::ops::Index<MoveId> for Moves {
     }
 }
 
-/// The objects that a FORCED line of `room` tests.
-pub(crate) fn watched_objects(world: &World, room: RoomId) -> impl Iterator<Item = FactId> {
-    let needs = world.forced_lines(room).flat_map(|line| facts::needs(world, &world[line]));
-    needs.map(|need| need.fact).filter(|&fact| fact.object(world).is_some())
-}
-
 impl Moves {
+    /// By the moves that need nothing and change nothing. Within such a zone the player can fetch or
+    /// leave anything anywhere, so only the zone of a thing matters. A room that watches an object is a
+    /// zone of its own.
+    pub(crate) fn zones(&self, world: &World) -> Zones {
+        let ways =
+            self.moves.iter().filter_map(|step| Some((step.from, step.plain_destination()?)));
+        let is_calm = |room: &RoomId| !self.watched.contains_key(room);
+        let ways = ways.filter(|(from, to)| is_calm(from) && is_calm(to));
+        Zones::new(world.rooms.len(), ways, |room| has_a_prompt(world, room))
+    }
+
     pub(crate) fn ids(&self) -> impl Iterator<Item = MoveId> + use<> {
         (0..self.moves.len()).map(MoveId::new)
     }
@@ -90,4 +100,13 @@ impl Moves {
         let (first, end) = (self.first_move[room.index()], self.first_move[room.index() + 1]);
         (first as usize..end as usize).map(MoveId::new)
     }
+}
+
+/// Each room by itself, for the searches that count commands.
+pub(crate) fn single_rooms(world: &World) -> Zones {
+    Zones::new(world.rooms.len(), [], |room| has_a_prompt(world, room))
+}
+
+pub(super) fn has_a_prompt(world: &World, room: RoomId) -> bool {
+    world[room].is_place && !world.is_passage(room)
 }

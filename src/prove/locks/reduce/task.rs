@@ -1,6 +1,6 @@
 //! One question, cut down to what bears on it. Every search runs on this.
 //!
-//! A move matters if it is asked about, leaves its node, or changes a fact that matters; a fact
+//! A move matters if it is asked about, leaves its zone, or changes a fact that matters; a fact
 //! matters if such a move tests it. Nothing else can change the answer. An object that no
 //! continuing move wants absent never has to be put down early: holding it is never worse.
 
@@ -10,18 +10,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::game::State;
 use crate::prove::locks::facts::{FactId, Literal};
 use crate::prove::locks::reduce::moves::{Input, Move, MoveId, Moves, Outcome};
-use crate::prove::locks::reduce::zones::{Node, Zones};
+use crate::prove::lower::{Zone, Zones};
 use crate::world::{Place, World, dense_id};
 
 dense_id!(EdgeId);
 
-/// A place, with rooms seen as their nodes.
+/// A place, with rooms seen as their zones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Spot {
     Held,
     /// Out of play or out of reach; for a flag, clear.
     Gone,
-    At(Node),
+    At(Zone),
     /// Put down somewhere. Only the search for the shortest win is that vague.
     Away,
 }
@@ -35,7 +35,7 @@ impl Spot {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
-    pub(crate) node: Node,
+    pub(crate) zone: Zone,
     /// One for each variable.
     pub(crate) spots: Vec<Spot>,
 }
@@ -64,9 +64,9 @@ pub(crate) fn bit((variable, holds): Term) -> usize {
 #[derive(Debug)]
 pub(crate) struct Edge {
     pub(crate) source: MoveId,
-    pub(crate) from: Node,
+    pub(crate) from: Zone,
     /// None if play does not go on from here.
-    pub(crate) to: Option<Node>,
+    pub(crate) to: Option<Zone>,
     /// It is what the question asks for.
     pub(crate) wanted: bool,
     /// The object that this move takes (true) or drops (false), before its changes.
@@ -85,7 +85,7 @@ impl Edge {
     }
 
     /// Where it leads, unless play ends or everything stays as it was.
-    pub(crate) fn onward(&self) -> Option<Node> {
+    pub(crate) fn onward(&self) -> Option<Zone> {
         self.to.filter(|&to| to != self.from || !self.moves_nothing())
     }
 
@@ -125,10 +125,10 @@ pub(crate) enum Targets {
 pub(crate) struct Task<'z> {
     pub(crate) zones: &'z Zones,
     pub(crate) variables: Vec<Variable>,
-    /// In the order of their nodes.
+    /// In the order of their zones.
     edges: Vec<Edge>,
     first_edge: Vec<u32>,
-    watched: FxHashSet<(Node, usize)>,
+    watched: FxHashSet<(Zone, usize)>,
 }
 
 impl std::ops::Index<EdgeId> for Task<'_> {
@@ -149,7 +149,7 @@ impl<'z> Task<'z> {
     ) -> Self {
         let next = |step: &Move, wanted: bool| match step.outcome {
             Outcome::Prompt(room) if !(step.redundant || (wanted && targets == Targets::First)) => {
-                zones.node(room)
+                zones.of(room)
             }
             _ => None,
         };
@@ -179,7 +179,7 @@ impl<'z> Task<'z> {
         let (mut edges, mut shared) = (Vec::new(), FxHashSet::default());
         for source in moves {
             let step = &model[source];
-            let Some(from) = zones.node(step.from) else { continue };
+            let Some(from) = zones.of(step.from) else { continue };
             let (wanted, guard) = (is_wanted(step), terms(&step.guard));
             let to = next(step, wanted);
             // A line of room `*` does the same in every room of a zone that does not shadow it.
@@ -219,12 +219,12 @@ impl<'z> Task<'z> {
                 (variable.hinders, variable.helps, variable.is_watched) = (true, true, true);
             }
         }
-        let first = |node| edges.partition_point(|edge| edge.from.index() < node) as u32;
+        let first = |zone| edges.partition_point(|edge| edge.from.index() < zone) as u32;
         let first_edge = (0..=zones.len()).map(first).collect();
         Self { zones, variables, edges, first_edge, watched }
     }
 
-    pub(crate) fn nodes(&self) -> usize {
+    pub(crate) fn zones(&self) -> usize {
         self.zones.len()
     }
 
@@ -232,16 +232,16 @@ impl<'z> Task<'z> {
         self.edges.iter().enumerate().map(|(id, edge)| (EdgeId::new(id), edge))
     }
 
-    pub(crate) fn edges_from(&self, node: Node) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
+    pub(crate) fn edges_from(&self, zone: Zone) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
         let ids =
-            self.first_edge[node.index()] as usize..self.first_edge[node.index() + 1] as usize;
+            self.first_edge[zone.index()] as usize..self.first_edge[zone.index() + 1] as usize;
         ids.map(|id| (EdgeId::new(id), &self.edges[id]))
     }
 
-    /// Whether the object can be taken and dropped at `node` with nothing else happening.
-    pub(crate) fn is_loose(&self, variable: usize, node: Node) -> bool {
+    /// Whether the object can be taken and dropped at `zone` with nothing else happening.
+    pub(crate) fn is_loose(&self, variable: usize, zone: Zone) -> bool {
         let Variable { is_object, is_watched, .. } = self.variables[variable];
-        is_object && !(is_watched && self.watched.contains(&(node, variable)))
+        is_object && !(is_watched && self.watched.contains(&(zone, variable)))
     }
 
     /// None if the game is over, or the state is at no prompt.
@@ -249,10 +249,10 @@ impl<'z> Task<'z> {
         let spot = |variable: &Variable| match variable.fact.place(world, state) {
             Place::Held => Spot::Held,
             Place::Nowhere | Place::Inside(_) | Place::Across(_) => Spot::Gone,
-            Place::In(room) => self.zones.node(room).map_or(Spot::Gone, Spot::At),
+            Place::In(room) => self.zones.of(room).map_or(Spot::Gone, Spot::At),
         };
-        let node = self.zones.node(state.room()).filter(|_| state.ending().is_none())?;
-        Some(Position { node, spots: self.variables.iter().map(spot).collect() })
+        let zone = self.zones.of(state.room()).filter(|_| state.ending().is_none())?;
+        Some(Position { zone, spots: self.variables.iter().map(spot).collect() })
     }
 
     /// What handling one set of terms costs, in units of budget.
@@ -280,10 +280,10 @@ fn relevant(
     for id in model.ids() {
         let step = &model[id];
         let to = match step.outcome {
-            Outcome::Prompt(room) if !step.redundant => zones.node(room),
+            Outcome::Prompt(room) if !step.redundant => zones.of(room),
             _ => None,
         };
-        let leaves = to.is_some() && to != zones.node(step.from);
+        let leaves = to.is_some() && to != zones.of(step.from);
         if leaves || matches!(step.input, Input::Take(_) | Input::Drop(_)) || is_wanted(step) {
             moves.push(id);
         } else if to.is_some() {
@@ -292,7 +292,7 @@ fn relevant(
                 .for_each(|change| changers.entry(change.fact).or_default().push(id));
         }
     }
-    let (mut matters, mut added) = (vec![false; FactId::all(world).len()], FxHashSet::default());
+    let (mut matters, mut added) = (vec![false; FactId::count(world)], FxHashSet::default());
     let mut next = 0;
     while let Some(&id) = moves.get(next) {
         next += 1;

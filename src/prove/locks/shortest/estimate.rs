@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use crate::prove::locks::reduce::task::{Edge, Position, Spot, Task};
-use crate::prove::locks::reduce::zones::Node;
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Unsettled};
 
 const MOST_ENTRIES: usize = 1 << 19;
@@ -31,13 +31,13 @@ struct Pattern {
     digits: Vec<Digit>,
     /// The number of combinations of its digits.
     size: usize,
-    /// By combination, then by node.
+    /// By combination, then by zone.
     distances: Vec<u32>,
 }
 
 pub(crate) struct Estimate {
     patterns: Vec<Pattern>,
-    nodes: usize,
+    zones: usize,
 }
 
 /// Where a placement stands in each pattern.
@@ -71,18 +71,18 @@ impl Estimate {
         while patterns.is_empty() || (waiting.peek().is_some() && patterns.len() < MOST_PATTERNS) {
             let (mut digits, mut size) = (Vec::new(), 1);
             while let Some(variable) = waiting.next_if(|&variable| {
-                size * values(variable).len() * task.nodes() <= MOST_ENTRIES && digits.len() < 64
+                size * values(variable).len() * task.zones() <= MOST_ENTRIES && digits.len() < 64
             }) {
                 digits.push(Digit { variable, values: values(variable), weight: size });
                 size *= digits[digits.len() - 1].values.len();
             }
-            budget.spend(size * task.nodes())?;
+            budget.spend(size * task.zones())?;
             let mut pattern =
-                Pattern { digits, size, distances: vec![UNREACHED; size * task.nodes()] };
+                Pattern { digits, size, distances: vec![UNREACHED; size * task.zones()] };
             pattern.measure(task, budget)?;
             patterns.push(pattern);
         }
-        Ok(Self { patterns, nodes: task.nodes() })
+        Ok(Self { patterns, zones: task.zones() })
     }
 
     pub(crate) fn key(&self, spots: &[Spot]) -> Key {
@@ -98,12 +98,12 @@ impl Estimate {
     }
 
     /// None if there is surely no win from here.
-    pub(crate) fn at(&self, key: &Key, node: Node) -> Option<u32> {
+    pub(crate) fn at(&self, key: &Key, zone: Zone) -> Option<u32> {
         let distances = self
             .patterns
             .iter()
             .zip(key)
-            .map(|(p, key)| p.distances[key * self.nodes + node.index()]);
+            .map(|(p, key)| p.distances[key * self.zones + zone.index()]);
         distances.max().filter(|&distance| distance != UNREACHED)
     }
 }
@@ -161,8 +161,8 @@ impl Pattern {
 
     /// Fills in the distances, by a breadth-first search back from the wins.
     fn measure(&mut self, task: &Task, budget: &mut Budget) -> Result<(), Unsettled> {
-        let nodes = task.nodes();
-        let (mut incoming, mut wins) = ((0..nodes).map(|_| Vec::new()).collect_vec(), Vec::new());
+        let zones = task.zones();
+        let (mut incoming, mut wins) = ((0..zones).map(|_| Vec::new()).collect_vec(), Vec::new());
         for (edge, projected) in
             task.edges().filter_map(|(_, edge)| Some((edge, self.project(edge)?)))
         {
@@ -173,7 +173,7 @@ impl Pattern {
             }
         }
         // For each combination: its held digits, and the combinations that are one TAKE or DROP
-        // before it, with the node where that must happen.
+        // before it, with the zone where that must happen.
         let mut held = vec![0u64; self.size];
         let mut handled: Vec<Vec<(usize, Option<usize>)>> = vec![Vec::new(); self.size];
         for (combination, (at, digit)) in
@@ -182,13 +182,13 @@ impl Pattern {
             let value = self.value(combination, at);
             held[combination] |= u64::from(digit.values[value] == Spot::Held) << at;
             for (earlier, &before) in digit.values.iter().enumerate() {
-                let node = match (before, digit.values[value]) {
-                    (Spot::At(node), Spot::Held) => Some(node.index()),
+                let zone = match (before, digit.values[value]) {
+                    (Spot::At(zone), Spot::Held) => Some(zone.index()),
                     (Spot::Away, Spot::Held) | (Spot::Held, Spot::Away) => None,
                     _ => continue,
                 };
                 handled[combination]
-                    .push((combination + earlier * digit.weight - value * digit.weight, node));
+                    .push((combination + earlier * digit.weight - value * digit.weight, zone));
             }
         }
         let fits = |pattern: &Self, edge: &Projected, combination: usize| {
@@ -202,11 +202,11 @@ impl Pattern {
         let mut distances = std::mem::take(&mut self.distances);
         let (mut layer, mut next_layer) = (Vec::new(), Vec::new());
         let mut reach =
-            |layer: &mut Vec<(u32, u32)>, combination: usize, node: usize, distance: u32| {
-                let entry = &mut distances[combination * nodes + node];
+            |layer: &mut Vec<(u32, u32)>, combination: usize, zone: usize, distance: u32| {
+                let entry = &mut distances[combination * zones + zone];
                 if *entry == UNREACHED {
                     *entry = distance;
-                    layer.push((combination as u32, node as u32));
+                    layer.push((combination as u32, zone as u32));
                 }
             };
         budget.spend(wins.len() * self.size)?;
@@ -218,15 +218,15 @@ impl Pattern {
         let mut earlier = Vec::new();
         for distance in 2.. {
             let mut work = 0;
-            for (combination, node) in layer.drain(..).map(|(c, node)| (c as usize, node as usize))
+            for (combination, zone) in layer.drain(..).map(|(c, zone)| (c as usize, zone as usize))
             {
-                work += 2 + incoming[node].len();
+                work += 2 + incoming[zone].len();
                 for &(before, place) in &handled[combination] {
-                    if place.is_none_or(|place| place == node) {
-                        reach(&mut next_layer, before, node, distance);
+                    if place.is_none_or(|place| place == zone) {
+                        reach(&mut next_layer, before, zone, distance);
                     }
                 }
-                for edge in &incoming[node] {
+                for edge in &incoming[zone] {
                     if edge.sets.is_empty() {
                         if fits(self, edge, combination) {
                             reach(&mut next_layer, combination, edge.from, distance);

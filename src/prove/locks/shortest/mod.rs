@@ -16,12 +16,12 @@ use rustc_hash::FxBuildHasher;
 
 use crate::prove::locks::handling::{self, Step};
 use crate::prove::locks::reduce::task::{Edge, EdgeId, Position, Spot, Task};
-use crate::prove::locks::reduce::zones::Node;
+use crate::prove::lower::Zone;
 use crate::prove::{Budget, Unsettled, Unsuited};
 use estimate::{Estimate, Key};
 
 /// Puts a win of fewer than `known` commands into `best`, if there is one. On success, no win is
-/// shorter than the shorter of the two. The task's nodes must be single rooms.
+/// shorter than the shorter of the two. The task's zones must be single rooms.
 pub(crate) fn improve(
     task: &Task,
     start: &Position,
@@ -78,8 +78,8 @@ struct Search<'a> {
     bound: u32,
     placements: IndexSet<Box<[Spot]>, FxBuildHasher>,
     keys: Vec<Key>,
-    /// By node and placement. The node None is the win.
-    visits: IndexMap<(Option<Node>, u32), Visit, FxBuildHasher>,
+    /// By zone and placement. The zone None is the win.
+    visits: IndexMap<(Option<Zone>, u32), Visit, FxBuildHasher>,
     /// The least total first, and of those the furthest along.
     queue: BinaryHeap<(Reverse<u32>, u32, u32)>,
 }
@@ -92,21 +92,21 @@ impl Search<'_> {
     ) -> Result<Option<(u32, Vec<EdgeId>)>, Unsettled> {
         let task = self.task;
         let first = self.placement(&start.spots);
-        self.visit(Some(start.node), first, Visit { length: 0, came_by: None });
+        self.visit(Some(start.zone), first, Visit { length: 0, came_by: None });
         let (mut spots, mut next) = (Vec::new(), Vec::new());
         while let Some((_, length, at)) = self.queue.pop() {
-            let Some((&(node, placement), visit)) = self.visits.get_index(at as usize) else {
+            let Some((&(zone, placement), visit)) = self.visits.get_index(at as usize) else {
                 break;
             };
             if visit.length < length {
                 continue;
             }
-            let Some(node) = node else { return Ok(Some((length, self.edges_to(at)))) };
+            let Some(zone) = zone else { return Ok(Some((length, self.edges_to(at)))) };
             spots.clear();
             spots.extend_from_slice(&self.placements[placement as usize]);
-            budget.spend((task.edges_from(node).len() + 2) * (24 + spots.len() / 4))?;
+            budget.spend((task.edges_from(zone).len() + 2) * (24 + spots.len() / 4))?;
             for (id, edge) in
-                task.edges_from(node).filter(|(_, edge)| edge.wanted || edge.onward().is_some())
+                task.edges_from(zone).filter(|(_, edge)| edge.wanted || edge.onward().is_some())
             {
                 next.clone_from(&spots);
                 if let Some(commands) = self.cross(edge, &mut next) {
@@ -120,17 +120,17 @@ impl Search<'_> {
             }
             for (index, variable) in task.variables.iter().enumerate() {
                 let spot = match spots[index] {
-                    Spot::At(place) if place == node && variable.helps => Spot::Held,
-                    Spot::Held if self.exact[index] && variable.hinders => Spot::At(node),
+                    Spot::At(place) if place == zone && variable.helps => Spot::Held,
+                    Spot::Held if self.exact[index] && variable.hinders => Spot::At(zone),
                     _ => continue,
                 };
-                if task.is_loose(index, node) {
+                if task.is_loose(index, zone) {
                     budget.spend(24 + spots.len())?;
                     next.clone_from(&spots);
                     next[index] = spot;
                     let placement = self.placement(&next);
                     self.visit(
-                        Some(node),
+                        Some(zone),
                         placement,
                         Visit { length: length + 1, came_by: Some((at, None)) },
                     );
@@ -168,15 +168,15 @@ impl Search<'_> {
         index as u32
     }
 
-    fn visit(&mut self, node: Option<Node>, placement: u32, visit: Visit) {
+    fn visit(&mut self, zone: Option<Zone>, placement: u32, visit: Visit) {
         let length = visit.length;
         let to_go =
-            node.map_or(Some(0), |node| self.estimate.at(&self.keys[placement as usize], node));
+            zone.map_or(Some(0), |zone| self.estimate.at(&self.keys[placement as usize], zone));
         let Some(total) = to_go.map(|to_go| length + to_go).filter(|&total| total < self.bound)
         else {
             return;
         };
-        let entry = self.visits.entry((node, placement));
+        let entry = self.visits.entry((zone, placement));
         if !matches!(&entry, Entry::Occupied(old) if old.get().length <= length) {
             let at = entry.insert_entry(visit).index();
             self.queue.push((Reverse(total), length, at as u32));
