@@ -43,12 +43,13 @@ impl<'a> Allowances<'a> {
     }
 
     pub(super) fn cover(&self, found: &Diagnostic) -> bool {
-        let (code, at) = (found.lint.code, found.span().start);
-        let spans = self.scopes.get(code).map_or(&[][..], Vec::as_slice);
-        let before = &spans[..spans.partition_point(|span| span.start <= at)];
-        let is_named =
-            before.last().is_some_and(|span| span.touches(at)) || self.cover_all(found.lint);
-        is_named && !found.is_error()
+        self.cover_at(found.lint, found.span()) && !found.is_error()
+    }
+
+    pub(super) fn cover_at(&self, lint: &Lint, Span { start, .. }: Span) -> bool {
+        let spans = self.scopes.get(lint.code).map_or(&[][..], Vec::as_slice);
+        let before = &spans[..spans.partition_point(|span| span.start <= start)];
+        before.last().is_some_and(|span| span.touches(start)) || self.cover_all(lint)
     }
 
     pub(super) fn cover_all(&self, lint: &Lint) -> bool {

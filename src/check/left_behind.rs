@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::trap::{self, Likeness};
-use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
+use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::game::{self, Action};
 use crate::prove::LeftBehind;
 use crate::text::{self, brief};
@@ -22,14 +22,8 @@ pub(super) static LEFT_BEHIND: Lint = Lint {
         need those things, refuse to put them down there, or give a way to get them back. To accept \
         the loss, write `# advc: allow(left-behind)` on that line, or above `[story]` for the whole \
         story, or give `--allow left-behind`; the verdict then names the exception.",
-    bad: Example::rooms(
-        "1\nHall\nA bare hall.\n-----\nDOWN 2\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
-    )
-    .objects(LAMP),
-    good: Example::rooms(
-        "1\nHall\nA bare hall.\n-----\nDOWN 2/LAMP\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
-    )
-    .objects(LAMP),
+    bad: trap::OPEN_PIT.objects(LAMP),
+    good: trap::GUARDED_PIT.objects(LAMP),
     ..Lint::PLAIN
 };
 
@@ -110,7 +104,7 @@ fn explain(world: &World, hazard: &Hazard, alike: &[&LeftBehind]) -> Diagnostic 
         ),
         Hazard::Move(_) => match trap.cause.timer {
             Some((clock, _)) => (
-                trap::report(world, [trap])[0].span(),
+                trap::span(world, trap),
                 format!("while {} runs", brief(world.spelling(clock))),
                 "then it can get too late".into(),
                 "allow more time, or refuse to put it down",

@@ -26,7 +26,7 @@ pub(super) struct Passes<'a> {
 /// end that could be put off, so nothing is proved apart from it.
 pub(super) fn allowed_clock(world: &World, trap: &Trap, allowances: &Allowances) -> Option<Name> {
     let clock = trap.run_out().filter(|name| matches!(name, Name::Counter(_)));
-    clock.filter(|_| trap::report(world, [trap]).iter().all(|it| allowances.cover(it)))
+    clock.filter(|_| allowances.cover_at(&trap::TRAP, trap::span(world, trap)))
 }
 
 /// A line can put even a fixed thing into the hand.

@@ -10,6 +10,12 @@ use crate::text::{self, brief};
 use crate::world::{Destination, Effect, LineId, Name, Owner, Place, Trigger, World};
 
 const LAMP: &str = "LAMP\na lamp\n1\n";
+pub(super) const OPEN_PIT: Example = Example::rooms(
+    "1\nHall\nA bare hall.\n-----\nDOWN 2\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
+);
+pub(super) const GUARDED_PIT: Example = Example::rooms(
+    "1\nHall\nA bare hall.\n-----\nDOWN 2/LAMP\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
+);
 
 pub(super) static TRAP: Lint = Lint {
     code: "trap",
@@ -21,14 +27,8 @@ pub(super) static TRAP: Lint = Lint {
         counter; `# advc: allow(trap)` there accepts the losses that come of its reaching its end. A \
         deadline short of that is a finding of its own, on the line that sets it. Where the message says \"lost by here\", it is \
         proved that the game is lost, but not which move lost it.",
-    bad: Example::rooms(
-        "1\nHall\nA bare hall.\n-----\nDOWN 2\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
-    )
-    .objects(LAMP),
-    good: Example::rooms(
-        "1\nHall\nA bare hall.\n-----\nDOWN 2/LAMP\n\n2\nPit\nA dark pit.\n-----\nOUT WIN/LAMP\n",
-    )
-    .objects(LAMP),
+    bad: OPEN_PIT.objects(LAMP),
+    good: GUARDED_PIT.objects(LAMP),
     ..Lint::PLAIN
 };
 
@@ -98,6 +98,15 @@ pub(super) fn command(world: &World, trap: &Trap) -> String {
     })
 }
 
+/// Where it is reported, and so where it can be allowed.
+pub(super) fn span(world: &World, trap: &Trap) -> Span {
+    match trap.cause.timer {
+        Some((clock, Lateness::RunsOut)) => world.declaration(clock),
+        Some((_, Lateness::Deadline(Some(line)))) => world.syntax(line).span,
+        _ => place(world, trap),
+    }
+}
+
 fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
     let name = world.spelling(clock);
     let (time, label) = match clock {
@@ -116,8 +125,7 @@ fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
         names => format!(", because of {names}"),
     };
     let message = format!("{time} can run out, and then the game can no longer be won{because}");
-    let found =
-        Diagnostic::new(&TRAP, world.declaration(clock), message).subject(name).label(label);
+    let found = Diagnostic::new(&TRAP, span(world, trap), message).subject(name).label(label);
     let needed = trap.cause.losses.first().and_then(|loss| loss.needed_for);
     let needed = needed.map(|line| format!("it must last for {}", world.line_title(line)));
     let way_out = "let it be wound back, end the game when it runs out, or accept it with `# advc: allow(trap)` here";
@@ -127,7 +135,6 @@ fn out_of_time(world: &World, trap: &Trap, clock: Name) -> Diagnostic {
 
 fn missed_deadline(world: &World, trap: &Trap, clock: Name, line: Option<LineId>) -> Diagnostic {
     let name = brief(world.spelling(clock));
-    let span = line.map_or_else(|| place(world, trap), |line| world.syntax(line).span);
     let mishap = match line {
         Some(it) if matches!(world[it].trigger, Trigger::EachTurn | Trigger::Forced) => {
             "this can fire before the player is ready".into()
@@ -142,7 +149,7 @@ fn missed_deadline(world: &World, trap: &Trap, clock: Name, line: Option<LineId>
         }
         _ => format!("this depends on {name}"),
     };
-    Diagnostic::new(&TRAP, span, message).subject(world.spelling(clock)).label(label).help(format!(
+    Diagnostic::new(&TRAP, span(world, trap), message).subject(world.spelling(clock)).label(label).help(format!(
         "this does not come of {name} running out, so more time at its end would not help"
     ))
     .help("give another chance, end the game here, or accept it with `# advc: allow(trap)` on this line")
