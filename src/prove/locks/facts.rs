@@ -107,6 +107,8 @@ pub(super) fn suffice(world: &World, model: &Model) -> bool {
         && world.holders.is_empty()
         && model.moves.iter().filter(is_free).count() == 2 * portable
         && lines.all(|(rule, line)| {
-            is_plain(rule) && !line.triggers().any(|it| matches!(it, Trigger::Round { .. }))
+            let is_a_round = line.triggers().any(|it| matches!(it, Trigger::Round { .. }));
+            // A story can catch every throw, which leaves no command for the round.
+            is_plain(rule) && !(is_a_round && world.is_story())
         })
 }
