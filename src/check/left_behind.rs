@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::retelling::shown_by;
 use super::trap::{self, Likeness};
 use crate::diagnostic::{Diagnostic, Lint, Severity};
 use crate::game::{self, Action};
@@ -139,7 +140,6 @@ fn explain(world: &World, hazard: &Hazard, alike: &[&LeftBehind]) -> Diagnostic 
     if !trap.is_exact {
         found = found.help("the game is lost by here; the fatal move may be an earlier one");
     }
-    found
-        .help(format!("{way_out}; or accept it with `# advc: allow(left-behind)` here"))
-        .witness(trap.witness.commands.clone())
+    found = found.help(format!("{way_out}; or accept it with `# advc: allow(left-behind)` here"));
+    shown_by(found, world, &trap.witness)
 }

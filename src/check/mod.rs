@@ -10,9 +10,11 @@ mod left_behind;
 mod obstacle;
 mod options;
 mod passes;
+mod possible_trap;
 mod proof;
 pub(crate) mod registry;
 mod report;
+mod retelling;
 mod score;
 mod search;
 mod solve;
@@ -21,6 +23,7 @@ mod undecided;
 mod unobtainable;
 mod unreachable;
 mod unwinnable;
+mod what_if;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -83,12 +86,15 @@ pub(crate) fn check_until<'w>(
         found.extend(forced_loop::report(world, &own));
         found.extend(trap::report(world, own.traps.iter().copied()));
         found.extend(left_behind::report(world, own.left_behind.iter().copied()));
-        found.extend(score::report(world, &mut passes.budget(20)));
+        found.extend(possible_trap::report(world, proof.findings.suspects()));
+        let is_cut_short = world.has_errors() || repaired.is_some() || own.unwinnable;
+        found.extend(score::report(world, is_cut_short, &mut passes.budget(20)));
+        let budget = &mut passes.budget(20);
         if let Some(goal) = goal.as_ref().filter(|_| own.unwinnable) {
-            found.push(unwinnable::report(world, goal, &obstacles, &mut regions));
+            found.push(unwinnable::report(world, goal, &obstacles, &mut regions, budget));
         }
         found.extend(regions.into_findings());
-        found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found));
+        found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found, budget));
         found.extend(undecided::report(world, &proof, search.as_ref(), options));
         world.forget_repeats(&mut found);
         allowances.apply(&mut found);

@@ -8,7 +8,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::proof::Proof;
-use crate::prove::Mark;
+use super::what_if;
+use crate::prove::{Budget, Goal, Mark};
 use crate::text::{self, brief};
 use crate::world::{
     Condition, Effect, LineId, Location, Name, Need, Place, RoomId, Trigger, Usage, World,
@@ -67,6 +68,32 @@ impl<'a> Obstacles<'a> {
                 if first.is_some() { ", unless an earlier line comes first" } else { "" }
             ),
         }
+    }
+
+    /// The same for a `WIN` line, which is worth some searching.
+    pub(super) fn reason_for_ending(&self, id: LineId, budget: &mut Budget) -> String {
+        if budget.spend(self.world.lines.len()).is_err() {
+            return self.reason(id);
+        }
+        let world = &what_if::with_only(self.world, id);
+        if let Some(clock) = what_if::too_short_a_clock(world, &Goal::default(), budget) {
+            return clock;
+        }
+        let is_unclear = world[id].needs.len() > 1 && self.lacking(id, DEPTH).is_none();
+        let Some(need) = is_unclear.then(|| what_if::unmet_need(world, id, budget)).flatten()
+        else {
+            return self.reason(id);
+        };
+        let why = need.subject().filter(|_| need.holds).and_then(|name| {
+            Some(format!("; {} {}", brief(world.spelling(name)), self.why_absent(name)?))
+        });
+        format!("no play gets here with {}{}", world.need_words(need), why.unwrap_or_default())
+    }
+
+    /// Why a thing that starts out of play never comes into it.
+    fn why_absent(&self, name: Name) -> Option<String> {
+        let is_absent = matches!(name, Name::Object(it) if self.world[it].start == Place::Nowhere);
+        self.why_never(name, DEPTH).filter(|why| is_absent && why.starts_with("comes"))
     }
 
     /// A counter that starts on one side of the need, and is only ever moved further from it.

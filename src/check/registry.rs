@@ -1,8 +1,8 @@
 //! Every lint, in the order of the manual.
 
 use super::{
-    allow, classic, forced_loop, goal, left_behind, score, trap, undecided, unobtainable,
-    unreachable, unwinnable,
+    allow, classic, forced_loop, goal, left_behind, possible_trap, score, trap, undecided,
+    unobtainable, unreachable, unwinnable,
 };
 use crate::diagnostic::{Lint, Severity};
 use crate::error::Error;
@@ -15,7 +15,7 @@ use crate::world::lints::{
 use crate::world::suggest::Suggester;
 use crate::world::{cover, destinations, keys, nature, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 56] = [
+pub(crate) static LINTS: [&Lint; 58] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -69,8 +69,10 @@ pub(crate) static LINTS: [&Lint; 56] = [
     &unwinnable::UNWINNABLE,
     &unwinnable::UNREACHABLE_WIN,
     &score::SCORE_OVERFLOW,
+    &score::SCORE_OUT_OF_REACH,
     &trap::TRAP,
     &left_behind::LEFT_BEHIND,
+    &possible_trap::POSSIBLE_TRAP,
     &undecided::UNDECIDED,
 ];
 

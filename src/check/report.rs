@@ -78,7 +78,12 @@ pub struct Report<'w> {
 impl Report<'_> {
     /// Whether the world can be won.
     pub fn verdict(&self) -> Verdict {
-        self.proof.verdict()
+        if self.awaits_its_win_line() { Verdict::Undecided } else { self.proof.verdict() }
+    }
+
+    /// Nothing is known about a win until the line that is meant for it can be read.
+    fn awaits_its_win_line(&self) -> bool {
+        self.proof.verdict() != Verdict::Winnable && self.world.has_faulty_win_line()
     }
 
     /// Every finding, in the order of the files; of the traps, the shallow ones come first.
@@ -130,6 +135,7 @@ impl Report<'_> {
         let (world, proof) = (self.world, &self.proof);
         let endings = proof.endings(world).map(|line| world[line].owner).dedup().collect_vec();
         match proof.verdict() {
+            _ if self.awaits_its_win_line() => "undecided until the WIN line is mended".into(),
             Verdict::Winnable => {
                 self.search.as_ref().map_or("winnable".into(), |it| self.safety(it))
             }

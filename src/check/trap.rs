@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::retelling::shown_by;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
 use crate::game::{Action, Event};
 use crate::prove::{Identity, Lateness, Loss, Trap};
@@ -85,7 +86,7 @@ fn explain(world: &World, mut alike: Vec<&Trap>) -> Diagnostic {
     if !trap.is_exact {
         found = found.help("the game is lost by here; the fatal move may be an earlier one");
     }
-    found.witness(trap.witness.commands.clone())
+    shown_by(found, world, &trap.witness)
 }
 
 pub(super) fn command(world: &World, trap: &Trap) -> String {

@@ -2,8 +2,9 @@
 
 use super::obstacle::Obstacles;
 use super::unreachable::Regions;
+use super::what_if;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
-use crate::prove::Goal;
+use crate::prove::{Budget, Goal};
 use crate::text::count;
 use crate::world::{LineId, Owner, World};
 
@@ -37,6 +38,7 @@ pub(super) fn lost_endings(
     lines: &[LineId],
     obstacles: &Obstacles,
     faults: &[Diagnostic],
+    budget: &mut Budget,
 ) -> Vec<Diagnostic> {
     let is_news = |&&line: &&LineId| {
         let span = world.syntax(line).span;
@@ -50,7 +52,7 @@ pub(super) fn lost_endings(
         Diagnostic::new(&UNREACHABLE_WIN, world.syntax(line).span, "no play wins by this line")
             .label("this never fires")
             .subject(world.owner_id(world[line].owner))
-            .help(obstacles.reason(line))
+            .help(obstacles.reason_for_ending(line, budget))
     };
     lines.iter().filter(is_news).map(finding).collect()
 }
@@ -60,6 +62,7 @@ pub(super) fn report(
     goal: &Goal,
     obstacles: &Obstacles,
     regions: &mut Regions,
+    budget: &mut Budget,
 ) -> Diagnostic {
     let win = world.win_lines().min_by_key(|&line| !obstacles.is_in_reach(line));
     let (owner, span, label) = match (goal.rooms.first().copied(), win) {
@@ -73,16 +76,19 @@ pub(super) fn report(
         .label(label)
         .subject(world.owner_id(owner));
     if let Some(line) = win.filter(|&line| goal.rooms.is_empty() && obstacles.is_in_reach(line)) {
-        return found.help(obstacles.reason(line));
+        return found.help(obstacles.reason_for_ending(line, budget));
     }
-    let Owner::Room(room) = owner else { return found };
-    let mut found = match regions.around(room).map(|region| region.entrances.first()) {
-        Some(Some(&line)) => found
-            .related(world.syntax(line).span, "play gets no further than this line")
-            .help(obstacles.reason(line)),
-        Some(None) => found.help("no line leads to its room from a room that is reached"),
-        None => found.help("another fault in this report cuts off its room"),
+    let clock = what_if::too_short_a_clock(world, goal, budget);
+    let Owner::Room(room) = owner else { return clock.into_iter().fold(found, Diagnostic::help) };
+    let (found, reason) = match regions.around(room).map(|region| region.entrances.first()) {
+        Some(Some(&line)) => (
+            found.related(world.syntax(line).span, "play gets no further than this line"),
+            obstacles.reason(line),
+        ),
+        Some(None) => (found, "no line leads to its room from a room that is reached".into()),
+        None => (found, "another fault in this report cuts off its room".into()),
     };
+    let mut found = found.help(clock.unwrap_or(reason));
     if let Some(region) = regions.around(room).filter(|region| !region.findings[0].subsumed) {
         found.message += &format!("; cut off on the way: {}", count(region.rooms.len(), "room"));
     }

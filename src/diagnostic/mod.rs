@@ -86,10 +86,20 @@ impl Diagnostic {
     }
 
     /// Adds the commands that lead here, all of them.
-    pub(crate) fn witness(mut self, commands: Vec<String>) -> Self {
-        let help = match &commands[..] {
+    pub(crate) fn witness(self, commands: Vec<String>) -> Self {
+        self.witness_told_as(commands.clone(), &commands)
+    }
+
+    /// The same, but a person reads the steps that are `told`.
+    pub(crate) fn witness_told_as(mut self, commands: Vec<String>, told: &[String]) -> Self {
+        let help = match told {
             [] => "it happens before the first prompt".into(),
-            all => format!("{TO_SEE_IT}{}", all.iter().join(", ")),
+            all if all == commands => format!("{TO_SEE_IT}{}", all.iter().join(", ")),
+            folded => format!(
+                "{TO_SEE_IT}{}; `--format json` has all {} commands",
+                folded.iter().join(", "),
+                commands.len()
+            ),
         };
         self.commands = Some(commands);
         self.help(help)

@@ -106,6 +106,7 @@ pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
     case.assert_sound(LINE_UPS[0], false, starved);
     case.assert_shortest_win(options);
     case.assert_toured();
+    case.assert_counted();
     let report = crate::check(world, options).expect(&case.shown);
     super::assert_printable(&report.to_string());
     case.assert_true_conclusion(&report);
@@ -189,7 +190,9 @@ impl<'a> Case<'a> {
             for (step, action) in trap.witness.steps() {
                 before = prompt(&commands[..typed]);
                 let is_careless = action.is_drop() && !before.has_full_hands(world);
-                assert!(!is_careless || oracle.counts_drops(drops), "{commands:?}, {shown}");
+                let may_be_careless = oracle.counts_drops(drops)
+                    || (findings.excuses_drops && !findings.has_every_trap);
+                assert!(!is_careless || may_be_careless, "{commands:?}, {shown}");
                 typed += step.len();
             }
             assert!(!oracle.can_win_from(&prompt(commands)), "{commands:?}, {shown}");
@@ -282,6 +285,21 @@ impl<'a> Case<'a> {
                 "{:?}, {shown}",
                 solution.commands
             );
+        }
+    }
+
+    /// What is said of the score rests on this.
+    fn assert_counted(&self) {
+        for counter in self.world.counter_ids() {
+            for value in self.world[counter].low..=self.world[counter].high {
+                let play = Prover::count_to(self.world, counter, value, &mut Budget::new(200_000));
+                let is_counted = self.oracle.counted.contains(&(counter, value));
+                assert!(
+                    play.is_err() || play.is_ok_and(|it| it.is_some() == is_counted),
+                    "{counter:?} at {value}, {}",
+                    self.shown
+                );
+            }
         }
     }
 

@@ -249,6 +249,8 @@ pub(super) struct Oracle<'w> {
     pub(super) entered: BTreeSet<RoomId>,
     pub(super) held: BTreeSet<ObjectId>,
     pub(super) fired: BTreeSet<LineId>,
+    /// The values that a counter has at a prompt, or at an end.
+    pub(super) counted: BTreeSet<(CounterId, i32)>,
     /// The first line, in the file, of each loop.
     pub(super) loops: BTreeSet<LineId>,
 }
@@ -318,7 +320,8 @@ impl<'w> Oracle<'w> {
     }
 
     fn empty(world: &'w World, goal: Vec<RoomId>, commands: Vec<Command>) -> Self {
-        let (prompts, moves, opening, distances, entered, held, fired, loops) = Default::default();
+        let (prompts, moves, opening, distances, entered, held, fired, counted, loops) =
+            Default::default();
         Self {
             world,
             goal,
@@ -331,6 +334,7 @@ impl<'w> Oracle<'w> {
             entered,
             held,
             fired,
+            counted,
             loops,
         }
     }
@@ -445,12 +449,16 @@ impl<'w> Oracle<'w> {
         let wins = action.is_none() && self.goal.contains(&now.room);
         let mut turn = Turn { now, wins, gained: Vec::new(), lines: Vec::new(), ends: Vec::new() };
         turn.note_ends(self.world);
-        let next = match self.play(&mut turn, action) {
+        let played = self.play(&mut turn, action);
+        let values =
+            self.world.counter_ids().map(|it| (it, turn.now.counters[it.index()])).collect_vec();
+        let next = match played {
             Ok(()) => Some(self.prompts.insert_full(turn.now).0),
             Err(Stop::Ended) => None,
             Err(Stop::TakenBack) => return Outcome::default(),
         };
         self.held.extend(turn.gained);
+        self.counted.extend(values);
         self.fired.extend(turn.lines);
         Outcome { next, wins: turn.wins, ends: turn.ends }
     }

@@ -43,6 +43,10 @@ impl Budget {
         left.map(drop).ok_or(Unsettled::Exhausted)
     }
 
+    pub(crate) fn extend(&mut self, units: u64) {
+        self.left = self.left.saturating_add(units).min(u64::MAX / 2);
+    }
+
     pub(crate) fn left(&self) -> u64 {
         self.left
     }
@@ -93,7 +97,7 @@ impl Budget {
         let pause_below = std::mem::take(&mut self.pause_below);
         self.left -= kept;
         let result = work(self);
-        (self.left, self.pause_below) = (self.left + kept, pause_below);
+        (self.left, self.pause_below) = (self.left.saturating_add(kept), pause_below);
         result
     }
 }

@@ -10,7 +10,7 @@ use crate::game::State;
 use crate::world::Name;
 
 /// The most that one proof by the flow may spend.
-pub(super) const FOR_A_PROOF: u64 = 400_000;
+const FOR_A_PROOF: u64 = 400_000;
 
 /// Tries the flow with nothing tracked, and then with each variable in turn.
 #[derive(Default)]

@@ -42,6 +42,10 @@ pub(crate) struct Findings {
     pub(crate) loops: Vec<Runaway>,
     pub(crate) traps: Vec<Trap>,
     pub(crate) has_every_trap: bool,
+    /// Plays after whose last command no win was found, though none is ruled out.
+    suspects: Vec<Witness>,
+    /// No careful win was found, so the hunt has let its player make the drops that the known win needs.
+    pub(crate) excuses_drops: bool,
     /// The answer to [`Questions::Safety`] is no.
     pub(super) is_unsafe: bool,
     /// Traps that lie behind a careless drop count too.
@@ -61,6 +65,8 @@ impl Findings {
             loops: Vec::new(),
             traps: Vec::new(),
             has_every_trap: false,
+            suspects: Vec::new(),
+            excuses_drops: false,
             is_unsafe: false,
             counts_drops,
             covers_drops: false,
@@ -106,6 +112,24 @@ impl Findings {
 
     pub(super) fn decide(&mut self, win: Option<Witness>) {
         (self.is_winnable, self.win) = (Some(win.is_some()), win);
+    }
+
+    /// Of those that end alike, the shortest is kept.
+    pub(super) fn add_suspect(&mut self, play: Witness) {
+        let last = |it: &Witness| it.actions().next_back();
+        match self.suspects.iter_mut().find(|known| last(known) == last(&play)) {
+            Some(known) if known.commands.len() <= play.commands.len() => {}
+            Some(known) => *known = play,
+            None => self.suspects.push(play),
+        }
+    }
+
+    /// Less those that a known trap may account for.
+    pub(crate) fn suspects(&self) -> impl Iterator<Item = &Witness> {
+        let is_explained = |play: &Witness| {
+            self.traps.iter().any(|trap| play.actions().any(|it| it == trap.action()))
+        };
+        self.suspects.iter().filter(move |it| !self.has_every_trap && !is_explained(it))
     }
 
     /// `witness` ends with the command that is taken back.

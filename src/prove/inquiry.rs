@@ -1,15 +1,18 @@
 //! One model, and what each search contributes to the findings about it.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use super::doom::Tracker;
 use super::findings::MOST_LOOP_WITNESSES;
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::Graph;
-use super::search::{self, Aim, Attempt, Planner, Problem};
+use super::search::{self, Aim, Attempt, Care, Guide, Planner, Problem};
 use super::symbolic::Space;
 use super::tour::marks_of;
 use super::{Budget, Findings, HuntCoverage, Mark, Marks, Prover, Questions, Unsettled, Witness};
-use crate::world::{Action, LineId, RoomId};
+use crate::world::{Action, LineId};
 
 pub(super) struct Inquiry<'a, 'w> {
     pub(super) prover: &'a Prover<'w>,
@@ -22,6 +25,7 @@ pub(super) struct Inquiry<'a, 'w> {
     /// Those that go where a proof has stuck. They may drop things with a hand to spare.
     pub(super) leads: Vec<Vec<MoveId>>,
     relaxation: Option<Relaxation<'a>>,
+    guide: OnceCell<Rc<Guide>>,
 }
 
 impl<'a, 'w> Inquiry<'a, 'w> {
@@ -42,6 +46,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
             plays: Vec::new(),
             leads: Vec::new(),
             relaxation: None,
+            guide: OnceCell::new(),
         }
     }
 
@@ -58,10 +63,22 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         result
     }
 
-    /// What some win does, for the planner to take after.
-    pub(super) fn guide(&self) -> Vec<(Action, RoomId)> {
-        let win = self.findings.win.as_ref().or_else(|| self.prover.walkthrough());
-        win.into_iter().flat_map(Witness::actions_and_rooms).collect()
+    /// What some win does, for the planner to take after. It is empty while none is known.
+    pub(super) fn guide(&self) -> Rc<Guide> {
+        let Some(win) = self.findings.win.as_ref().or_else(|| self.prover.walkthrough()) else {
+            return Rc::default();
+        };
+        let of_win = || {
+            let game = self.prover.new_game(0).unwrap_or_else(|| self.game.clone());
+            Rc::new(Guide::of_actions(self.prover.world, self.model, game.state, win.actions()))
+        };
+        Rc::clone(self.guide.get_or_init(of_win))
+    }
+
+    /// The moves of the win that is known.
+    pub(super) fn win(&self, budget: &mut Budget) -> Result<Vec<MoveId>, Unsettled> {
+        let actions: Vec<Action> = self.findings.win.iter().flat_map(Witness::actions).collect();
+        self.model.moves_for(&actions, budget)
     }
 
     fn marks(&self, marks: impl IntoIterator<Item = Mark>) -> Marks {
@@ -74,25 +91,66 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         if self.findings.wants_verdict() {
             let witness = win.as_ref().map(|it| self.prover.replay_win(self.model, self.game, it));
             self.findings.decide(witness.transpose()?);
-            win.map_or(Ok(()), |win| self.note_play(win))?;
+            win.map_or(Ok(()), |win| self.note_play(win, &mut Budget::unlimited()))?;
         }
         Ok(())
     }
 
-    /// Confirms the marks of a play, and the loop that it may end in.
-    pub(super) fn note_play(&mut self, play: Vec<MoveId>) -> Result<(), Unsettled> {
-        let (mut state, mut made, budget) =
-            (self.model.start(), Vec::new(), &mut Budget::unlimited());
-        for &id in &play {
-            let outcome =
-                self.model.step_noting(&mut state, id, budget, &mut |_, mark| made.extend(mark))?;
-            self.findings.survey.found.add(made.drain(..).filter(|&mark| outcome.keeps(mark)));
-            if let Outcome::Loop(line) = outcome {
-                self.note_loop(line, &play)?;
+    /// Confirms what a play reaches, and what one more move from anywhere along it would.
+    pub(super) fn note_play(
+        &mut self,
+        play: Vec<MoveId>,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let (model, mut open) = (self.model, Vec::new());
+        let states = self.note_marks(&play, &mut Budget::unlimited())?;
+        self.plays.push(play.clone());
+        for (at, state) in states[..play.len()].iter().enumerate() {
+            if !self.findings.wants_survey() {
+                break;
+            }
+            model.open_moves(state, &mut open, budget)?;
+            for &id in &open {
+                self.note_move(&mut state.clone(), &play[..at], id, budget)?;
             }
         }
-        self.plays.push(play);
         Ok(())
+    }
+
+    /// Confirms the marks of a play, and the loop that it may end in. Returns the states along it.
+    pub(super) fn note_marks(
+        &mut self,
+        play: &[MoveId],
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<u64>>, Unsettled> {
+        let mut states = vec![self.model.start()];
+        for (at, &id) in play.iter().enumerate() {
+            let mut state = states[at].clone();
+            self.note_move(&mut state, &play[..at], id, budget)?;
+            states.push(state);
+        }
+        self.findings.coverage.cover(self.model, play, &states[..play.len()]);
+        Ok(states)
+    }
+
+    fn note_move(
+        &mut self,
+        state: &mut [u64],
+        earlier: &[MoveId],
+        id: MoveId,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let mut made = Vec::new();
+        budget.spend(2)?;
+        let outcome =
+            self.model.step_noting(state, id, budget, &mut |_, mark| made.extend(mark))?;
+        self.findings.survey.found.add(made.into_iter().filter(|&mark| outcome.keeps(mark)));
+        match outcome {
+            Outcome::Loop(line) if self.findings.asks_survey() => {
+                self.note_loop(line, &[earlier, &[id]].concat())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn note_loop(&mut self, line: LineId, play: &[MoveId]) -> Result<(), Unsettled> {
@@ -179,11 +237,12 @@ impl<'a, 'w> Inquiry<'a, 'w> {
                     }
                     (_, outcome) => outcome.stands() && marks_of(model, attempt).contains(&mark),
                 };
-                let problem = Problem::new(Aim { is_met: &is_met, is_careful: false }, target);
+                let problem = Problem::new(Aim { is_met: &is_met, care: Care::Careless }, target)
+                    .following(it.guide());
                 match budget
                     .at_most(each, |it| search::plan(relaxation, &model.start(), problem, it))
                 {
-                    Ok(Some(play)) => it.note_play(play)?,
+                    Ok(Some(play)) => it.note_play(play, budget)?,
                     _ => tried.push(mark),
                 }
             }
@@ -203,7 +262,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
             let endless = space.endless_play()?;
             let in_doubt = self.model.may_loop.iter().filter(|_| endless.is_some());
             self.findings.survey.narrow(self.marks(in_doubt.map(|&line| Mark::Looped(line))));
-            endless.map_or(Ok(()), |play| self.note_play(play))?;
+            endless.map_or(Ok(()), |play| self.note_play(play, space.budget()))?;
         }
         if self.findings.wants_traps() { self.traps_in_space(space) } else { Ok(()) }
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::lower::{Model, MoveId, Question, Var};
 use super::relax::Relaxation;
-use super::search::{self, Aim, Attempt, Problem};
+use super::search::{self, Aim, Attempt, Care, Problem};
 use super::{Budget, Prover, Trap, Unsettled, Unsuited};
 use crate::game::Action;
 use crate::world::ObjectId;
@@ -169,7 +169,7 @@ impl Variation<'_> {
             let (var, value) = goals[count - 1];
             let Some(target) = self.relaxation.atom(var, value) else { return Ok(None) };
             let is_met = |it: &Attempt| it.outcome.goes_on() && holds(it.after);
-            let problem = Problem::new(Aim { is_met: &is_met, is_careful: false }, target);
+            let problem = Problem::new(Aim { is_met: &is_met, care: Care::Careless }, target);
             let plan = |budget: &mut _| search::plan(&mut self.relaxation, &state, problem, budget);
             let Some(moves) = self.budget.attempt(FOR_FETCHING, plan)?.flatten() else {
                 return Ok(None);

@@ -4,6 +4,7 @@
 //! Every answer is yes with a witness, no with a proof, or [`Unsettled`].
 
 mod budget;
+mod counting;
 mod diagram;
 mod doom;
 mod findings;
@@ -13,7 +14,6 @@ mod locks;
 mod lower;
 mod marks;
 mod opening;
-mod overflow;
 mod relax;
 mod schedule;
 mod search;
@@ -43,7 +43,7 @@ use witness::Typist;
 pub(crate) use witness::Witness;
 
 use crate::game::rpsls::Opponent;
-use crate::game::{self, Refusal, State};
+use crate::game::{self, Action, Refusal, State};
 use crate::world::{Name, RoomId, Trigger, World, resolve};
 
 /// What wins, besides a `WIN` line.
@@ -177,8 +177,19 @@ impl<'w> Prover<'w> {
         let plays = self.world.plays.iter().filter(|_| self.asks_more_than_a_win(inquiry.findings));
         let win = inquiry.findings.win.iter().map(|win| win.actions().collect());
         for actions in win.chain(plays.cloned()).collect::<Vec<Vec<_>>>() {
-            _ = inquiry.model.moves_for(&actions, budget).and_then(|play| inquiry.note_play(play));
+            _ = inquiry
+                .model
+                .moves_for(&actions, budget)
+                .and_then(|play| inquiry.note_play(play, budget));
         }
+        let fired = inquiry
+            .findings
+            .win
+            .iter()
+            .flat_map(Witness::actions)
+            .filter_map(Action::line)
+            .collect();
+        inquiry.findings.coverage.trust(&fired);
         // The last twentieth is for naming causes.
         budget.at_most(budget.left() - budget.left() / 20, |budget| inquiry.run(turn, budget));
         _ = inquiry.explain_traps(budget);

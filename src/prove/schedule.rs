@@ -15,6 +15,9 @@ use super::{Budget, Findings, Mark, Marks, Questions, Unsettled};
 
 const FIRST_ROUND: u64 = 500_000;
 
+/// The commands that it takes to win a game of full length.
+const LONG_GAME: u64 = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Search {
     /// Rules out what even the relaxation cannot reach.
@@ -45,10 +48,10 @@ impl Search {
         Self::Track,
         Self::Zones,
         Self::Tidy,
+        Self::Tour,
         Self::Hunt,
         Self::Symbolic,
         Self::List,
-        Self::Tour,
     ];
 
     fn is_due(self, findings: &Findings) -> bool {
@@ -58,18 +61,19 @@ impl Search {
                 false
             }
             Self::Hunt => findings.wants_traps(),
-            Self::Tour => findings.wants_survey(),
+            Self::Tour => findings.wants_survey() && !findings.wants_verdict(),
             Self::Tidy => findings.wants_traps() && findings.traps.is_empty(),
             Self::List | Self::Relax | Self::Zones | Self::Symbolic => !findings.is_settled(),
         }
     }
 
     /// The most of the `whole` budget that it may have. A search that keeps every state is bounded by
-    /// memory, and a listing that is unlikely to end gets only enough to be surprised.
+    /// memory, and the tour may be after what cannot be had. A listing that is unlikely to end gets
+    /// only enough to be surprised.
     fn limit(self, whole: u64, graph: &Graph) -> u64 {
         match self {
             Self::List if !graph.may_be_finished(whole) => whole / 50,
-            Self::List | Self::Zones | Self::Symbolic => whole / 5 * 2,
+            Self::List | Self::Zones | Self::Symbolic | Self::Tour => whole / 5 * 2,
             _ => whole,
         }
     }
@@ -131,11 +135,11 @@ impl<'a> Inquiry<'a, '_> {
         }
         let open_account = |&search: &Search| Account { search, granted: 0, spent: 0 };
         let mut accounts: Vec<Account> = self.prover.searches.iter().map(open_account).collect();
-        let mut round = FIRST_ROUND;
+        let (mut round, mut outset, mut is_renewed) = (FIRST_ROUND, whole, false);
         while budget.left() > 0 && accounts.iter().any(|it| is_due(self, it.search)) {
             let mut share = round.min(budget.left());
             accounts.retain_mut(|Account { search, granted, spent }| {
-                if self.findings.has_some_traps() && whole - budget.left() > whole / 10 {
+                if self.findings.has_some_traps() && outset - budget.left() > outset / 10 {
                     return false;
                 }
                 if !is_due(self, *search) {
@@ -156,6 +160,13 @@ impl<'a> Inquiry<'a, '_> {
                 has_more
             });
             round = round.saturating_mul(2);
+            if !is_renewed && self.findings.wants_traps() {
+                // The search for a win is paid back, and a long game gets up to twice the budget.
+                let length = self.findings.win.as_ref().map_or(0, |win| win.commands.len());
+                let further = whole / LONG_GAME * (length as u64).min(LONG_GAME);
+                budget.extend(whole.saturating_sub(budget.left()).saturating_add(further));
+                (is_renewed, outset, round) = (true, budget.left(), round.min(16 * FIRST_ROUND));
+            }
         }
     }
 
@@ -166,7 +177,13 @@ impl<'a> Inquiry<'a, '_> {
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         match search {
-            Search::Hunt => progress.hunt.get_or_insert_with(|| Hunt::new(self)).run(self, budget),
+            Search::Hunt => {
+                let hunt = match &mut progress.hunt {
+                    Some(hunt) => hunt,
+                    none => none.insert(Hunt::new(self, budget)?),
+                };
+                hunt.run(self, budget)
+            }
             Search::Tidy => {
                 let tidying = match &mut progress.tidying {
                     Some(tidying) => tidying,

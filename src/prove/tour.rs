@@ -3,7 +3,7 @@
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::nearest;
-use super::search::{self, Aim, Attempt, Problem};
+use super::search::{self, Aim, Attempt, Care, Problem};
 use super::{Budget, Mark, Prover, Unsettled, Witness};
 use crate::world::LineId;
 
@@ -64,7 +64,7 @@ fn reach(
         else {
             return Ok(None);
         };
-        let problem = Problem::new(Aim { is_met: &is_met, is_careful: false }, target);
+        let problem = Problem::new(Aim { is_met: &is_met, care: Care::Careless }, target);
         if let Ok(Some(moves)) =
             budget.share(8, |it| search::plan(&mut relaxation, &model.start(), problem, it))
         {

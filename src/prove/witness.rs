@@ -50,10 +50,6 @@ impl Witness {
         self.actions.iter().map(|&(action, ..)| action)
     }
 
-    pub(super) fn actions_and_rooms(&self) -> impl Iterator<Item = (Action, RoomId)> {
-        self.actions.iter().map(|&(action, room, _)| (action, room))
-    }
-
     /// Each action, with what was typed for it.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (&[String], Action)> {
         let starts = std::iter::once(0).chain(self.actions.iter().map(|&(.., typed)| typed));
@@ -61,6 +57,11 @@ impl Witness {
             .iter()
             .zip(starts)
             .map(|(&(action, _, end), start)| (&self.commands[start..end], action))
+    }
+
+    /// Where each action was begun.
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = RoomId> {
+        self.actions.iter().map(|&(_, room, _)| room)
     }
 
     /// Whether it never drops a thing with the built-in DROP or PUT.

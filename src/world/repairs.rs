@@ -6,8 +6,12 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{Condition, Destination, FlagId, Line, LineId, Need, ObjectId, Place, RoomId, World};
+use super::{
+    Condition, Destination, Ending, FlagId, Line, LineId, Need, ObjectId, Place, RoomId, Trigger,
+    World, destinations,
+};
 use crate::diagnostic::Span;
+use crate::syntax::ast::Form;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Repair {
@@ -70,6 +74,23 @@ impl World {
         world
     }
 
+    /// Whether a line that is meant to win has a fault that keeps it from doing so.
+    pub(crate) fn has_faulty_win_line(&self) -> bool {
+        let wins = Destination::End(Ending::Won);
+        let is_misspelt = |repair: &Repair| {
+            matches!(&repair.guess, Guess::Line(line, meant)
+                if meant.destination == wins && self[*line].destination != wins)
+        };
+        let says_win = |line: LineId| match self.syntax(line).form {
+            Form::Command { destination: Some(it), .. } => {
+                destinations::resolve(self, self.slice(it)) == wins
+            }
+            _ => false,
+        };
+        self.repairs.iter().any(is_misspelt)
+            || self.line_ids().filter(|&it| self[it].trigger == Trigger::Unreadable).any(says_win)
+    }
+
     /// Adds to `seen` the rooms that lines lead to from `from`, whatever they need,
     /// and returns those that are new.
     fn flood(&self, from: RoomId, seen: &mut FixedBitSet) -> Vec<RoomId> {
@@ -114,7 +135,7 @@ impl World {
                 let mut candidates = back.chain(std::iter::from_fn(|| cut_off.pop()));
                 let to = candidates.find(|&to| self[to].is_place && !seen[to.index()]);
                 let fallback = if room == start {
-                    Destination::End(super::Ending::Exit)
+                    Destination::End(Ending::Exit)
                 } else {
                     Destination::Room(start)
                 };

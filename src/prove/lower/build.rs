@@ -11,7 +11,7 @@ use crate::game::{Action, State};
 use crate::prove::{Budget, Detail, Mark, Unsettled, Unsuited};
 use crate::world::command::{Command, Spellings, Verb};
 use crate::world::{
-    Condition, Counter, Destination, Effect, Ending, FlagId, LineId, Location, Name, Need,
+    Condition, Counter, Destination, Effect, Ending, FlagId, Kind, LineId, Location, Name, Need,
     ObjectId, Owner, Place, RoomId, Trigger, World,
 };
 
@@ -24,10 +24,11 @@ pub(super) fn build(
     budget.spend(
         Budget::STORED_STEP * (world.lines.len() + world.objects.len()) + world.rooms.len(),
     )?;
-    // Whether a thing is near takes a test for each holder, and so does each holder that it is in.
+    // Whether a thing is near takes a test for each holder, and so does each surface that one is on.
     let holders = world.holders.len();
     let tests = (world.lines.len() + 2 * world.objects.len()).saturating_mul(holders);
-    budget.spend(tests.saturating_mul(Budget::STORED_STEP + holders))?;
+    let surfaces = world.holders.iter().filter(|&&it| world[it].is(Kind::Surface)).count();
+    budget.spend(tests.saturating_mul(Budget::STORED_STEP + surfaces))?;
     let spread = world.regions.iter().map(|region| region.rooms.len()).max().unwrap_or(0);
     budget.spend(world.lines.len().saturating_mul(spread) / 4)?;
     let mut by_trigger: FxHashMap<(Trigger, bool), Vec<LineId>> = FxHashMap::default();
@@ -100,23 +101,29 @@ pub(super) fn build(
 fn variables(world: &World, start: &State) -> Vec<Variable> {
     let player = Variable::new(None, rooms(world), start.room().index() as u32);
     let carried = Variable::new(None, world.objects.len() + 1, start.gauges().carried as u32);
-    let object = |it| {
-        Variable::new(Some(Name::Object(it)), rooms(world) + 2, place_value(world, start.place(it)))
-    };
+    let variable =
+        |name: Name, size: usize| Variable::new(Some(name), size, value_of(world, start, name));
+    let object = |it| variable(Name::Object(it), rooms(world) + 2);
     let flag = |it: FlagId| Variable {
         is_worn: world[it].state_of.is_some_and(|object| world[object].nature.worn == Some(it)),
-        ..Variable::new(Some(Name::Flag(it)), 2, start.is_set(it).into())
+        ..variable(Name::Flag(it), 2)
     };
     let counter = |it| {
         let Counter { low, high, .. } = world[it];
-        Variable::new(
-            Some(Name::Counter(it)),
-            (high - low + 1) as usize,
-            (start.value(it) - low) as u32,
-        )
+        variable(Name::Counter(it), (high - low + 1) as usize)
     };
     let named = world.object_ids().map(object).chain(world.flag_ids().map(flag));
     [player, carried].into_iter().chain(named).chain(world.counter_ids().map(counter)).collect()
+}
+
+/// What the variable of that name holds in a state of the game.
+pub(crate) fn value_of(world: &World, state: &State, name: Name) -> u32 {
+    match name {
+        Name::Room(_) => state.room().index() as u32,
+        Name::Object(it) => place_value(world, state.place(it)),
+        Name::Flag(it) => state.is_set(it).into(),
+        Name::Counter(it) => (state.value(it) - world[it].low) as u32,
+    }
 }
 
 pub(super) fn var_of(world: &World, name: Name) -> Var {

@@ -13,6 +13,7 @@ mod timers;
 mod turn;
 mod zones;
 
+pub(crate) use build::value_of;
 use fixedbitset::FixedBitSet;
 pub(crate) use overtime::Clock;
 use std::collections::BTreeSet;

@@ -3,13 +3,17 @@
 //! A line is an award if it steps the counter while it makes true a fact that its own needs rule out.
 //! If every line that steps it that way is an award, and whatever can undo such a fact takes the
 //! points back, then the counter gains no more than the points of the facts that become true. A line
-//! that undoes one for nothing, and can fire only once, allows that award once more.
+//! that undoes one for nothing allows that award once more for each time that it can fire.
 
 use itertools::Itertools;
 
 use super::{Assign, Exit, Fact, Model, Rule, Test, Var};
 use crate::prove::{Budget, Unsettled};
 use crate::world::{LineId, Name, RoomId};
+
+/// How long a chain of trades may be, and the most that may go into following one.
+const LONGEST_CHAIN: usize = 12;
+const FOR_A_CHAIN: u64 = 200_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
@@ -26,7 +30,7 @@ pub(crate) struct Award {
     pub(crate) points: u32,
     pub(crate) lines: Vec<LineId>,
     can_be_undone: bool,
-    /// While one of these holds, a line can undo it once for nothing: the opal is yet to be found.
+    /// For each of these that holds, a line can undo it once for nothing: the opal is yet to be found.
     renewals: Vec<Test>,
 }
 
@@ -114,8 +118,20 @@ fn awards<'m>(
                 writers_of(fact.0).iter().filter(|&&it| may_undo(model, writers_of, it, fact));
             let (paid, unpaid): (Vec<&Sited>, Vec<_>) =
                 undoers.partition(|it| gain(it.1).is_some_and(|gain| gain <= -points));
-            let latches = unpaid.iter().map(|&&it| last_chance(model, writers_of, it, budget));
-            if let Some(renewals) = latches.collect::<Result<Option<Vec<Test>>, _>>()? {
+            let mut renewals = Some(Vec::new());
+            for &&undoer in &unpaid {
+                let Some(known) = &mut renewals else { break };
+                match budget
+                    .attempt(FOR_A_CHAIN, |it| {
+                        chances(model, writers_of, undoer, &mut Vec::new(), it)
+                    })?
+                    .flatten()
+                {
+                    Some(more) => known.extend(more),
+                    None => renewals = None,
+                }
+            }
+            if let Some(renewals) = renewals {
                 let makers =
                     writers_of(fact.0).iter().filter(|it| made_true(it.1, it.0).contains(&fact));
                 let (points, lines, can_be_undone) = (points as u32, vec![line], !paid.is_empty());
@@ -195,21 +211,44 @@ fn latch<'r>(writers_of: Writers, rule: &'r Rule) -> Option<&'r Test> {
     })
 }
 
-/// A latch; or a need that the rule spoils, and that is restored only as its room is sealed off.
-fn last_chance(
+/// Tests such that the rule can fire no more often than so many of them hold. Each firing uses
+/// something up, which is there now or must be given back by a rule that has few chances itself.
+/// `chain` has the variables that are being asked about already.
+fn chances(
     model: &Model,
     writers_of: Writers,
-    (room, rule): Sited,
+    sited @ (room, rule): Sited,
+    chain: &mut Vec<Var>,
     budget: &mut Budget,
-) -> Result<Option<Test>, Unsettled> {
-    'needs: for need in rule.test.conjuncts().iter().filter(|need| spoils(rule, need)) {
-        let Test::Within { var, .. } = *need else { continue };
-        for (_, restorer) in writers_of(var).iter().filter(|it| !spoils(it.1, need)) {
-            if !seals_off(model, writers_of, restorer, room, budget)? {
-                continue 'needs;
+) -> Result<Option<Vec<Test>>, Unsettled> {
+    let spoilt = rule.test.conjuncts().iter().filter(|need| spoils(rule, need)).cloned();
+    let is_used_up = |&fact: &Fact| {
+        model[fact.0].places.is_some() && fact.1 == model.nowhere() && excludes(model, sited, fact)
+    };
+    let in_play = made_true(rule, None)
+        .filter(is_used_up)
+        .map(|(var, nowhere)| Test::is(var, nowhere).negated());
+    'tokens: for token in spoilt.chain(in_play) {
+        let Test::Within { var, low, high, holds } = token else { continue };
+        if chain.contains(&var) || chain.len() == LONGEST_CHAIN {
+            continue;
+        }
+        budget.spend(8 * writers_of(var).len())?;
+        let mut tests = vec![token.clone()];
+        for &restorer in writers_of(var).iter().filter(|it| !spoils(it.1, &token)) {
+            let needs_it_too = !holds && low == high && excludes(model, restorer, (var, low));
+            if needs_it_too || seals_off(model, writers_of, restorer.1, room, budget)? {
+                continue;
+            }
+            chain.push(var);
+            let more = chances(model, writers_of, restorer, chain, budget)?;
+            chain.pop();
+            match more {
+                Some(more) => tests.extend(more),
+                None => continue 'tokens,
             }
         }
-        return Ok(Some(need.clone()));
+        return Ok(Some(tests));
     }
     Ok(None)
 }

@@ -234,7 +234,7 @@ impl<'m> Relaxation<'m> {
         inputs.dedup();
         budget.spend(8 * inputs.len())?;
         let plain = self.join(inputs, true);
-        self.vertices[plain.index()].deed = rule.line.filter(|line| self.deeds.contains(line));
+        self.vertices[plain.index()].line = rule.line;
         let advice = self.way_to_keep(rule, room).map(|it| self.advisable(&it, None));
         let node = advice.map_or(plain, |advice| self.join(vec![plain, advice], true));
         let known = |var: Var| match room.filter(|_| var == Var::PLAYER) {

@@ -49,8 +49,8 @@ struct Vertex {
     /// It is one step of this tally, by the rule that is its first input.
     step: Option<usize>,
     is_each_turn: bool,
-    /// The line that it stands for, if that brings the game on.
-    deed: Option<LineId>,
+    /// The line that it stands for.
+    line: Option<LineId>,
     /// The values that it stands for, unless they are the player's place.
     fact: Option<Class>,
 }
@@ -93,7 +93,6 @@ pub(crate) struct Relaxation<'m> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Order {
     CheapestFirst,
-    Any,
     UntilWon,
 }
 
@@ -148,7 +147,7 @@ impl<'m> Relaxation<'m> {
         granted: &[Node],
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        self.reach(state, granted, Order::Any, budget)
+        self.reach(state, granted, Order::CheapestFirst, budget)
     }
 
     fn reach(

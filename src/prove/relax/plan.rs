@@ -15,7 +15,8 @@ pub(crate) struct RelaxedPlan {
     pub(crate) moves: Vec<(MoveId, Option<RoomId>)>,
     /// What it makes true, or counts on being so already.
     pub(crate) facts: Vec<Class>,
-    /// The lines that bring the game on.
+    pub(crate) lines: Vec<LineId>,
+    /// Those of them that bring the game on.
     pub(crate) deeds: Vec<(LineId, Node)>,
     /// Moves for other goals, which may have to come first after all.
     pub(crate) other_moves: Vec<(MoveId, Option<RoomId>)>,
@@ -70,7 +71,9 @@ impl Relaxation<'_> {
             }
             plan.moves.extend(vertex.source);
             plan.facts.extend(vertex.fact);
-            plan.deeds.extend(vertex.deed.map(|line| (line, node)));
+            plan.lines.extend(vertex.line);
+            plan.deeds
+                .extend(vertex.line.filter(|it| self.deeds.contains(it)).map(|line| (line, node)));
             plan.lets_time_pass |= vertex.is_each_turn;
             match (vertex.all.as_deref(), vertex.step) {
                 // A treasure is paid in once, so each further step wants another.

@@ -2,17 +2,20 @@
 //! nothing, unless they have seen every state.
 
 mod by_the_rules;
+mod fetch;
 pub(super) mod graph;
+mod guide;
 mod planner;
-mod retrace;
 pub(super) mod shorten;
 pub(super) mod tree;
 mod walk;
 mod width;
 
+pub(super) use guide::Guide;
 pub(super) use planner::{Planner, Problem, errand, plan};
+pub(super) use walk::Progress;
 
-use super::lower::{MoveId, Outcome};
+use super::lower::{Model, MoveId, Outcome};
 
 /// One move that was tried.
 pub(super) struct Attempt<'a> {
@@ -27,11 +30,35 @@ pub(super) struct Attempt<'a> {
 pub(super) struct Aim<'a> {
     /// Whether this move is the last of the play.
     pub(super) is_met: &'a dyn Fn(&Attempt) -> bool,
-    /// Things are dropped only with full hands.
-    pub(super) is_careful: bool,
+    pub(super) care: Care<'a>,
+}
+
+/// When a player puts things down.
+#[derive(Clone, Copy)]
+pub(super) enum Care<'a> {
+    Careless,
+    /// Only with full hands, or by one of these moves.
+    Careful(&'a [MoveId]),
+}
+
+impl Care<'_> {
+    /// Those moves of a play that it forbids, given the states along it.
+    pub(super) fn forbidden(
+        self,
+        model: &Model,
+        play: &[MoveId],
+        states: &[Vec<u64>],
+    ) -> impl Iterator<Item = MoveId> {
+        let steps = play.iter().zip(states);
+        steps.filter(move |&(&id, state)| self.forbids(model, state, id)).map(|(&id, _)| id)
+    }
+
+    pub(super) fn forbids(self, model: &Model, state: &[u64], id: MoveId) -> bool {
+        matches!(self, Self::Careful(excused) if model.is_careless(state, id) && !excused.contains(&id))
+    }
 }
 
 impl Aim<'_> {
     pub(super) const WIN: Aim<'static> =
-        Aim { is_met: &|attempt| attempt.outcome.wins(), is_careful: false };
+        Aim { is_met: &|attempt| attempt.outcome.wins(), care: Care::Careless };
 }

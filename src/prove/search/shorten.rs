@@ -1,13 +1,16 @@
 //! Makes a play shorter: leaves out deeds, swaps them, and walks between them by the nearest way.
 
 use super::Aim;
-use super::walk::{Deed, Progress, Walker};
+use super::walk::{Deed, Progress, Walker, deeds_along};
 
-use crate::prove::lower::{Model, MoveId, Var};
+use crate::prove::lower::{Model, MoveId};
 use crate::prove::{Budget, Unsettled};
 
 /// After so many deeds that cannot be done, the rest of a win is unlikely to work.
 const MOST_MISSED: usize = 4;
+/// To look for a way that is not there is dear, so a try is given up after so many such deeds.
+const MOST_IN_VAIN: usize = 1;
+
 /// How far a deed may be put off or brought forward.
 const FURTHEST_SHIFT: usize = 6;
 
@@ -30,16 +33,11 @@ pub(crate) fn prune(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mu
     _ = Walker { model, aim, budget }.leave_out(play);
 }
 
-fn is_deed(model: &Model, id: MoveId, before: &[u64], after: &[u64]) -> bool {
-    !(model[id].is_idle() && model.is_mere_walk(before, after))
-}
-
 impl Walker<'_> {
     fn improve(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
         for shifts in [0, 0, FURTHEST_SHIFT, FURTHEST_SHIFT, 0] {
             let mut deeds = self.deeds(play)?;
-            let mut done =
-                Progress { state: self.model.start(), moves: Vec::new(), is_done: false };
+            let mut done = Progress::new(&[], &self.model.start());
             let mut at = 0;
             while at < deeds.len() {
                 let rest = &deeds[at..];
@@ -76,6 +74,11 @@ impl Walker<'_> {
     /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
     /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
     fn leave_out(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
+        let (start, relevant) =
+            (Progress::new(&[], &self.model.start()), self.relevant_deeds(play)?);
+        if let Some((moves, _)) = self.finish(start, &relevant, play.len() + 1, usize::MAX)? {
+            *play = moves;
+        }
         let mut deeds = self.deeds(play)?;
         let mut run = deeds.len().next_power_of_two();
         while run > 1 {
@@ -96,30 +99,44 @@ impl Walker<'_> {
         Ok(())
     }
 
+    /// The last deed, and those that change what a later one of these, or the way to it, asks about.
+    fn relevant_deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
+        let model = self.model;
+        let states = model.states_along(&model.start(), play, self.budget)?;
+        let (mut deeds, mut relevant) = (deeds_along(model, play, &states), Vec::new());
+        let mut is_asked = vec![false; model.variables.len()];
+        self.budget.spend(play.len() * (4 + model.variables.len() / 8))?;
+        for (at, &id) in play.iter().enumerate().rev() {
+            let deed = deeds.pop_if(|it| it.0 == at).map(|it| it.1);
+            let changes = model.lasting_changes(&states[at], &states[at + 1]);
+            if deed.is_none()
+                || relevant.is_empty()
+                || changes.iter().any(|it| is_asked[it.0.index()])
+            {
+                model[id]
+                    .rule
+                    .test
+                    .each_variable(&model.dark, &mut |var| is_asked[var.index()] = true);
+                relevant.extend(deed);
+            }
+        }
+        relevant.reverse();
+        Ok(relevant)
+    }
+
     /// Where a play stands before the walk to each of its deeds.
     fn progress_along(&mut self, play: &[MoveId]) -> Result<Vec<Progress>, Unsettled> {
         let model = self.model;
         let states = model.states_along(&model.start(), play, self.budget)?;
-        let after_deeds = (1..play.len())
-            .filter(|&at| is_deed(model, play[at - 1], &states[at - 1], &states[at]));
-        let progress = |at: usize| Progress {
-            state: states[at].clone(),
-            moves: play[..at].to_vec(),
-            is_done: false,
-        };
+        let deeds = deeds_along(model, play, &states).into_iter();
+        let after_deeds = deeds.map(|(at, _)| at + 1).filter(|&at| at < play.len());
+        let progress = |at: usize| Progress::new(&play[..at], &states[at]);
         Ok([0].into_iter().chain(after_deeds).map(progress).collect())
     }
 
     fn deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
-        let (model, mut state, mut deeds) = (self.model, self.model.start(), Vec::new());
-        for (at, &id) in play.iter().enumerate() {
-            let before = state.clone();
-            model.step(&mut state, id, self.budget)?;
-            if at + 1 == play.len() || is_deed(model, id, &before, &state) {
-                deeds.push((id, model.get(&before, Var::PLAYER)));
-            }
-        }
-        Ok(deeds)
+        let states = self.model.states_along(&self.model.start(), play, self.budget)?;
+        Ok(deeds_along(self.model, play, &states).into_iter().map(|(_, deed)| deed).collect())
     }
 
     /// Does those of `deeds` that still can be done. If that meets the aim in fewer moves than
@@ -131,12 +148,18 @@ impl Walker<'_> {
         bound: usize,
         most_missed: usize,
     ) -> Result<Option<Finished>, Unsettled> {
-        let mut kept = Vec::new();
+        let (mut kept, mut in_vain) = (Vec::new(), 0);
         for (at, &deed) in deeds.iter().enumerate() {
+            let deed = self.fitting(&progress.state, deed);
             if self.walk_and_do(&mut progress, deed, at + 1 == deeds.len())? {
                 kept.push(deed);
+            } else if !self.is_hopeless(&progress.state, deed) {
+                in_vain += 1;
             }
-            if progress.moves.len() >= bound || at + 1 - kept.len() > most_missed {
+            if progress.moves.len() >= bound
+                || in_vain > MOST_IN_VAIN
+                || at + 1 - kept.len() > most_missed
+            {
                 break;
             } else if progress.is_done {
                 return Ok(Some((progress.moves, kept)));

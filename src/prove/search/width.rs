@@ -31,7 +31,7 @@ pub(super) fn novel_play(
     while at.index() < tree.len() {
         let before = tree[at].to_vec();
         model.open_moves(&before, &mut open, budget)?;
-        for &id in open.iter().filter(|&&id| !aim.is_careful || !model.is_careless(&before, id)) {
+        for &id in open.iter().filter(|&&id| !aim.care.forbids(model, &before, id)) {
             after.copy_from_slice(&before);
             let outcome = model.step(&mut after, id, budget)?;
             if (aim.is_met)(&Attempt { before: &before, id, after: &after, outcome }) {

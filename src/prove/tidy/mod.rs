@@ -90,7 +90,7 @@ impl<'m> Tidying<'m> {
             model.moves.iter().filter(|it| !it.is_probe && (may_drop || !it.action.is_drop()));
         let invariants = |it: &mut _| Invariants::new(model, moves.collect(), it);
         let invariants = budget.attempt(for_a_stage, invariants)?.ok_or(Unsuited)?;
-        let win = model.moves_for(&guide.iter().map(|step| step.0).collect_vec(), budget)?;
+        let win = inquiry.win(budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
         let (router, chapters) = (Router::new(model, guide, may_drop), Vec::new());
         let mut it =

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,9 +13,8 @@ use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Outcome, Var};
 use crate::prove::relax::Relaxation;
 use crate::prove::search::tree::{StateId, Tree};
-use crate::prove::search::{self, Aim, Attempt, Problem};
+use crate::prove::search::{self, Aim, Attempt, Care, Guide, Problem};
 use crate::prove::{Budget, Unsettled};
-use crate::world::RoomId;
 
 /// The most that may go into a search nearby, into one for the way home, and into one errand.
 const NEARBY: u64 = 15_000;
@@ -103,7 +103,7 @@ type Route = (Var, Vec<MoveId>);
 
 pub(super) struct Router<'m> {
     model: &'m Model,
-    guide: Vec<(Action, RoomId)>,
+    guide: Rc<Guide>,
     pub(super) may_drop: bool,
     /// The plays that have served for a value of a variable. What serves for
     /// one object in a room often does for another, so objects share theirs.
@@ -112,7 +112,7 @@ pub(super) struct Router<'m> {
 }
 
 impl<'m> Router<'m> {
-    pub(super) fn new(model: &'m Model, guide: Vec<(Action, RoomId)>, may_drop: bool) -> Self {
+    pub(super) fn new(model: &'m Model, guide: Rc<Guide>, may_drop: bool) -> Self {
         Self { model, guide, may_drop, recalled: FxHashMap::default(), last: Vec::new() }
     }
 
@@ -276,13 +276,14 @@ impl<'m> Router<'m> {
         relaxation: &mut Relaxation,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (model, is_careful) = (self.model, !self.may_drop);
+        let model = self.model;
+        let care = if self.may_drop { Care::Careless } else { Care::Careful(&[]) };
         if goal.target.is_none() {
             let is_out =
                 |state: &[u64]| goal.exits.iter().any(|&it| cube::holds(model, &[it], state));
             let is_met =
                 |it: &Attempt| it.outcome.wins() || (it.outcome.goes_on() && is_out(it.after));
-            let problem = Problem::new(Aim { is_met: &is_met, is_careful }, relaxation.win)
+            let problem = Problem::new(Aim { is_met: &is_met, care }, relaxation.win)
                 .guided(self.guide.clone());
             return search::plan(relaxation, start, problem, budget);
         }
@@ -314,8 +315,8 @@ impl<'m> Router<'m> {
             it.outcome.wins()
                 || (it.outcome.goes_on() && cube::holds(model, &[(var, bits)], it.after))
         };
-        let guide = if model[var].places.is_none() { self.guide.clone() } else { Vec::new() };
-        let problem = Problem::new(Aim { is_met: &is_met, is_careful }, node).guided(guide);
+        let guide = if model[var].places.is_none() { self.guide.clone() } else { Rc::default() };
+        let problem = Problem::new(Aim { is_met: &is_met, care }, node).guided(guide);
         search::plan(relaxation, start, problem, budget)
     }
 

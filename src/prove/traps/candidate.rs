@@ -1,8 +1,9 @@
-//! From a play that ends doomed to the move that doomed it.
+//! From a play that seems lost to the move that lost it.
 //!
-//! A trap needs a proof of doom after its move, and a win from before it. A sharper relaxation may show
-//! that the game was lost earlier. If it does not, and yet the planner finds no win, all that is
-//! claimed is that the game is lost by here.
+//! A trap needs a win from before its move, and a proof of doom after it. Halving finds the last state
+//! from which the planner wins, and abstractions are chosen by what the next move changed. If doom is
+//! proved only later, all that is claimed is that the game is lost by there; and if nowhere, only that
+//! no win was found.
 
 use std::cell::RefCell;
 
@@ -12,154 +13,283 @@ use super::Trap;
 use super::cause::Scene;
 use super::dead_ends::{Abstraction, DeadEndOracle};
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{Model, MoveId, Var};
-use crate::prove::search::{self, Aim, Attempt, Problem, shorten};
+use crate::prove::lower::{MoveId, Var};
+use crate::prove::search::{self, Aim, Attempt, Care, Guide, Problem, shorten};
 use crate::prove::{Budget, Unsettled};
-use crate::world::Name;
 
-/// The most that may go into the search for a win, and into the search for a sharper abstraction.
-const FOR_A_WIN: u64 = 6_000_000;
-const FOR_AN_ABSTRACTION: u64 = 1_000_000;
-/// How many of a play's last deeds are asked whether they lost it.
-const MOST_DEEDS: usize = 8;
+/// What goes into the search for a win: from any state, and from one that is to be blamed.
+pub(super) const FOR_A_GLANCE: u64 = 300_000;
+const FOR_A_WIN: u64 = 12_000_000;
 
+const MOST_PRECEDENTS: usize = 8;
+
+/// How often the blame may move on, because a win was found after all.
+const MOST_ACQUITTALS: usize = 3;
+
+#[derive(Clone)]
 pub(super) struct Candidate {
     pub(super) play: Vec<MoveId>,
     /// It proves that the play ends doomed.
-    pub(super) abstraction: Abstraction,
+    pub(super) abstraction: Option<Abstraction>,
 }
 
+/// What an examination came to.
 pub(super) enum Examined {
-    Trap(MoveId),
-    NothingExact,
+    /// A new trap, by this move and with this proof.
+    Trap(MoveId, Abstraction),
+    /// No move could be blamed. So many moves of this win are those of the candidate.
+    Unsure(Vec<MoveId>, usize),
+    Nothing,
 }
 
-impl Candidate {
-    fn states(&self, model: &Model, budget: &mut Budget) -> Result<Vec<Vec<u64>>, Unsettled> {
-        model.states_along(&model.start(), &self.play, budget)
+pub(super) struct Examiner<'a, 'o, 'm, 'w> {
+    pub(super) inquiry: &'a mut Inquiry<'m, 'w>,
+    pub(super) oracle: DeadEndOracle<'o, 'm>,
+    pub(super) care: Care<'a>,
+    /// Wins that were hard to find, the latest last. The next position may be much like theirs.
+    pub(super) precedents: &'a mut Vec<Guide>,
+    pub(super) budget: &'a mut Budget,
+}
+
+impl Examiner<'_, '_, '_, '_> {
+    fn states(&mut self, play: &[MoveId]) -> Result<Vec<Vec<u64>>, Unsettled> {
+        let model = self.oracle.model;
+        model.states_along(&model.start(), play, self.budget)
     }
 
-    /// Cuts the play after the first move that its abstraction can show to be fatal.
-    pub(super) fn cut(
+    pub(super) fn is_lost(
         &mut self,
-        oracle: &mut DeadEndOracle,
-        budget: &mut Budget,
-    ) -> Result<(), Unsettled> {
-        let states = self.states(oracle.model, budget)?;
-        let (mut open, mut lost) = (0, self.play.len());
-        while lost - open > 1 {
-            let middle = open.midpoint(lost);
-            if oracle.is_lost(&self.abstraction, &states[middle], budget)? {
-                lost = middle
-            } else {
-                open = middle
+        abstraction: &Abstraction,
+        state: &[u64],
+    ) -> Result<bool, Unsettled> {
+        self.oracle.is_lost(abstraction, state, self.budget)
+    }
+
+    pub(super) fn find_win(
+        &mut self,
+        state: &[u64],
+        units: u64,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, outset) = (self.oracle.model, self.budget.left());
+        let (guide, relaxation) = (self.inquiry.guide(), &mut *self.oracle.relaxation);
+        let mut plan = |units: u64, budget: &mut Budget| {
+            let problem = Problem::win(relaxation, guide.clone());
+            budget
+                .attempt(units, |it| search::plan(relaxation, state, problem, it))
+                .map(Option::flatten)
+        };
+        if let Some(win) = plan(units.min(FOR_A_GLANCE), self.budget)? {
+            return Ok(Some(win));
+        }
+        for precedent in self.precedents.iter().rev().take(MOST_PRECEDENTS) {
+            if let Some(win) = precedent.win_from(model, state, self.budget)? {
+                return Ok(Some(win));
             }
         }
-        self.play.truncate(lost);
+        let win = if units > FOR_A_GLANCE { plan(units, self.budget)? } else { None };
+        if let Some(win) = win.as_ref().filter(|_| outset - self.budget.left() > 2 * FOR_A_GLANCE) {
+            let states = model.states_along(state, win, self.budget)?;
+            self.precedents.push(Guide::of_moves(model, win, &states));
+        }
+        Ok(win)
+    }
+
+    /// Cuts a doomed play after the first move that the abstraction can show to be fatal.
+    pub(super) fn cut(
+        &mut self,
+        play: &mut Vec<MoveId>,
+        abstraction: &Abstraction,
+    ) -> Result<(), Unsettled> {
+        let states = self.states(play)?;
+        let (mut open, mut lost) = (0, play.len());
+        while lost - open > 1 {
+            let middle = open.midpoint(lost);
+            if self.is_lost(abstraction, &states[middle])? { lost = middle } else { open = middle }
+        }
+        play.truncate(lost);
         Ok(())
     }
 
     /// Whether it ends in a trap that has been reported, and by a way that is not much shorter.
-    pub(super) fn is_known(
-        &self,
-        inquiry: &Inquiry,
-        budget: &mut Budget,
-    ) -> Result<bool, Unsettled> {
-        let scene = Scene::new(inquiry, &self.play, true, budget)?;
+    pub(super) fn is_known(&mut self, play: &[MoveId]) -> Result<bool, Unsettled> {
+        let scene = Scene::new(self.inquiry, play, true, self.budget)?;
         let is_it = |trap: &&Trap| match trap.cause.culprit {
             Some(culprit) => scene.fired.contains(&culprit),
-            None => self.play.last().is_some_and(|&id| inquiry.model[id].action == trap.action()),
+            None => play.last().is_some_and(|&id| self.inquiry.model[id].action == trap.action()),
         };
-        let mut exact =
-            inquiry.findings.traps.iter().filter(|it| it.is_exact && it.cause.timer.is_none());
-        Ok(exact
-            .find(is_it)
-            .is_some_and(|trap| 3 * self.play.len() > 2 * trap.witness.commands.len()))
+        let traps = self.inquiry.findings.traps.iter();
+        let known = traps.filter(|it| it.is_exact && it.cause.timer.is_none()).find(is_it);
+        Ok(known.is_some_and(|trap| 3 * play.len() > 2 * trap.witness.commands.len()))
+    }
+
+    /// A win from before the last move, with all that leads there.
+    pub(super) fn win_from_before(
+        &mut self,
+        play: &[MoveId],
+        units: u64,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let Some((_, earlier)) = play.split_last() else { return Ok(None) };
+        let before = self.states(earlier)?.swap_remove(earlier.len());
+        Ok(self.find_win(&before, units)?.map(|rest| [earlier, &rest].concat()))
     }
 
     /// Adds what it shows to the findings.
-    pub(super) fn examine(
-        mut self,
-        inquiry: &mut Inquiry,
-        oracle: &mut DeadEndOracle,
-        budget: &mut Budget,
-    ) -> Result<Examined, Unsettled> {
-        let model = oracle.model;
-        let is_exact = loop {
-            // A timer may have been excused since the play was found doomed.
-            let is_doomed = oracle.is_lost(
-                &self.abstraction,
-                &self.states(model, budget)?[self.play.len()],
-                budget,
-            )?;
-            if self.play.is_empty() || !is_doomed || self.is_known(inquiry, budget)? {
-                return Ok(Examined::NothingExact);
-            }
-            let is_out_of_time = self.wait_out_the_clock(inquiry, oracle, budget)?;
-            self.shorten(oracle, inquiry.is_careful(), budget)?;
-            let (earlier, states) =
-                (&self.play[..self.play.len() - 1], self.states(model, budget)?);
-            let most = if is_out_of_time { 0 } else { FOR_AN_ABSTRACTION };
-            if let Some(abstraction) =
-                budget.attempt(most, |it| sharper_abstraction(oracle, &states, it))?.flatten()
-            {
-                self = Self { play: earlier.to_vec(), abstraction };
-                self.cut(oracle, budget)?;
-                continue;
-            }
-            let problem = Problem::win(oracle.relaxation, inquiry.guide());
-            let most = if is_out_of_time {
-                FOR_A_WIN / 8
-            } else if inquiry.findings.traps.is_empty() {
-                // The first trap is the one that the author will mend.
-                3 * FOR_A_WIN
-            } else {
-                FOR_A_WIN
-            };
-            let plan =
-                |it: &mut _| search::plan(oracle.relaxation, &states[earlier.len()], problem, it);
-            let win = budget.attempt(most, plan)?.flatten();
-            let replay = |win: Vec<_>| {
-                inquiry.prover.replay_win(model, inquiry.game, &[earlier, &win].concat())
-            };
-            break win.map(replay).transpose()?.is_some();
-        };
-        let scene = Scene::new(inquiry, &self.play, is_exact, budget)?;
-        // A lamp that has gone out where it lay is the same trap as its fuel.
-        if oracle.excused.iter().any(|&clock| scene.follows_the_end_of(clock)) {
-            return Ok(Examined::NothingExact);
+    pub(super) fn examine(&mut self, candidate: Candidate) -> Result<Examined, Unsettled> {
+        let Candidate { mut play, mut abstraction } = candidate;
+        let (mut open, mut win) = (0, Vec::new());
+        let (mut units, mut acquittals) = (FOR_A_GLANCE, 0);
+        let states = self.states(&play)?;
+        // A timer may have been excused since the play was found doomed.
+        if let Some(abstraction) = &abstraction
+            && (!self.is_lost(abstraction, &states[play.len()])? || self.is_known(&play)?)
+        {
+            return Ok(Examined::Nothing);
         }
-        let cause = scene.explain(oracle, &self.abstraction, budget)?;
-        let witness = inquiry.prover.replay(model, inquiry.game, &self.play)?;
-        let is_news = inquiry.report(Trap { witness, is_exact, cause });
-        Ok(self
-            .play
-            .pop()
-            .filter(|_| is_news && is_exact)
-            .map_or(Examined::NothingExact, Examined::Trap))
+        if let Some(abstraction) = &abstraction {
+            if let Some(win) = self.win_from_before(&play, FOR_A_WIN / 6)? {
+                return self.convict(play, abstraction.clone(), &win);
+            }
+        } else {
+            // Most such positions are only hard, and a win says so soonest.
+            let rewound = self.oracle.rewound(&states[play.len()]);
+            if self.find_win(&rewound, FOR_A_WIN)?.is_some() {
+                return Ok(Examined::Nothing);
+            }
+        }
+        while open < play.len() {
+            let mut lost = play.len();
+            while lost - open > 1 {
+                let middle = open.midpoint(lost);
+                match self.find_win(&states[middle], units)? {
+                    Some(rest) => (open, win) = (middle, [&play[..middle], &rest].concat()),
+                    None => lost = middle,
+                }
+            }
+            let step = (&states[open][..], &states[lost][..]);
+            let proof = match abstraction.clone().filter(|_| lost == play.len()) {
+                None => self.oracle.refute(&states[lost], step, self.budget)?,
+                known => known,
+            };
+            if let Some(proof) = proof {
+                play.truncate(lost);
+                return self.convict(play, proof, &win);
+            }
+            if let Some(rest) = self.find_win(
+                &states[lost],
+                if abstraction.is_some() { FOR_A_WIN / 3 } else { FOR_A_WIN },
+            )? {
+                (open, win) = (lost, [&play[..lost], &rest].concat());
+                (units, acquittals) = (2 * units, acquittals + 1);
+                if acquittals < MOST_ACQUITTALS {
+                    continue;
+                }
+            } else if abstraction.is_none() {
+                if lost < play.len() {
+                    abstraction = self.oracle.refute(&states[play.len()], step, self.budget)?;
+                }
+                if abstraction.is_none() {
+                    self.suspect(&play[..lost])?;
+                    return Ok(Examined::Unsure(win, open));
+                }
+            }
+            let Some(abstraction) = abstraction else { break };
+            self.cut(&mut play, &abstraction)?;
+            self.prune(&mut play, &abstraction, false)?;
+            return match self.win_from_before(&play, FOR_A_GLANCE)? {
+                Some(win) => self.convict(play, abstraction, &win),
+                None => {
+                    self.report(&play, &abstraction, false).map(|_| Examined::Unsure(win, open))
+                }
+            };
+        }
+        Ok(Examined::Nothing)
     }
 
-    fn shorten(
+    /// Reports a play whose last move is proved fatal, and is not made by `win`, once it is as short
+    /// as it can be made.
+    pub(super) fn convict(
         &mut self,
-        oracle: &mut DeadEndOracle,
-        is_careful: bool,
-        budget: &mut Budget,
+        mut play: Vec<MoveId>,
+        abstraction: Abstraction,
+        win: &[MoveId],
+    ) -> Result<Examined, Unsettled> {
+        if self.is_known(&play)? {
+            return Ok(Examined::Nothing);
+        }
+        // From the start, the win is the game's own.
+        if !win.is_empty() {
+            self.inquiry.prover.replay_win(self.oracle.model, self.inquiry.game, win)?;
+        }
+        // Asking for a win at every try is dear, so it is first asked for only at the end.
+        for asks_for_a_win in [false, true] {
+            let mut shorter = play.clone();
+            self.prune(&mut shorter, &abstraction, asks_for_a_win)?;
+            if shorter == play {
+                break;
+            }
+            if let Some(win) = self.win_from_before(&shorter, 4 * FOR_A_GLANCE)? {
+                self.inquiry.prover.replay_win(self.oracle.model, self.inquiry.game, &win)?;
+                play = shorter;
+                break;
+            }
+        }
+        Ok(match play.last() {
+            Some(&last) if self.report(&play, &abstraction, true)? => {
+                Examined::Trap(last, abstraction)
+            }
+            _ => Examined::Nothing,
+        })
+    }
+
+    /// Returns whether it was news.
+    fn report(
+        &mut self,
+        play: &[MoveId],
+        abstraction: &Abstraction,
+        is_exact: bool,
+    ) -> Result<bool, Unsettled> {
+        let scene = Scene::new(self.inquiry, play, is_exact, self.budget)?;
+        // A lamp that has gone out where it lay is the same trap as its fuel.
+        if self.oracle.excused.iter().any(|&clock| scene.follows_the_end_of(clock)) {
+            return Ok(false);
+        }
+        let cause = scene.explain(&mut self.oracle, abstraction, self.budget)?;
+        let witness = self.inquiry.prover.replay(self.oracle.model, self.inquiry.game, play)?;
+        Ok(self.inquiry.report(Trap { witness, is_exact, cause }))
+    }
+
+    /// Notes a play after whose last move no win is found, unless only a known timer is to blame.
+    fn suspect(&mut self, play: &[MoveId]) -> Result<(), Unsettled> {
+        let end = self.states(play)?.swap_remove(play.len());
+        let rewound = self.oracle.rewound(&end);
+        if rewound == end || self.find_win(&rewound, FOR_A_WIN)?.is_none() {
+            let witness = self.inquiry.prover.replay(self.oracle.model, self.inquiry.game, play)?;
+            self.inquiry.findings.add_suspect(witness);
+        }
+        Ok(())
+    }
+
+    /// Leaves out whatever the last move does not need in order to do the same harm.
+    fn prune(
+        &mut self,
+        play: &mut Vec<MoveId>,
+        abstraction: &Abstraction,
+        asks_for_a_win: bool,
     ) -> Result<(), Unsettled> {
-        let (model, abstraction) = (oracle.model, &self.abstraction);
-        let states = self.states(model, budget)?;
+        let (model, states) = (self.oracle.model, self.states(play)?);
         let Some([before, after]) = states.last_chunk() else { return Ok(()) };
         let (mut after, mut waited) = (after, before.clone());
         // If the turn does the harm whatever is typed, WAIT shows that best.
-        if let Some(wait) = model.wait(&mut waited, budget)?
-            && oracle.is_lost(abstraction, &waited, budget)?
+        if let Some(wait) = model.wait(&mut waited, self.budget)?
+            && self.is_lost(abstraction, &waited)?
         {
-            self.play.splice(self.play.len() - 1.., [wait]);
+            play.splice(play.len() - 1.., [wait]);
             after = &waited;
         }
         let changed = |from: &[u64], to: &[u64]| {
             model.lasting_changes(from, to).into_iter().map(|it| it.0).collect_vec()
         };
-        let (last, harm) = (self.play.last().copied(), changed(before, after));
+        let (last, harm) = (play.last().copied(), changed(before, after));
         // Asking the abstraction is dear. So the same clocks must run out, and a turn that shows no harm
         // must end in the same room.
         let has_stopped = |&var: &Var| {
@@ -167,8 +297,8 @@ impl Candidate {
         };
         let stopped = model.changed(before, after).filter(has_stopped);
         let alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
-        let allowance = shorten::allowance(&self.play);
-        let asking = RefCell::new((oracle, Budget::new(allowance / 2)));
+        let (allowance, guide) = (shorten::allowance(play), self.inquiry.guide());
+        let asking = RefCell::new((&mut self.oracle, Budget::new(allowance / 2)));
         let is_met = |attempt: &Attempt| {
             let (oracle, budget) = &mut *asking.borrow_mut();
             Some(attempt.id) == last
@@ -177,73 +307,17 @@ impl Candidate {
                 && harm == changed(attempt.before, attempt.after)
                 && oracle.is_lost(abstraction, attempt.after, budget) == Ok(true)
                 && oracle.is_lost(abstraction, attempt.before, budget) == Ok(false)
+                && (!asks_for_a_win || {
+                    let problem = Problem::win(oracle.relaxation, guide.clone());
+                    let plan =
+                        |it: &mut _| search::plan(oracle.relaxation, attempt.before, problem, it);
+                    matches!(budget.at_most(FOR_A_GLANCE / 2, plan), Ok(Some(_)))
+                })
         };
-        let aim = Aim { is_met: &is_met, is_careful };
-        budget.at_most(allowance, |it| shorten::prune(model, aim, &mut self.play, it));
-        budget.spend((allowance / 2 - asking.into_inner().1.left()) as usize)
+        let aim = Aim { is_met: &is_met, care: self.care };
+        self.budget.at_most(allowance, |it| shorten::prune(model, aim, play, it));
+        self.budget.spend((allowance / 2 - asking.into_inner().1.left()) as usize)
     }
-
-    /// Returns whether a clock has run out. If so, the play is best one that starts it and then waits.
-    fn wait_out_the_clock(
-        &mut self,
-        inquiry: &Inquiry,
-        oracle: &mut DeadEndOracle,
-        budget: &mut Budget,
-    ) -> Result<bool, Unsettled> {
-        let (model, scene) = (oracle.model, Scene::new(inquiry, &self.play, true, budget)?);
-        let Some(timer) = scene.timer_to_blame(oracle, &self.abstraction, budget)? else {
-            return Ok(false);
-        };
-        let (clock, states) = (timer[0], self.states(model, budget)?);
-        let ticks =
-            |[before, after]: &[Vec<u64>; 2]| model.get(before, clock) != model.get(after, clock);
-        let started = states.array_windows().position(ticks).map_or(0, |at| at + 1);
-        let (mut state, mut play) = (states[started].clone(), self.play[..started].to_vec());
-        while play.len() < self.play.len()
-            && let Some(wait) = model.wait(&mut state, budget)?
-        {
-            play.push(wait);
-        }
-        if model[clock].is_clock && oracle.is_lost(&self.abstraction, &state, budget)? {
-            self.play = play;
-            self.cut(oracle, budget)?;
-        }
-        Ok(model[clock].is_clock)
-    }
-}
-
-/// An abstraction that proves the game lost before the last step along `states`. It tracks one counter, or
-/// what one of the last deeds changed.
-fn sharper_abstraction(
-    oracle: &mut DeadEndOracle,
-    states: &[Vec<u64>],
-    budget: &mut Budget,
-) -> Result<Option<Abstraction>, Unsettled> {
-    let model = oracle.model;
-    let Some([before, _]) = states.last_chunk() else { return Ok(None) };
-    let changed = |[from, to]: &[Vec<u64>; 2]| -> Vec<Var> {
-        let clocks = model.changed(from, to).filter(|&var| model[var].is_clock);
-        model
-            .lasting_changes(from, to)
-            .into_iter()
-            .map(|(var, _)| var)
-            .chain(clocks)
-            .unique()
-            .collect()
-    };
-    let steps = states.array_windows().rev().enumerate();
-    let deeds = steps.filter(|(back, [from, to])| *back == 0 || !model.is_mere_walk(from, to));
-    let changes = deeds.take(MOST_DEEDS).map(|(_, step)| changed(step)).collect_vec();
-    let is_counter =
-        |&var: &Var| matches!(model[var].name, Some(Name::Counter(_))) && !model[var].ticks;
-    let counters = model.live().filter(is_counter).map(|var| vec![var]);
-    let patterns = [Vec::new()].into_iter().chain(counters).chain(changes.iter().cloned());
-    for abstraction in patterns.unique().map(Abstraction::Flow) {
-        if oracle.is_lost(&abstraction, before, budget)? {
-            return Ok(Some(abstraction));
-        }
-    }
-    Ok(None)
 }
 
 impl Inquiry<'_, '_> {

@@ -17,6 +17,7 @@ use crate::prove::{Budget, Unsettled};
 use crate::world::{Destination, Effect, LineId, Name, Owner, RoomId, Trigger, World};
 
 const MOST_LOSSES: usize = 3;
+const MOST_LEFT_BEHIND: usize = 12;
 /// The traps after these are reported without a cause.
 const MOST_EXPLAINED: usize = 100;
 
@@ -31,6 +32,8 @@ pub(super) struct Scene<'a> {
     pub(super) fired: Vec<LineId>,
     /// A state from which the game could be won: `before`, or else the start.
     hopeful: Vec<u64>,
+    /// The rooms that the play has been in.
+    visited: Vec<u32>,
     /// The lines of some win, in order.
     win: Vec<LineId>,
 }
@@ -82,14 +85,26 @@ impl<'a> Scene<'a> {
     ) -> Result<Self, Unsettled> {
         let (model, last) = (inquiry.model, play.last().copied());
         let earlier = &play[..play.len().saturating_sub(1)];
-        let before = model.states_along(&model.start(), earlier, budget)?.pop().unwrap_or_default();
+        let mut states = model.states_along(&model.start(), earlier, budget)?;
+        let visited = states.iter().map(|state| model.get(state, Var::PLAYER)).unique().collect();
+        let before = states.pop().unwrap_or_default();
         let (mut after, mut fired) = (before.clone(), Vec::new());
         if let Some(last) = last {
             model.step_noting(&mut after, last, budget, &mut |rule, _| fired.extend(rule.line))?;
         }
         let hopeful = if is_exact { before.clone() } else { model.start() };
-        let win = inquiry.guide().into_iter().filter_map(|step| step.0.line()).collect();
-        Ok(Self { world: inquiry.prover.world, model, before, last, after, fired, hopeful, win })
+        let win = inquiry.guide().lines().collect();
+        Ok(Self {
+            world: inquiry.prover.world,
+            model,
+            before,
+            last,
+            after,
+            fired,
+            hopeful,
+            visited,
+            win,
+        })
     }
 
     pub(super) fn explain(
@@ -126,7 +141,7 @@ impl<'a> Scene<'a> {
         }
         let mut cause = self.out_of_time(timer, oracle.relaxation, budget)?;
         if let [_] = cause.losses[..] {
-            cause.losses.extend(self.stranded(timer, oracle, abstraction, budget)?);
+            cause.losses.extend(self.stranded(oracle, abstraction, budget)?);
         }
         Ok(cause)
     }
@@ -299,20 +314,12 @@ impl<'a> Scene<'a> {
     /// A lamp that can be filled again is no loss, but a rope that lay in the pit when it went out is.
     fn stranded(
         &self,
-        timer: Name,
         oracle: &mut DeadEndOracle,
         abstraction: &Abstraction,
         budget: &mut Budget,
     ) -> Result<Option<Loss>, Unsettled> {
         let model = self.model;
         oracle.relaxation.explore(&self.after, budget)?;
-        let can_be_wound = |&clock: &Var| {
-            let value = model.get(&self.after, clock);
-            model[clock].is_clock && oracle.relaxation.may_be(clock, (value, value), false)
-        };
-        if !self.timer_called(timer).iter().any(can_be_wound) {
-            return Ok(None);
-        }
         let has_strayed = |&var: &Var| {
             let place = model.get(&self.after, var);
             let is_thing = matches!(model[var].name, Some(Name::Object(_)));
@@ -323,7 +330,7 @@ impl<'a> Scene<'a> {
             let place = if model.is_portable(var) { model.held } else { model[var].start };
             model.put(&mut restored, var, place);
             if !oracle.is_lost(abstraction, &restored, budget)? {
-                return Ok(self.loss(var, oracle.relaxation));
+                return Ok(self.loss(var, oracle.relaxation, &[]));
             }
         }
         Ok(None)
@@ -336,6 +343,9 @@ impl<'a> Scene<'a> {
         budget: &mut Budget,
     ) -> Result<Cause, Unsettled> {
         let model = self.model;
+        oracle.relaxation.explore(&self.hopeful, budget)?;
+        let mut behind = self.visited.clone();
+        behind.retain(|&room| oracle.relaxation.may_be(Var::PLAYER, (room, room), true));
         let lost = self.lost(oracle.relaxation, budget)?;
         let may_enter = |room: u32| oracle.relaxation.may_be(Var::PLAYER, (room, room), true);
         let is_one_way = !may_enter(model.get(&self.before, Var::PLAYER));
@@ -348,16 +358,24 @@ impl<'a> Scene<'a> {
             && !{ exits }.any(|(room, rule)| {
                 room.is_some_and(|it| may_enter(it.index() as u32)) && leads_on(rule)
             });
+        let is_crossing = !behind.iter().all(|&room| may_enter(room));
+        let is_in_reach = model
+            .moves
+            .iter()
+            .map(|it| it.room.is_some_and(|room| may_enter(room.index() as u32)))
+            .collect_vec();
         let mut blamed = if oracle.relaxation.reaches(oracle.relaxation.win) {
             self.freed_by_flow(oracle, abstraction, budget)?
+        } else if is_crossing {
+            self.left_behind(&lost, oracle.relaxation, budget)?
         } else {
-            self.given_back(lost, oracle.relaxation, budget)?
+            self.given_back(lost.clone(), oracle.relaxation, budget)?
         };
         let has_way_out = blamed.iter().any(|&var| {
-            model
-                .moves
-                .iter()
-                .any(|it| it.is_walk() && it.room.is_none() && model.reads(&it.rule.test, var))
+            let moves = model.moves.iter().zip(&is_in_reach);
+            let mut useful = moves
+                .filter(|&(it, &is_in_reach)| is_in_reach || (it.is_walk() && it.room.is_none()));
+            useful.any(|(it, _)| model.reads(&it.rule.test, var))
         });
         if is_pit && !has_way_out {
             blamed.clear();
@@ -367,11 +385,26 @@ impl<'a> Scene<'a> {
             // A tally may hide the link between what the move spent and what is lost by it.
             let is_thing = |&var: &Var| !matches!(model[var].name, Some(Name::Flag(_)));
             let spent = self.spoilt().into_iter().filter(is_thing);
-            blamed = spent.chain(blamed).take(MOST_LOSSES).collect();
+            let most = MOST_LOSSES.max(blamed.len());
+            blamed = spent
+                .filter(|&var| !is_crossing || model.is_portable(var) || self.is_spent(var))
+                .chain(blamed)
+                .take(most)
+                .collect();
         }
+        let regained = lost
+            .iter()
+            .filter(|it| blamed.contains(&it.0))
+            .flat_map(|it| &it.1)
+            .copied()
+            .collect_vec();
+        oracle.relaxation.explore_granting(&self.after, &regained, budget)?;
+        let needed = oracle.relaxation.plan(oracle.relaxation.win).unwrap_or_default().lines;
         oracle.relaxation.explore(&self.after, budget)?;
-        let mut losses =
-            blamed.iter().filter_map(|&var| self.loss(var, oracle.relaxation)).collect_vec();
+        let mut losses = blamed
+            .iter()
+            .filter_map(|&var| self.loss(var, oracle.relaxation, &needed))
+            .collect_vec();
         if losses.is_empty() && is_one_way {
             let room = RoomId::new(model.get(&self.after, Var::PLAYER) as usize);
             losses.push(Loss { name: Name::Room(room), needed_for: None });
@@ -414,6 +447,45 @@ impl<'a> Scene<'a> {
         lost.iter_mut().for_each(|(_, nodes)| nodes.retain(|&node| !relaxation.reaches(node)));
         lost.retain(|(_, nodes)| !nodes.is_empty());
         Ok(lost)
+    }
+
+    /// At a point of no return: all that should have crossed. Of what would do as well, that is what
+    /// was nearest to hand: the horn, and not the prize that is won by blowing it.
+    fn left_behind(
+        &self,
+        lost: &[Lost],
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Vec<Var>, Unsettled> {
+        let model = self.model;
+        relaxation.explore(&self.hopeful, budget)?;
+        let distance = |(var, nodes): &Lost| {
+            (nodes.iter().map(|&node| relaxation.cost(node)).min(), model[*var].places.is_none())
+        };
+        let untouched = lost.iter().filter(|it| !self.is_changed(it.0));
+        let mut needed = untouched.sorted_by_key(|it| distance(it)).cloned().collect_vec();
+        let mut may_win = |given: &[Lost]| {
+            let nodes = given.iter().flat_map(|(_, nodes)| nodes).copied().collect_vec();
+            relaxation.may_win(&self.after, &nodes, budget)
+        };
+        if !may_win(&needed)? {
+            return self.given_back(lost.into(), relaxation, budget);
+        }
+        for at in (0..needed.len()).rev() {
+            let spared = needed.remove(at);
+            if !may_win(&needed)? {
+                needed.insert(at, spared);
+            }
+        }
+        let is_to_blame =
+            |it: &&Lost| self.is_changed(it.0) && matches!(model[it.0].name, Some(Name::Flag(_)));
+        let mut shut = Vec::new();
+        for flag in lost.iter().filter(is_to_blame) {
+            if may_win(std::slice::from_ref(flag))? {
+                shut.push(flag.0);
+            }
+        }
+        Ok(needed.into_iter().map(|(var, _)| var).take(MOST_LEFT_BEHIND).chain(shut).collect())
     }
 
     /// What the move changed, and the first object and counter in the chain of causes; failing any
@@ -471,6 +543,12 @@ impl<'a> Scene<'a> {
             .copied()
             .take(MOST_LOSSES - 1)
             .chain(things)
+            .chain(
+                repairs
+                    .clone()
+                    .take(usize::from(!is_own_doing))
+                    .filter(|&var| !model.is_timer(var)),
+            )
             .unique()
             .take(MOST_LOSSES)
             .collect_vec();
@@ -542,10 +620,23 @@ impl<'a> Scene<'a> {
         is_its_own || line.needs.iter().any(|need| need.subject() == name)
     }
 
-    /// With a line that needs it: best one of the win that stands in the way now. The relaxation has
-    /// explored what follows the move.
-    fn loss(&self, var: Var, relaxation: &Relaxation) -> Option<Loss> {
+    /// With a line that needs it: best one of those that would be `needed` to win if it were given
+    /// back. The relaxation has explored what follows the move.
+    fn loss(&self, var: Var, relaxation: &Relaxation, needed: &[LineId]) -> Option<Loss> {
         let model = self.model;
+        let planned = needed
+            .iter()
+            .copied()
+            .filter(|&line| self.names(line, var) && !self.fired.contains(&line));
+        let place = |&line: &LineId| {
+            (
+                !self.is_unmet(line, var),
+                self.win.iter().position(|&it| it == line).unwrap_or(usize::MAX),
+            )
+        };
+        if let Some(line) = planned.min_by_key(place) {
+            return Some(Loss { name: model[var].name?, needed_for: Some(line) });
+        }
         let fitness = |id: MoveId| {
             let line = model[id].action.line().filter(|&line| self.names(line, var))?;
             let is_at_hand = model[id].room.is_none_or(|it| {

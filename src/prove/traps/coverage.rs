@@ -54,8 +54,12 @@ impl HuntCoverage {
         }
     }
 
-    pub(super) fn cover(&mut self, model: &Model, moves: &[MoveId], states: &[Vec<u64>]) {
-        self.plays += 1;
+    /// A line that a known win fires is not worth an author's doubt.
+    pub(in crate::prove) fn trust(&mut self, fired: &FxHashSet<LineId>) {
+        self.doubts.retain(|(line, _)| !fired.contains(line));
+    }
+
+    pub(in crate::prove) fn cover(&mut self, model: &Model, moves: &[MoveId], states: &[Vec<u64>]) {
         self.situations.extend(states.iter().map(|state| FxBuildHasher.hash_one(state)));
         self.rooms.extend(states.iter().map(|state| model.get(state, Var::PLAYER)));
         self.lines.extend(moves.iter().filter_map(|&id| Some((model[id].action.line()?, true))));

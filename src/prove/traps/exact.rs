@@ -10,7 +10,7 @@ use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Clock, MoveId, Var};
 use crate::prove::search::graph::Graph;
 use crate::prove::search::tree::StateId;
-use crate::prove::search::{Aim, Attempt, shorten};
+use crate::prove::search::{Aim, Attempt, Care, shorten};
 use crate::prove::symbolic::Space;
 use crate::prove::{Budget, Questions, Unsettled, Unsuited, Witness};
 
@@ -47,6 +47,10 @@ struct Edge {
 impl Inquiry<'_, '_> {
     pub(super) fn is_careful(&self) -> bool {
         !self.findings.counts_drops
+    }
+
+    pub(super) fn care<'c>(&self, excused: &'c [MoveId]) -> Care<'c> {
+        if self.is_careful() { Care::Careful(excused) } else { Care::Careless }
     }
 
     /// In a story that no careful player can win, every drop counts, which takes another model.
@@ -140,7 +144,7 @@ impl Inquiry<'_, '_> {
             timer.iter().for_each(|&var| model.put(&mut state, var, 0));
             state
         };
-        let win = self.guide().iter().filter_map(|step| step.0.line()).collect_vec();
+        let win = self.guide().lines().collect_vec();
         let timers = model.timers.iter().map(|timer| {
             let in_time: FxHashSet<_> =
                 winning.ones().map(|state| timeless(StateId::new(state), timer)).collect();
@@ -198,7 +202,7 @@ impl Inquiry<'_, '_> {
                     Budget::new(shorten::allowance(&play).min(space.budget().left() / 4));
                 let (whole, is_met) =
                     (budget.left(), |it: &Attempt| Kind::of(it, space) == Some(kind));
-                let aim = Aim { is_met: &is_met, is_careful: self.is_careful() };
+                let aim = Aim { is_met: &is_met, care: self.care(&[]) };
                 shorten::shorten(self.model, aim, &mut play, &mut budget);
                 // It is kept at once, so that a pause does not lose it.
                 self.findings.traps.push(self.trap(&play, kind)?);
@@ -226,6 +230,7 @@ impl Inquiry<'_, '_> {
             let states = model.states_along(&model.start(), &play, space.budget())?;
             if let ([.., before, after], Some(&id)) = (&states[..], play.last())
                 && (space.can_win(before) && !space.can_win(after))
+                && self.care(&[]).forbidden(model, &play, &states).next().is_none()
             {
                 let kind = Kind::new(id, space.timer_to_blame(after));
                 traps.push((kind, self.trap(&play, kind)?));

@@ -1,58 +1,110 @@
 //! The hunt for traps, in games that have too many states to know them all.
 //!
-//! A game that is lost stays lost, so it is enough to ask at the end of a long walk whether a
-//! relaxation can still win. If not, `candidate` finds the move that did it. The hunt reports only what
-//! is proved, and what it misses proves nothing.
+//! A game that is lost stays lost, so it is enough to judge the end of a long play: a known one with a
+//! slip in it, or a random walk. If the relaxation cannot win from there, or the planner does not,
+//! `candidate` looks for the move that did it. What the hunt misses proves nothing.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::candidate::{Candidate, Examined};
+use super::candidate::{Candidate, Examined, Examiner, FOR_A_GLANCE};
+use super::careful_win::careful_win;
 use super::dead_ends::{Abstraction, DeadEndOracle};
 use super::random_walk::RandomWalker;
+use super::slips::{Course, Slipped, Slips};
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Exit, Model, MoveId, Rule, Var};
 use crate::prove::relax::{Flow, Relaxation};
-use crate::prove::search::{self, Problem};
+use crate::prove::search::{Guide, Progress};
 use crate::prove::{Budget, Unsettled};
 use crate::world::Name;
 
 /// After so many plays through one move have been examined, it is left alone.
 const MOST_EXAMINATIONS: u32 = 3;
+
 const MOST_COUNTING_FLAGS: usize = 16;
 
+/// What the hunt spends its budget on. Whichever has work, and has spent least, goes next.
+#[derive(Clone, Copy)]
+enum Job {
+    Slip,
+    Walk,
+    /// Looks for a win from the end of a play that the relaxation lets pass.
+    Glance,
+    Examine,
+    /// Shortens and reports a trap that is proved. It never waits.
+    Convict,
+}
+
+/// A play, and the states around the step in it that is likeliest to have done harm.
+#[derive(Default)]
+struct Position {
+    play: Vec<MoveId>,
+    step: Option<[Vec<u64>; 2]>,
+}
+
 pub(in crate::prove) struct Hunt<'m> {
+    slips: Slips<'m>,
     walker: RandomWalker<'m>,
     flow: Flow<'m>,
-    /// The flows that take turns at judging a walk which the plain relaxation lets pass.
+    /// The drops that even a careful player may make.
+    excused: Vec<MoveId>,
+    /// The flows that are tried on a play from which no win is found.
     abstractions: Vec<Abstraction>,
-    /// How many of the known plays the walker has learnt.
+    /// How many of the known plays it has learnt.
     learnt: usize,
-    /// Walking earns this. The flows spend it, and so do examinations that pin nothing down, so that
-    /// neither crowds it out.
-    credit_for_flows: i64,
-    credit_for_examining: i64,
-    /// By its last move: how often that has been examined, and the shortest play that waits to be.
-    candidates: IndexMap<MoveId, (u32, Option<Candidate>)>,
+    /// By job.
+    spent: [u64; 5],
+    /// Plays that await a glance: those with a slip, and then one random walk.
+    unjudged: VecDeque<Position>,
+    last_walk: Option<Position>,
+    /// The positions that have been judged, by the hash of all in them that does not tick.
+    judged: FxHashSet<u64>,
+    precedents: Vec<Guide>,
+    /// By its last move if it is doomed: how often that has been examined, and the shortest play that
+    /// waits to be.
+    candidates: IndexMap<Option<MoveId>, (u32, Option<Candidate>)>,
+    /// A play whose last move is fatal, the proof of that, and a win from just before.
+    proved: Option<(Vec<MoveId>, Abstraction, Vec<MoveId>)>,
     confirmed: Vec<MoveId>,
 }
 
 impl<'m> Hunt<'m> {
-    pub(in crate::prove) fn new(inquiry: &Inquiry<'m, '_>) -> Self {
-        let model = inquiry.model;
-        let patterns = [Vec::new()].into_iter().chain(counting_flags(model));
-        let flow = Flow::new(model);
+    pub(in crate::prove) fn new(
+        inquiry: &mut Inquiry<'m, '_>,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsettled> {
+        let (model, flow) = (inquiry.model, Flow::new(inquiry.model));
+        let (win, excused) = inquiry.with_relaxation(budget, |it, relaxation, budget| {
+            careful_win(it, relaxation, budget)
+        })?;
+        inquiry.findings.excuses_drops = !excused.is_empty();
+        let (care, mut slips) = (inquiry.care(&excused), Slips::new(model));
         let zones = (0..model.held).map(|room| flow.zone_of(room)).collect();
-        Self {
-            walker: RandomWalker::new(model, inquiry.is_careful(), zones),
+        let mut walker = RandomWalker::new(model, care, zones);
+        walker.learn(&win, budget)?;
+        slips.add(Course::new(model, win, budget)?, 0, care, budget)?;
+        let patterns = [Vec::new()].into_iter().chain(counting_flags(model));
+        Ok(Self {
+            slips,
+            walker,
             flow,
+            excused,
             abstractions: patterns.map(Abstraction::Flow).collect(),
             learnt: 0,
-            credit_for_flows: 0,
-            credit_for_examining: 0,
+            spent: [0; 5],
+            unjudged: VecDeque::new(),
+            judged: FxHashSet::default(),
+            precedents: Vec::new(),
+            last_walk: None,
             candidates: IndexMap::new(),
+            proved: None,
             confirmed: Vec::new(),
-        }
+        })
     }
 
     /// Goes on for as long as its turn lasts.
@@ -61,110 +113,204 @@ impl<'m> Hunt<'m> {
         inquiry: &mut Inquiry<'m, '_>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
+        self.learn(inquiry, budget)?;
         inquiry.with_relaxation(budget, |inquiry, relaxation, budget| {
-            if self.learnt == 0 {
-                seek_careful_win(inquiry, relaxation, budget)?;
-            }
-            while let Some(play) = inquiry.plays.get(self.learnt) {
-                self.walker.learn(play, budget)?;
-                self.learnt += 1;
-            }
-            for lead in std::mem::take(&mut inquiry.leads) {
-                self.walker.learn(&lead, budget)?;
-                self.walker.leads.push(lead);
-            }
             loop {
                 budget.may_go_on()?;
-                self.walk(inquiry, relaxation, budget)?;
-                if self.credit_for_examining >= 0 {
-                    self.examine_a_candidate(inquiry, relaxation, budget)?;
-                }
+                let (job, outset) = (self.next_job(), budget.left());
+                let done = self.work(job, inquiry, relaxation, budget);
+                self.spent[job as usize] += outset - budget.left();
+                done?;
             }
         })
     }
 
-    fn walk(
+    /// The plays that have become known since its last turn. The first is the win, which it has.
+    fn learn(
         &mut self,
         inquiry: &mut Inquiry<'m, '_>,
-        relaxation: &mut Relaxation<'m>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        let spent = |since: u64, budget: &Budget| (since - budget.left()) as i64;
-        let outset = budget.left();
-        let walk = self.walker.walk(relaxation, &self.confirmed, budget)?;
-        inquiry.findings.coverage.cover(inquiry.model, &walk.moves, &walk.states);
-        let mut oracle = DeadEndOracle::new(inquiry, relaxation, &self.flow);
-        let mut abstraction = oracle
-            .is_lost(&Abstraction::Relaxation, walk.end(), budget)?
-            .then_some(Abstraction::Relaxation);
-        self.credit_for_flows += spent(outset, budget) / 4;
-        self.credit_for_examining += spent(outset, budget) / 2;
-        if abstraction.is_none() && self.credit_for_flows > 0 {
-            let outset = budget.left();
-            self.abstractions.rotate_left(1);
-            abstraction = oracle
-                .is_lost(&self.abstractions[0], walk.end(), budget)?
-                .then(|| self.abstractions[0].clone());
-            self.credit_for_flows -= spent(outset, budget);
-        }
-        let Some(abstraction) = abstraction else { return self.walker.keep(&walk, budget) };
-        let mut candidate = Candidate { play: self.walker.play(&walk), abstraction };
-        candidate.cut(&mut oracle, budget)?;
-        if let Some(&last) = candidate.play.last()
-            && !candidate.is_known(inquiry, budget)?
-        {
-            let (examinations, waiting) = self.candidates.entry(last).or_default();
-            let is_shorter = waiting.as_ref().is_none_or(|it| candidate.play.len() < it.play.len());
-            if *examinations < MOST_EXAMINATIONS && is_shorter {
-                *waiting = Some(candidate);
+        let (model, care) = (inquiry.model, inquiry.care(&self.excused));
+        while let Some(play) = inquiry.plays.get(self.learnt) {
+            if !inquiry.plays[..self.learnt].contains(play) && self.learnt > 0 {
+                let (known, mut play) =
+                    (Course::new(model, play.clone(), budget)?, Progress::new(&[], &model.start()));
+                known.guide.go_on_regardless(model, &mut play, 0, care, budget)?;
+                let play = play.moves;
+                self.walker.learn(&play, budget)?;
+                self.slips.add(Course::new(model, play, budget)?, 2, care, budget)?;
             }
+            self.learnt += 1;
+        }
+        for lead in std::mem::take(&mut inquiry.leads) {
+            self.walker.learn(&lead, budget)?;
+            self.walker.leads.push(lead);
         }
         Ok(())
     }
 
-    fn examine_a_candidate(
+    fn next_job(&self) -> Job {
+        if self.proved.is_some() {
+            return Job::Convict;
+        }
+        // The first round of slips mostly pins a trap down better than an examination could.
+        let is_early = self.slips.round() == Some(0);
+        let jobs = [
+            (Job::Slip, self.slips.round().is_some()),
+            (Job::Walk, true),
+            (Job::Glance, !self.unjudged.is_empty() || self.last_walk.is_some()),
+            (Job::Examine, !is_early && self.candidates.values().any(|it| it.1.is_some())),
+        ];
+        let due = jobs.into_iter().filter(|it| it.1).map(|it| it.0);
+        due.min_by_key(|&job| self.spent[job as usize]).unwrap_or(Job::Walk)
+    }
+
+    fn work(
         &mut self,
+        job: Job,
         inquiry: &mut Inquiry<'m, '_>,
         relaxation: &mut Relaxation<'m>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        let waiting = self.candidates.values_mut().filter(|it| it.1.is_some());
-        let next = waiting
-            .min_by_key(|(examinations, it)| (*examinations, it.as_ref().map(|it| it.play.len())));
-        let Some((examinations, Some(candidate))) =
-            next.map(|(examinations, it)| (examinations, it.take()))
-        else {
-            return Ok(());
+        let (model, care) = (inquiry.model, inquiry.care(&self.excused));
+        let oracle = DeadEndOracle::new(inquiry, relaxation, &self.flow);
+        let mut examiner =
+            Examiner { inquiry, oracle, care, precedents: &mut self.precedents, budget };
+        let doomed = match job {
+            Job::Slip => {
+                let Some(Slipped { mut play, telling, step }) =
+                    self.slips.next(examiner.oracle.relaxation, care, examiner.budget)?
+                else {
+                    return Ok(());
+                };
+                examiner.inquiry.note_marks(&play.moves, examiner.budget)?;
+                examiner.inquiry.findings.coverage.plays += 1;
+                if play.is_done {
+                    return Ok(());
+                } else if !examiner.is_lost(&Abstraction::Relaxation, &play.state)? {
+                    play.moves.truncate(telling);
+                    self.unjudged.push_back(Position { play: play.moves, step: Some(step) });
+                    return Ok(());
+                }
+                Some((play.moves, Abstraction::Relaxation))
+            }
+            Job::Walk => {
+                let walk = self.walker.walk(
+                    examiner.oracle.relaxation,
+                    &self.confirmed,
+                    examiner.budget,
+                )?;
+                examiner.inquiry.findings.coverage.plays += 1;
+                examiner.inquiry.findings.coverage.cover(model, &walk.moves, &walk.states);
+                if !examiner.is_lost(&Abstraction::Relaxation, walk.end())? {
+                    self.last_walk = Some(Position { play: self.walker.play(&walk), step: None });
+                    return self.walker.keep(&walk, examiner.budget);
+                }
+                Some((self.walker.play(&walk), Abstraction::Relaxation))
+            }
+            Job::Glance => {
+                let Position { play, step } =
+                    self.unjudged.pop_front().or_else(|| self.last_walk.take()).unwrap_or_default();
+                let end = model
+                    .states_along(&model.start(), &play, examiner.budget)?
+                    .swap_remove(play.len());
+                let lasting = model
+                    .live()
+                    .filter(|&var| !model.is_timer(var))
+                    .map(|var| model.get(&end, var));
+                if !self.judged.insert(FxBuildHasher.hash_one(lasting.collect_vec()))
+                    || examiner.find_win(&examiner.oracle.rewound(&end), FOR_A_GLANCE)?.is_some()
+                {
+                    return Ok(());
+                }
+                let mut proof = None;
+                for abstraction in &self.abstractions {
+                    if proof.is_none() && examiner.is_lost(abstraction, &end)? {
+                        proof = Some(abstraction.clone());
+                    }
+                }
+                if let Some([before, after]) = step.filter(|_| proof.is_none()) {
+                    let refute = |it: &mut _| examiner.oracle.refute(&end, (&before, &after), it);
+                    proof = examiner.budget.attempt(2 * FOR_A_GLANCE, refute)?.flatten();
+                }
+                let Some(proof) = proof else {
+                    wait_in_line(&mut self.candidates, Candidate { play, abstraction: None });
+                    return Ok(());
+                };
+                Some((play, proof))
+            }
+            Job::Examine | Job::Convict => None,
         };
-        *examinations += 1;
-        let (outset, mut oracle) =
-            (budget.left(), DeadEndOracle::new(inquiry, relaxation, &self.flow));
-        match candidate.examine(inquiry, &mut oracle, budget)? {
-            Examined::Trap(id) => self.confirmed.push(id),
-            Examined::NothingExact => self.credit_for_examining -= (outset - budget.left()) as i64,
+        let examined = match doomed {
+            Some((mut play, abstraction)) => {
+                examiner.cut(&mut play, &abstraction)?;
+                let tries = self.candidates.get(&play.last().copied()).map_or(0, |it| it.0);
+                if tries >= MOST_EXAMINATIONS || play.is_empty() || examiner.is_known(&play)? {
+                    return Ok(());
+                }
+                let Some(win) = examiner.win_from_before(&play, FOR_A_GLANCE / 2)? else {
+                    wait_in_line(
+                        &mut self.candidates,
+                        Candidate { play, abstraction: Some(abstraction) },
+                    );
+                    return Ok(());
+                };
+                self.proved = Some((play, abstraction, win));
+                return Ok(());
+            }
+            None if let Some((play, abstraction, win)) = self.proved.take() => {
+                let last = play.last().copied();
+                let examined = examiner.convict(play, abstraction, &win)?;
+                self.candidates.entry(last).or_default().0 +=
+                    u32::from(matches!(examined, Examined::Nothing));
+                examined
+            }
+            None => {
+                let waiting = self.candidates.values_mut().filter(|it| it.1.is_some());
+                let next = waiting.min_by_key(|(tries, it)| {
+                    it.as_ref().map(|it| {
+                        let ends_in_a_deed =
+                            it.play.last().is_some_and(|&id| model[id].has_effects());
+                        (it.abstraction.is_none(), *tries, !ends_in_a_deed, it.play.len())
+                    })
+                });
+                let Some((tries, candidate)) = next else { return Ok(()) };
+                *tries += 1;
+                candidate.take().map_or(Ok(Examined::Nothing), |it| examiner.examine(it))?
+            }
+        };
+        match examined {
+            Examined::Trap(id, abstraction) => {
+                self.confirmed.push(id);
+                if abstraction != Abstraction::Relaxation
+                    && !self.abstractions.contains(&abstraction)
+                {
+                    self.abstractions.push(abstraction);
+                }
+            }
+            // To wait at the last moment may show plainly what is hard to prove from afar.
+            Examined::Unsure(win, shared) => {
+                let course = Course::new(model, win, examiner.budget)?;
+                if care.forbidden(model, &course.moves, &course.states).next().is_none() {
+                    self.slips.add_dawdling(course, shared, 0);
+                }
+            }
+            Examined::Nothing => {}
         }
         Ok(())
     }
 }
 
-/// A win that puts things down with a hand to spare leads where no careful player goes.
-fn seek_careful_win(
-    inquiry: &mut Inquiry,
-    relaxation: &mut Relaxation,
-    budget: &mut Budget,
-) -> Result<(), Unsettled> {
-    let (model, guide) = (inquiry.model, inquiry.guide());
-    let play = model.moves_for(&guide.iter().map(|step| step.0).collect_vec(), budget)?;
-    let states = model.states_along(&model.start(), &play, budget)?;
-    if inquiry.is_careful()
-        && play.iter().zip(&states).any(|(&id, state)| model.is_careless(state, id))
-    {
-        let mut problem = Problem::win(relaxation, guide);
-        problem.aim.is_careful = true;
-        let found = budget.share(16, |it| search::plan(relaxation, &model.start(), problem, it));
-        inquiry.plays.extend(found.ok().flatten());
+fn wait_in_line(
+    candidates: &mut IndexMap<Option<MoveId>, (u32, Option<Candidate>)>,
+    candidate: Candidate,
+) {
+    let last = candidate.play.last().copied().filter(|_| candidate.abstraction.is_some());
+    let waiting = &mut candidates.entry(last).or_default().1;
+    if waiting.as_ref().is_none_or(|it| candidate.play.len() < it.play.len()) {
+        *waiting = Some(candidate);
     }
-    Ok(())
 }
 
 /// The flags with which lines that fire by themselves count towards a win, as a classic world must.

@@ -1,6 +1,7 @@
 //! Points of no return: moves from a prompt that can win to one that cannot.
 
 mod candidate;
+mod careful_win;
 mod cause;
 mod clocks;
 mod coverage;
@@ -9,6 +10,7 @@ mod exact;
 mod hunt;
 mod novelty;
 mod random_walk;
+mod slips;
 
 pub(crate) use coverage::{Doubt, HuntCoverage};
 pub(super) use hunt::Hunt;

@@ -17,8 +17,8 @@ use super::novelty::Pairs;
 use crate::game::Action;
 use crate::prove::lower::{Exit, Model, MoveId, Var};
 use crate::prove::relax::{Node, Relaxation};
-use crate::prove::search::errand;
 use crate::prove::search::tree::{StateId, Tree};
+use crate::prove::search::{Care, errand};
 use crate::prove::{Budget, Unsettled};
 use crate::world::LineId;
 
@@ -44,6 +44,8 @@ const ERRANDS: [usize; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4];
 pub(super) struct RandomWalker<'m> {
     model: &'m Model,
     is_careful: bool,
+    /// The drops that a careful player may make with a hand to spare.
+    excused: Vec<MoveId>,
     tree: Tree,
     /// The states along known plays.
     known: Vec<StateId>,
@@ -80,10 +82,15 @@ impl RandomWalk {
 }
 
 impl<'m> RandomWalker<'m> {
-    pub(super) fn new(model: &'m Model, is_careful: bool, zones: Vec<usize>) -> Self {
+    pub(super) fn new(model: &'m Model, care: Care, zones: Vec<usize>) -> Self {
+        let (is_careful, excused) = match care {
+            Care::Careful(excused) => (true, excused.into()),
+            Care::Careless => (false, Vec::new()),
+        };
         Self {
             model,
             is_careful,
+            excused,
             tree: Tree::new(&model.start()),
             known: vec![Tree::ROOT],
             novel: IndexMap::new(),
@@ -95,8 +102,12 @@ impl<'m> RandomWalker<'m> {
         }
     }
 
+    fn care(&self) -> Care<'_> {
+        if self.is_careful { Care::Careful(&self.excused) } else { Care::Careless }
+    }
+
     fn is_allowed(&self, state: &[u64], id: MoveId) -> bool {
-        !(self.model[id].is_probe || (self.is_careful && self.model.is_careless(state, id)))
+        !(self.model[id].is_probe || self.care().forbids(self.model, state, id))
     }
 
     /// Lets walks set out from anywhere along a play, as far as it goes on and is careful.
@@ -260,7 +271,7 @@ impl<'m> RandomWalker<'m> {
         let open = deeds.filter(|it| relaxation.reaches(it.1)).chain(automatic_deeds);
         let Some(deed) = self.draw(&open.map(weight).collect_vec()) else { return Ok(()) };
         *self.tries.entry(deed.0).or_default() += 1;
-        let play = errand(relaxation, walk.end(), deed, self.is_careful, budget)?;
+        let play = errand(relaxation, walk.end(), deed, self.care(), budget)?;
         walk.states.extend(model.states_along(walk.end(), &play, budget)?.split_off(1));
         walk.moves.extend(play);
         Ok(())

@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
         budget: &mut Budget,
     ) -> Result<Option<StateId>, Halt> {
         let (model, before) = (self.model, &self.tree[at]);
-        if self.aim.is_careful && model.is_careless(before, id) {
+        if self.aim.care.forbids(model, before, id) {
             return Ok(None);
         }
         let mut after = before.to_vec();

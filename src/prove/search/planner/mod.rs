@@ -10,16 +10,17 @@ mod strategy;
 mod subgoal_search;
 mod subgoals;
 
+use std::rc::Rc;
+
 use restarts::Restarts;
 use strategy::Strategy;
 pub(in crate::prove) use subgoal_search::errand;
 use subgoals::SubgoalPlanner;
 
-use super::Aim;
+use super::{Aim, Guide};
 use crate::prove::lower::MoveId;
 use crate::prove::relax::{Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
-use crate::world::{Action, RoomId};
 
 /// What a planner is after.
 pub(in crate::prove) struct Problem<'a> {
@@ -27,23 +28,28 @@ pub(in crate::prove) struct Problem<'a> {
     /// Stands for the aim in the relaxation.
     target: Node,
     /// What met the aim from another state.
-    guide: Vec<(Action, RoomId)>,
+    guide: Rc<Guide>,
     /// Any play will do, even one that repeats all that the guide does.
-    may_retrace: bool,
+    may_rejoin: bool,
 }
 
 impl<'a> Problem<'a> {
     pub(in crate::prove) fn new(aim: Aim<'a>, target: Node) -> Self {
-        Self { aim, target, guide: Vec::new(), may_retrace: false }
+        Self { aim, target, guide: Rc::default(), may_rejoin: false }
     }
 
     /// The guide only orders the deeds. A proof makes more of a play that does nothing needless.
-    pub(in crate::prove) fn guided(self, guide: Vec<(Action, RoomId)>) -> Self {
+    pub(in crate::prove) fn guided(self, guide: Rc<Guide>) -> Self {
         Self { guide, ..self }
     }
 
-    pub(in crate::prove) fn win(relaxation: &Relaxation, guide: Vec<(Action, RoomId)>) -> Self {
-        Self { aim: Aim::WIN, target: relaxation.win, guide, may_retrace: true }
+    /// Any play will do, even one that repeats what the guide does.
+    pub(in crate::prove) fn following(self, guide: Rc<Guide>) -> Self {
+        Self { guide, may_rejoin: true, ..self }
+    }
+
+    pub(in crate::prove) fn win(relaxation: &Relaxation, guide: Rc<Guide>) -> Self {
+        Self::new(Aim::WIN, relaxation.win).following(guide)
     }
 }
 

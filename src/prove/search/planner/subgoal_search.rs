@@ -17,7 +17,7 @@ use crate::game::Action;
 use crate::prove::lower::{Assign, Fact, Model, MoveId, Rule, Var};
 use crate::prove::relax::{Class, Node, Relaxation, RelaxedPlan};
 use crate::prove::search::tree::{StateId, Tree};
-use crate::prove::search::{Aim, Attempt};
+use crate::prove::search::{Aim, Attempt, Care};
 use crate::prove::{Budget, Unsettled};
 use crate::world::{LineId, Name};
 
@@ -117,10 +117,10 @@ pub(in crate::prove) fn errand(
     relaxation: &Relaxation,
     start: &[u64],
     (deed, node): (LineId, Node),
-    is_careful: bool,
+    care: Care,
     budget: &mut Budget,
 ) -> Result<Vec<MoveId>, Unsettled> {
-    let (model, aim) = (relaxation.model, Aim { is_met: &|_| false, is_careful });
+    let (model, aim) = (relaxation.model, Aim { is_met: &|_| false, care });
     budget.spend(2 * model.moves.len())?;
     let scope = Scope::new(model, &relaxation.plan_for_all(vec![node]), &[], Width::Narrow);
     let found = SubgoalSearch::new(model, aim, Some(deed), (&scope, &[]), start).run(SOON, budget);
@@ -279,7 +279,7 @@ impl<'a> SubgoalSearch<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Vec<u64>>, Halt> {
         let (model, before) = (self.model, &self.tree[at]);
-        if self.aim.is_careful && model.is_careless(before, id) {
+        if self.aim.care.forbids(model, before, id) {
             return Ok(None);
         }
         let (mut after, mut is_done) = (before.to_vec(), false);

@@ -2,19 +2,16 @@
 //! pursues it, and keeps the result if fewer deeds are then left. When it is stuck it begins again,
 //! in another order.
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rustc_hash::FxHashMap;
 
 use super::subgoal_search::{Nogood, Scope, SubgoalSearch, Width};
 use super::{Halt, Problem};
-use crate::game::Action;
-use crate::prove::lower::{Model, MoveId};
+use crate::prove::lower::MoveId;
 use crate::prove::relax::{Node, Relaxation, RelaxedPlan};
-use crate::prove::search::retrace::{self, Fetch};
 use crate::prove::{Budget, Unsettled};
-use crate::world::{LineId, RoomId};
+use crate::world::LineId;
 
 /// Each try at the deeds that are left: its scope, how many states a pursuit may look at, and for
 /// how many deeds.
@@ -24,12 +21,12 @@ const TRIES: [(Width, usize, usize); 3] =
 const MOST_DETOURS: usize = 4;
 /// How many ways of losing the game one pursuit may learn to avoid.
 const MOST_NOGOODS: usize = 3;
-const FOR_RETRACING: u64 = 250_000;
+/// How many of the last deeds that it did by following the guide may be taken back.
+const MOST_RETREATS: usize = 3;
 /// How far back from a deed the guide is taken to be preparing for it.
 const PREPARATIONS: usize = 16;
 
 pub(super) struct SubgoalPlanner {
-    has_retraced: bool,
     /// How often it has had to begin again.
     attempts: usize,
     moves: Vec<MoveId>,
@@ -48,7 +45,6 @@ impl Default for SubgoalPlanner {
     fn default() -> Self {
         let rng = Xoshiro256PlusPlus::seed_from_u64(0);
         Self {
-            has_retraced: false,
             attempts: 0,
             moves: Vec::new(),
             fewest: usize::MAX,
@@ -86,28 +82,26 @@ impl SubgoalPlanner {
             deeds_left(relaxation, &state, problem.target, budget)?.ok_or(Halt::Unsolvable)?;
         let is_setback = deeds.len() > self.fewest.saturating_add(MOST_DETOURS / 2);
         if is_setback && !self.has_had_a_setback {
-            (self.fewest, self.has_retraced, self.has_had_a_setback) = (usize::MAX, false, true);
-        }
-        if problem.may_retrace
-            && !std::mem::replace(&mut self.has_retraced, true)
-            && let Some(play) = retrace(relaxation, &state, &deeds, problem, budget)
-        {
-            return Err(Halt::Found(play).after(&self.moves));
+            (self.fewest, self.has_had_a_setback) = (usize::MAX, true);
         }
         if deeds.len() < self.fewest {
             (self.fewest, self.detours) = (deeds.len(), 0);
         }
-        let next = self.next_step(relaxation, &state, deeds, problem, budget);
+        let is_following =
+            problem.may_rejoin && !problem.guide.is_empty() && self.attempts.is_multiple_of(2);
+        let next = match is_following.then(|| rejoin(relaxation, &state, &deeds, problem, budget)) {
+            None | Some(Ok(None)) => self.next_step(relaxation, &state, deeds, problem, budget),
+            Some(followed) => followed,
+        };
         match next.map_err(|halt| halt.after(&self.moves))? {
             Some(play) if self.detours < MOST_DETOURS => {
                 self.moves.extend(play);
                 self.detours += 1;
-                self.has_retraced = self.attempts == 0;
                 Ok(true)
             }
             _ => {
                 let (attempts, rng) = (self.attempts + 1, self.rng.clone());
-                *self = Self { has_retraced: true, attempts, rng, ..Self::default() };
+                *self = Self { attempts, rng, ..Self::default() };
                 Ok(false)
             }
         }
@@ -125,7 +119,7 @@ impl SubgoalPlanner {
             let plan = relaxation.plan_for_all(vec![node]);
             let jitter = 16 + if self.attempts == 0 { 0 } else { self.rng.next_u32() % 32 };
             // Every other attempt keeps to the order of the guide.
-            let place = problem.guide.iter().position(|it| it.0.line() == Some(line));
+            let place = problem.guide.place_of(line);
             let place = place.filter(|_| self.attempts.is_multiple_of(2)).unwrap_or(usize::MAX);
             agenda.push(((place, plan.cost.saturating_mul(jitter)), Some(line), plan));
         }
@@ -182,8 +176,13 @@ impl SubgoalPlanner {
                     continue;
                 }
                 budget.spend(4 * model.moves.len())?;
-                let guide = if width == Width::Narrow { &[][..] } else { &problem.guide };
-                let scope = Scope::new(model, &plan, &preparations(model, deed, guide), width);
+                let most = if width == Width::Narrow { 0 } else { PREPARATIONS };
+                let scope = Scope::new(
+                    model,
+                    &plan,
+                    &problem.guide.preparations(deed).take(most).collect_vec(),
+                    width,
+                );
                 let effort = states << (self.attempts / 4).min(4);
                 let Some((play, left)) =
                     self.pursue(relaxation, start, (deed, problem), (&scope, effort), budget)?
@@ -204,47 +203,27 @@ impl SubgoalPlanner {
     }
 }
 
-/// Does what the guide does, from about where its first deed that is still to do comes. That is
-/// cheap, and has the author's thrift with a lamp. The relaxation has explored `start`.
-fn retrace(
-    relaxation: &Relaxation,
+/// As much of the guide as can be followed from `start` and leaves fewer deeds, if any can.
+fn rejoin(
+    relaxation: &mut Relaxation,
     start: &[u64],
     deeds: &[(LineId, Node)],
     problem: &Problem,
     budget: &mut Budget,
-) -> Option<Vec<MoveId>> {
-    let model = relaxation.model;
-    let ids: FxHashMap<Action, MoveId> =
-        model.move_ids().map(|id| (model[id].action, id)).collect();
-    let steps = problem
-        .guide
-        .iter()
-        .map(|(action, room)| (ids.get(action).copied(), room.index() as u32))
-        .collect_vec();
-    let is_to_do = |it: &(Action, RoomId)| deeds.iter().any(|deed| it.0.line() == Some(deed.0));
-    let first = problem.guide.iter().position(is_to_do).or(problem.guide.len().checked_sub(1))?;
-    let is_past = |it: &(Option<MoveId>, u32)| {
-        it.0.is_some_and(|id| !relaxation.reaches(relaxation.node_of(id)))
-    };
-    let resumed = steps[..first].iter().rposition(is_past).map_or(0, |at| at + 1);
-    let starts = [resumed, first, 0].into_iter().unique();
-    iproduct!([Fetch::WhenNeeded, Fetch::WhenTaken], starts).find_map(|(fetch, from)| {
-        let known = steps[from..].iter().filter(|it| !is_past(it));
-        let known = known.filter_map(|&(id, room)| Some((id?, room)));
-        let known =
-            known.filter(|&(id, _)| !(model[id].is_walk() && model[id].rule.assigns.is_empty()));
-        let again = |it: &mut _| {
-            retrace::retrace((model, problem.aim), start, &known.collect_vec(), fetch, it)
-        };
-        budget.at_most(FOR_RETRACING, again).ok()?
-    })
-}
-
-/// What the guide does just before a deed, or before its end.
-fn preparations(model: &Model, deed: Option<LineId>, guide: &[(Action, RoomId)]) -> Vec<MoveId> {
-    let end = deed
-        .map_or(Some(guide.len()), |deed| guide.iter().position(|it| it.0.line() == Some(deed)));
-    let earlier = guide[..end.unwrap_or(0)].iter().rev();
-    let moves = earlier.filter_map(|step| model.move_ids().find(|&id| model[id].action == step.0));
-    moves.filter(|&id| !model[id].is_idle()).take(PREPARATIONS).collect()
+) -> Result<Option<Vec<MoveId>>, Halt> {
+    let (model, lines) = (relaxation.model, deeds.iter().map(|deed| deed.0).collect_vec());
+    let (mut play, stops) = problem.guide.rejoin((model, problem.aim), start, &lines, budget)?;
+    if play.is_done {
+        return Err(Halt::Found(play.moves));
+    }
+    let states = model.states_along(start, &play.moves, budget)?;
+    for &stop in stops.iter().rev().take(MOST_RETREATS) {
+        let left = deeds_left(relaxation, &states[stop], problem.target, budget)?;
+        if left.is_some_and(|left| left.len() < deeds.len()) {
+            play.moves.truncate(stop);
+            return Ok(Some(play.moves));
+        }
+    }
+    relaxation.explore(start, budget)?;
+    Ok(None)
 }

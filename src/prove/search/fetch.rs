@@ -1,50 +1,11 @@
-//! Does again what a known win does, from a state in which things lie elsewhere and hands are fuller.
+//! Gets ready for a deed, in a state where things lie elsewhere and hands are fuller than they were.
 
 use itertools::Itertools;
 
-use super::Aim;
 use super::walk::{Deed, Progress, Walker};
 use crate::game::Action;
+use crate::prove::Unsettled;
 use crate::prove::lower::{Model, MoveId, Test, Var};
-use crate::prove::{Budget, Unsettled};
-
-/// When a thing that has strayed is gone after.
-#[derive(Clone, Copy)]
-pub(super) enum Fetch {
-    /// Once a deed needs it, which spares the lamp.
-    WhenNeeded,
-    /// Wherever the win takes it, since a way may need it too.
-    WhenTaken,
-}
-
-/// Does from `start` whichever of some deeds can be done, if that meets the aim.
-pub(super) fn retrace(
-    (model, aim): (&Model, Aim),
-    start: &[u64],
-    deeds: &[Deed],
-    fetch: Fetch,
-    budget: &mut Budget,
-) -> Result<Option<Vec<MoveId>>, Unsettled> {
-    let mut walker = Walker { model, aim, budget };
-    let mut progress = Progress { state: start.to_vec(), moves: Vec::new(), is_done: false };
-    for (at, &(id, room)) in deeds.iter().enumerate() {
-        let moved = match (fetch, model[id].action, model[id].rule.handled()) {
-            (Fetch::WhenTaken, Action::Take(_), Some(var)) => taking(model, &progress.state, var),
-            _ => None,
-        };
-        let (deed, rest) = (moved.unwrap_or((id, room)), &deeds[at..]);
-        for var in walker.strayed(&progress.state, deed) {
-            if let Some(take) = taking(model, &progress.state, var) {
-                walker.make_room_and_do(&mut progress, take, rest, false)?;
-            }
-        }
-        walker.make_room_and_do(&mut progress, deed, rest, rest.len() == 1)?;
-        if progress.is_done {
-            return Ok(Some(progress.moves));
-        }
-    }
-    Ok(None)
-}
 
 /// The built-in TAKE of a thing, where it now lies.
 fn taking(model: &Model, state: &[u64], var: Var) -> Option<Deed> {
@@ -56,6 +17,26 @@ fn taking(model: &Model, state: &[u64], var: Var) -> Option<Deed> {
 }
 
 impl Walker<'_> {
+    /// Goes for what the deed lacks, if that only lies elsewhere.
+    pub(super) fn fetch_for(
+        &mut self,
+        progress: &mut Progress,
+        deed: Deed,
+        rest: &[Deed],
+    ) -> Result<(), Unsettled> {
+        for var in self.strayed(&progress.state, deed) {
+            if let Some(take) =
+                taking(self.model, &progress.state, var).filter(|_| !progress.is_done)
+            {
+                self.make_room(progress, take, rest)?;
+                if !progress.is_done {
+                    self.walk_and_do(progress, take, false)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The things that lie about, if to hold them is all that the deed lacks.
     fn strayed(&self, state: &[u64], deed: Deed) -> Vec<Var> {
         let model = self.model;
@@ -73,13 +54,12 @@ impl Walker<'_> {
         if is_worth_it { things } else { Vec::new() }
     }
 
-    /// If full hands are all that is in the way, first drops what the `rest` can longest do without.
-    fn make_room_and_do(
+    /// If full hands are all that is in the way, drops what the `rest` can longest do without.
+    pub(super) fn make_room(
         &mut self,
         progress: &mut Progress,
         deed: Deed,
         rest: &[Deed],
-        is_last: bool,
     ) -> Result<(), Unsettled> {
         let (model, state) = (self.model, &progress.state);
         if model[deed.0].counts_hands && !progress.is_done && self.is_hopeless(state, deed) {
@@ -100,9 +80,6 @@ impl Walker<'_> {
                 let here = model.get(state, Var::PLAYER);
                 self.walk_and_do(progress, (drop, here), false)?;
             }
-        }
-        if !progress.is_done {
-            self.walk_and_do(progress, deed, is_last)?;
         }
         Ok(())
     }
