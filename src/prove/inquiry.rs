@@ -102,19 +102,23 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         play: Vec<MoveId>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        let (model, mut open) = (self.model, Vec::new());
         let states = self.note_marks(&play, &mut Budget::unlimited())?;
         self.plays.push(play.clone());
-        for (at, state) in states[..play.len()].iter().enumerate() {
-            if !self.findings.wants_survey() {
-                break;
-            }
-            model.open_moves(state, &mut open, budget)?;
-            for &id in &open {
-                self.note_move(&mut state.clone(), &play[..at], id, budget)?;
-            }
+        (0..play.len()).try_for_each(|at| self.note_next_moves(&play[..at], &states[at], budget))
+    }
+
+    /// Confirms what one more move would reach, after a play that leads to `state`.
+    pub(super) fn note_next_moves(
+        &mut self,
+        play: &[MoveId],
+        state: &[u64],
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let mut open = Vec::new();
+        if self.findings.wants_survey() {
+            self.model.open_moves(state, &mut open, budget)?;
         }
-        Ok(())
+        open.into_iter().try_for_each(|id| self.note_move(&mut state.to_vec(), play, id, budget))
     }
 
     /// Confirms the marks of a play, and the loop that it may end in. Returns the states along it.

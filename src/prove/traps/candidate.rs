@@ -19,7 +19,7 @@ use crate::prove::{Budget, Unsettled};
 
 /// What goes into the search for a win: from any state, and from one that is to be blamed.
 pub(super) const FOR_A_GLANCE: u64 = 300_000;
-const FOR_A_WIN: u64 = 12_000_000;
+pub(super) const FOR_A_WIN: u64 = 12_000_000;
 
 const MOST_PRECEDENTS: usize = 8;
 
@@ -31,6 +31,8 @@ pub(super) struct Candidate {
     pub(super) play: Vec<MoveId>,
     /// It proves that the play ends doomed.
     pub(super) abstraction: Option<Abstraction>,
+    /// It is a known play with one slip, and not a random one.
+    pub(super) is_a_slip: bool,
 }
 
 /// What an examination came to.
@@ -110,8 +112,18 @@ impl Examiner<'_, '_, '_, '_> {
         Ok(())
     }
 
+    /// A timer may have been excused, or the trap reported, since the play was found doomed.
+    pub(super) fn is_news(
+        &mut self,
+        Candidate { play, abstraction, .. }: &Candidate,
+    ) -> Result<bool, Unsettled> {
+        let Some(abstraction) = abstraction else { return Ok(true) };
+        let end = self.states(play)?.swap_remove(play.len());
+        Ok(!self.is_known(play)? && self.is_lost(abstraction, &end)?)
+    }
+
     /// Whether it ends in a trap that has been reported, and by a way that is not much shorter.
-    pub(super) fn is_known(&mut self, play: &[MoveId]) -> Result<bool, Unsettled> {
+    fn is_known(&mut self, play: &[MoveId]) -> Result<bool, Unsettled> {
         let scene = Scene::new(self.inquiry, play, true, self.budget)?;
         let is_it = |trap: &&Trap| match trap.cause.culprit {
             Some(culprit) => scene.fired.contains(&culprit),
@@ -135,21 +147,11 @@ impl Examiner<'_, '_, '_, '_> {
 
     /// Adds what it shows to the findings.
     pub(super) fn examine(&mut self, candidate: Candidate) -> Result<Examined, Unsettled> {
-        let Candidate { mut play, mut abstraction } = candidate;
+        let Candidate { mut play, mut abstraction, .. } = candidate;
         let (mut open, mut win) = (0, Vec::new());
         let (mut units, mut acquittals) = (FOR_A_GLANCE, 0);
         let states = self.states(&play)?;
-        // A timer may have been excused since the play was found doomed.
-        if let Some(abstraction) = &abstraction
-            && (!self.is_lost(abstraction, &states[play.len()])? || self.is_known(&play)?)
-        {
-            return Ok(Examined::Nothing);
-        }
-        if let Some(abstraction) = &abstraction {
-            if let Some(win) = self.win_from_before(&play, FOR_A_WIN / 6)? {
-                return self.convict(play, abstraction.clone(), &win);
-            }
-        } else {
+        if abstraction.is_none() {
             // Most such positions are only hard, and a win says so soonest.
             let rewound = self.oracle.rewound(&states[play.len()]);
             if self.find_win(&rewound, FOR_A_WIN)?.is_some() {

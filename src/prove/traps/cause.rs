@@ -36,6 +36,8 @@ pub(super) struct Scene<'a> {
     visited: Vec<u32>,
     /// The lines of some win, in order.
     win: Vec<LineId>,
+    /// What that win does before it makes the same last move, if it does.
+    preparation: Vec<MoveId>,
 }
 
 /// A variable, and the values that it could come to have and no longer can.
@@ -94,6 +96,9 @@ impl<'a> Scene<'a> {
         }
         let hopeful = if is_exact { before.clone() } else { model.start() };
         let win = inquiry.guide().lines().collect();
+        let known = inquiry.plays.first().map_or(&[][..], Vec::as_slice);
+        let preparation =
+            known[..known.iter().position(|&id| Some(id) == last).unwrap_or(0)].into();
         Ok(Self {
             world: inquiry.prover.world,
             model,
@@ -104,6 +109,7 @@ impl<'a> Scene<'a> {
             hopeful,
             visited,
             win,
+            preparation,
         })
     }
 
@@ -405,6 +411,14 @@ impl<'a> Scene<'a> {
             .iter()
             .filter_map(|&var| self.loss(var, oracle.relaxation, &needed))
             .collect_vec();
+        // A flag that only keeps the fatal line from firing twice explains nothing.
+        let is_its_own_latch = |it: &Loss| {
+            matches!(it.name, Name::Flag(_))
+                && it.needed_for.is_some_and(|line| self.fired.first() == Some(&line))
+        };
+        if !losses.iter().all(is_its_own_latch) {
+            losses.retain(|it| !is_its_own_latch(it));
+        }
         if losses.is_empty() && is_one_way {
             let room = RoomId::new(model.get(&self.after, Var::PLAYER) as usize);
             losses.push(Loss { name: Name::Room(room), needed_for: None });
@@ -450,7 +464,8 @@ impl<'a> Scene<'a> {
     }
 
     /// At a point of no return: all that should have crossed. Of what would do as well, that is what
-    /// was nearest to hand: the horn, and not the prize that is won by blowing it.
+    /// a win brings along, and then what was nearest to hand: the horn, and not the prize that is won
+    /// by blowing it.
     fn left_behind(
         &self,
         lost: &[Lost],
@@ -459,8 +474,16 @@ impl<'a> Scene<'a> {
     ) -> Result<Vec<Var>, Unsettled> {
         let model = self.model;
         relaxation.explore(&self.hopeful, budget)?;
+        let prepared = model.states_along(&model.start(), &self.preparation, budget)?;
+        let is_brought = |var: Var| {
+            model.is_portable(var) && prepared.iter().any(|it| model.get(it, var) == model.held)
+        };
         let distance = |(var, nodes): &Lost| {
-            (nodes.iter().map(|&node| relaxation.cost(node)).min(), model[*var].places.is_none())
+            (
+                !is_brought(*var),
+                nodes.iter().map(|&node| relaxation.cost(node)).min(),
+                model[*var].places.is_none(),
+            )
         };
         let untouched = lost.iter().filter(|it| !self.is_changed(it.0));
         let mut needed = untouched.sorted_by_key(|it| distance(it)).cloned().collect_vec();

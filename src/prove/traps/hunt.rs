@@ -7,13 +7,13 @@
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::candidate::{Candidate, Examined, Examiner, FOR_A_GLANCE};
+use super::candidate::{Candidate, Examined, Examiner, FOR_A_GLANCE, FOR_A_WIN};
 use super::careful_win::careful_win;
 use super::dead_ends::{Abstraction, DeadEndOracle};
+use super::docket::Docket;
 use super::random_walk::RandomWalker;
 use super::slips::{Course, Slipped, Slips};
 use crate::prove::inquiry::Inquiry;
@@ -22,9 +22,6 @@ use crate::prove::relax::{Flow, Relaxation};
 use crate::prove::search::{Guide, Progress};
 use crate::prove::{Budget, Unsettled};
 use crate::world::Name;
-
-/// After so many plays through one move have been examined, it is left alone.
-const MOST_EXAMINATIONS: u32 = 3;
 
 const MOST_COUNTING_FLAGS: usize = 16;
 
@@ -35,6 +32,9 @@ enum Job {
     Walk,
     /// Looks for a win from the end of a play that the relaxation lets pass.
     Glance,
+    /// Looks harder for a win from just before a move that is proved fatal.
+    Confirm,
+    /// Looks along a whole play for the move to blame.
     Examine,
     /// Shortens and reports a trap that is proved. It never waits.
     Convict,
@@ -47,6 +47,9 @@ struct Position {
     step: Option<[Vec<u64>; 2]>,
 }
 
+/// A play whose last move is fatal, the proof of that, and a win from just before.
+type Proved = (Vec<MoveId>, Abstraction, Vec<MoveId>);
+
 pub(in crate::prove) struct Hunt<'m> {
     slips: Slips<'m>,
     walker: RandomWalker<'m>,
@@ -58,18 +61,17 @@ pub(in crate::prove) struct Hunt<'m> {
     /// How many of the known plays it has learnt.
     learnt: usize,
     /// By job.
-    spent: [u64; 5],
+    spent: [u64; 6],
     /// Plays that await a glance: those with a slip, and then one random walk.
     unjudged: VecDeque<Position>,
     last_walk: Option<Position>,
     /// The positions that have been judged, by the hash of all in them that does not tick.
     judged: FxHashSet<u64>,
     precedents: Vec<Guide>,
-    /// By its last move if it is doomed: how often that has been examined, and the shortest play that
-    /// waits to be.
-    candidates: IndexMap<Option<MoveId>, (u32, Option<Candidate>)>,
-    /// A play whose last move is fatal, the proof of that, and a win from just before.
-    proved: Option<(Vec<MoveId>, Abstraction, Vec<MoveId>)>,
+    /// Doomed plays that await confirming, and plays that await examining.
+    unconfirmed: Docket,
+    unexamined: Docket,
+    proved: Option<Proved>,
     confirmed: Vec<MoveId>,
 }
 
@@ -96,12 +98,13 @@ impl<'m> Hunt<'m> {
             excused,
             abstractions: patterns.map(Abstraction::Flow).collect(),
             learnt: 0,
-            spent: [0; 5],
+            spent: [0; 6],
             unjudged: VecDeque::new(),
             judged: FxHashSet::default(),
             precedents: Vec::new(),
             last_walk: None,
-            candidates: IndexMap::new(),
+            unconfirmed: Docket::default(),
+            unexamined: Docket::default(),
             proved: None,
             confirmed: Vec::new(),
         })
@@ -160,7 +163,8 @@ impl<'m> Hunt<'m> {
             (Job::Slip, self.slips.round().is_some()),
             (Job::Walk, true),
             (Job::Glance, !self.unjudged.is_empty() || self.last_walk.is_some()),
-            (Job::Examine, !is_early && self.candidates.values().any(|it| it.1.is_some())),
+            (Job::Confirm, !self.unconfirmed.is_empty()),
+            (Job::Examine, !is_early && self.unconfirmed.is_empty() && !self.unexamined.is_empty()),
         ];
         let due = jobs.into_iter().filter(|it| it.1).map(|it| it.0);
         due.min_by_key(|&job| self.spent[job as usize]).unwrap_or(Job::Walk)
@@ -177,23 +181,15 @@ impl<'m> Hunt<'m> {
         let oracle = DeadEndOracle::new(inquiry, relaxation, &self.flow);
         let mut examiner =
             Examiner { inquiry, oracle, care, precedents: &mut self.precedents, budget };
+        let (unconfirmed, unexamined) = (&mut self.unconfirmed, &mut self.unexamined);
         let doomed = match job {
             Job::Slip => {
-                let Some(Slipped { mut play, telling, step }) =
+                let Some(slipped) =
                     self.slips.next(examiner.oracle.relaxation, care, examiner.budget)?
                 else {
                     return Ok(());
                 };
-                examiner.inquiry.note_marks(&play.moves, examiner.budget)?;
-                examiner.inquiry.findings.coverage.plays += 1;
-                if play.is_done {
-                    return Ok(());
-                } else if !examiner.is_lost(&Abstraction::Relaxation, &play.state)? {
-                    play.moves.truncate(telling);
-                    self.unjudged.push_back(Position { play: play.moves, step: Some(step) });
-                    return Ok(());
-                }
-                Some((play.moves, Abstraction::Relaxation))
+                judge_slip(&mut examiner, slipped, &mut self.unjudged)?
             }
             Job::Walk => {
                 let walk = self.walker.walk(
@@ -203,83 +199,66 @@ impl<'m> Hunt<'m> {
                 )?;
                 examiner.inquiry.findings.coverage.plays += 1;
                 examiner.inquiry.findings.coverage.cover(model, &walk.moves, &walk.states);
+                let play = self.walker.play(&walk);
                 if !examiner.is_lost(&Abstraction::Relaxation, walk.end())? {
-                    self.last_walk = Some(Position { play: self.walker.play(&walk), step: None });
+                    self.last_walk = Some(Position { play, step: None });
                     return self.walker.keep(&walk, examiner.budget);
                 }
-                Some((self.walker.play(&walk), Abstraction::Relaxation))
+                Some(Candidate {
+                    play,
+                    abstraction: Some(Abstraction::Relaxation),
+                    is_a_slip: false,
+                })
             }
             Job::Glance => {
-                let Position { play, step } =
-                    self.unjudged.pop_front().or_else(|| self.last_walk.take()).unwrap_or_default();
-                let end = model
-                    .states_along(&model.start(), &play, examiner.budget)?
-                    .swap_remove(play.len());
-                let lasting = model
-                    .live()
-                    .filter(|&var| !model.is_timer(var))
-                    .map(|var| model.get(&end, var));
-                if !self.judged.insert(FxBuildHasher.hash_one(lasting.collect_vec()))
-                    || examiner.find_win(&examiner.oracle.rewound(&end), FOR_A_GLANCE)?.is_some()
-                {
-                    return Ok(());
-                }
-                let mut proof = None;
-                for abstraction in &self.abstractions {
-                    if proof.is_none() && examiner.is_lost(abstraction, &end)? {
-                        proof = Some(abstraction.clone());
-                    }
-                }
-                if let Some([before, after]) = step.filter(|_| proof.is_none()) {
-                    let refute = |it: &mut _| examiner.oracle.refute(&end, (&before, &after), it);
-                    proof = examiner.budget.attempt(2 * FOR_A_GLANCE, refute)?.flatten();
-                }
-                let Some(proof) = proof else {
-                    wait_in_line(&mut self.candidates, Candidate { play, abstraction: None });
-                    return Ok(());
-                };
-                Some((play, proof))
+                let position = self.unjudged.pop_front().or_else(|| self.last_walk.take());
+                glance(
+                    &mut examiner,
+                    position.unwrap_or_default(),
+                    &mut self.judged,
+                    &self.abstractions,
+                )?
             }
-            Job::Examine | Job::Convict => None,
-        };
-        let examined = match doomed {
-            Some((mut play, abstraction)) => {
-                examiner.cut(&mut play, &abstraction)?;
-                let tries = self.candidates.get(&play.last().copied()).map_or(0, |it| it.0);
-                if tries >= MOST_EXAMINATIONS || play.is_empty() || examiner.is_known(&play)? {
-                    return Ok(());
+            Job::Confirm => {
+                if let Some(candidate) = unconfirmed.next(model) {
+                    self.proved = confirm(&mut examiner, candidate, FOR_A_WIN / 6, unexamined)?;
                 }
-                let Some(win) = examiner.win_from_before(&play, FOR_A_GLANCE / 2)? else {
-                    wait_in_line(
-                        &mut self.candidates,
-                        Candidate { play, abstraction: Some(abstraction) },
-                    );
-                    return Ok(());
-                };
-                self.proved = Some((play, abstraction, win));
                 return Ok(());
             }
-            None if let Some((play, abstraction, win)) = self.proved.take() => {
+            Job::Examine => {
+                let Some(candidate) = unexamined.next(model) else { return Ok(()) };
+                let examined = examiner.examine(candidate)?;
+                return self.note(examined, inquiry, budget);
+            }
+            Job::Convict => {
+                let Some((play, abstraction, win)) = self.proved.take() else { return Ok(()) };
                 let last = play.last().copied();
                 let examined = examiner.convict(play, abstraction, &win)?;
-                self.candidates.entry(last).or_default().0 +=
-                    u32::from(matches!(examined, Examined::Nothing));
-                examined
-            }
-            None => {
-                let waiting = self.candidates.values_mut().filter(|it| it.1.is_some());
-                let next = waiting.min_by_key(|(tries, it)| {
-                    it.as_ref().map(|it| {
-                        let ends_in_a_deed =
-                            it.play.last().is_some_and(|&id| model[id].has_effects());
-                        (it.abstraction.is_none(), *tries, !ends_in_a_deed, it.play.len())
-                    })
-                });
-                let Some((tries, candidate)) = next else { return Ok(()) };
-                *tries += 1;
-                candidate.take().map_or(Ok(Examined::Nothing), |it| examiner.examine(it))?
+                if matches!(examined, Examined::Nothing) {
+                    unconfirmed.count_a_try(last);
+                }
+                return self.note(examined, inquiry, budget);
             }
         };
+        let Some(mut candidate) = doomed else { return Ok(()) };
+        let Some(abstraction) = &candidate.abstraction else {
+            unexamined.add(candidate);
+            return Ok(());
+        };
+        examiner.cut(&mut candidate.play, abstraction)?;
+        if candidate.play.last().is_some_and(|&last| !unconfirmed.is_closed(last)) {
+            self.proved = confirm(&mut examiner, candidate, FOR_A_GLANCE / 2, unconfirmed)?;
+        }
+        Ok(())
+    }
+
+    fn note(
+        &mut self,
+        examined: Examined,
+        inquiry: &Inquiry,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let (model, care) = (inquiry.model, inquiry.care(&self.excused));
         match examined {
             Examined::Trap(id, abstraction) => {
                 self.confirmed.push(id);
@@ -291,7 +270,7 @@ impl<'m> Hunt<'m> {
             }
             // To wait at the last moment may show plainly what is hard to prove from afar.
             Examined::Unsure(win, shared) => {
-                let course = Course::new(model, win, examiner.budget)?;
+                let course = Course::new(model, win, budget)?;
                 if care.forbidden(model, &course.moves, &course.states).next().is_none() {
                     self.slips.add_dawdling(course, shared, 0);
                 }
@@ -302,15 +281,71 @@ impl<'m> Hunt<'m> {
     }
 }
 
-fn wait_in_line(
-    candidates: &mut IndexMap<Option<MoveId>, (u32, Option<Candidate>)>,
-    candidate: Candidate,
-) {
-    let last = candidate.play.last().copied().filter(|_| candidate.abstraction.is_some());
-    let waiting = &mut candidates.entry(last).or_default().1;
-    if waiting.as_ref().is_none_or(|it| candidate.play.len() < it.play.len()) {
-        *waiting = Some(candidate);
+/// The play, if the relaxation shows that it ends doomed. Otherwise it is left `unjudged`.
+fn judge_slip(
+    examiner: &mut Examiner,
+    Slipped { mut play, telling, step }: Slipped,
+    unjudged: &mut VecDeque<Position>,
+) -> Result<Option<Candidate>, Unsettled> {
+    let states = examiner.inquiry.note_marks(&play.moves, examiner.budget)?;
+    examiner.inquiry.findings.coverage.plays += 1;
+    if play.is_done {
+        return Ok(None);
     }
+    // A deed that is left out may lead to another ending.
+    examiner.inquiry.note_next_moves(&play.moves[..telling], &states[telling], examiner.budget)?;
+    if examiner.is_lost(&Abstraction::Relaxation, &play.state)? {
+        let abstraction = Some(Abstraction::Relaxation);
+        return Ok(Some(Candidate { play: play.moves, abstraction, is_a_slip: true }));
+    }
+    play.moves.truncate(telling);
+    unjudged.push_back(Position { play: play.moves, step: Some(step) });
+    Ok(None)
+}
+
+/// The play, unless its end has been `judged` before or a win from there is soon found.
+fn glance(
+    examiner: &mut Examiner,
+    Position { play, step }: Position,
+    judged: &mut FxHashSet<u64>,
+    abstractions: &[Abstraction],
+) -> Result<Option<Candidate>, Unsettled> {
+    let model = examiner.oracle.model;
+    let end = model.states_along(&model.start(), &play, examiner.budget)?.swap_remove(play.len());
+    let lasting = model.live().filter(|&var| !model.is_timer(var)).map(|var| model.get(&end, var));
+    if !judged.insert(FxBuildHasher.hash_one(lasting.collect_vec()))
+        || examiner.find_win(&examiner.oracle.rewound(&end), FOR_A_GLANCE)?.is_some()
+    {
+        return Ok(None);
+    }
+    let (mut proof, is_a_slip) = (None, step.is_some());
+    for abstraction in abstractions {
+        if proof.is_none() && examiner.is_lost(abstraction, &end)? {
+            proof = Some(abstraction.clone());
+        }
+    }
+    if let Some([before, after]) = step.filter(|_| proof.is_none()) {
+        let refute = |it: &mut _| examiner.oracle.refute(&end, (&before, &after), it);
+        proof = examiner.budget.attempt(2 * FOR_A_GLANCE, refute)?.flatten();
+    }
+    Ok(Some(Candidate { play, abstraction: proof, is_a_slip }))
+}
+
+/// Looks for a win from before the fatal last move of a new trap. Without one, it goes on the `docket`.
+fn confirm(
+    examiner: &mut Examiner,
+    candidate: Candidate,
+    units: u64,
+    docket: &mut Docket,
+) -> Result<Option<Proved>, Unsettled> {
+    if !examiner.is_news(&candidate)? {
+        return Ok(None);
+    }
+    let Some(win) = examiner.win_from_before(&candidate.play, units)? else {
+        docket.add(candidate);
+        return Ok(None);
+    };
+    Ok(candidate.abstraction.map(|proof| (candidate.play, proof, win)))
 }
 
 /// The flags with which lines that fire by themselves count towards a win, as a classic world must.

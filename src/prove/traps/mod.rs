@@ -6,6 +6,7 @@ mod cause;
 mod clocks;
 mod coverage;
 mod dead_ends;
+mod docket;
 mod exact;
 mod hunt;
 mod novelty;
