@@ -1,4 +1,4 @@
-"""Four games as an author would write them, and twenty mistakes to plant in them."""
+"""Nine games as an author would write them, and five mistakes to plant in each."""
 
 import json
 import shutil
@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 GAMES = Path(__file__).resolve().parent / "games"
-NAMES = ("heist", "station", "delve", "bakery")
+NAMES = ("heist", "station", "delve", "bakery", "bees", "fair", "rille", "fen", "away")
 MISTAKES: dict[str, Any] = json.loads((GAMES / "mistakes.json").read_text())
 
 
 class Check(NamedTuple):
     traps: int
+    possible_traps: int
     is_free: bool
     names_cause: bool
     is_exact: bool
@@ -37,9 +38,10 @@ def check(advc: Path, name: str, parent: Path) -> Check:
     timed = subprocess.run(["time", "-f", "%e %M", *command], capture_output=True, text=True)
     seconds, kilobytes = timed.stderr.split()[-2:]
     report = json.loads(timed.stdout)["worlds"][0]
-    traps = [it for it in report["diagnostics"] if it["code"] == "trap"]
+    traps = [it for it in report["diagnostics"] if it["code"] in ("trap", "left-behind")]
+    possible = sum(it["code"] == "possible-trap" for it in report["diagnostics"])
     cause = MISTAKES.get(name, {}).get("cause", "")
-    blaming = [it for it in traps if cause in it["message"].partition("because of")[2]]
+    blaming = [it for it in traps if cause in it["message"]]
     is_exact = any("lost by here" not in it["help"] for it in blaming)
-    is_free, megabytes = report["trap_search"]["careful_traps"] == "none", int(kilobytes) // 1024
-    return Check(len(traps), is_free, bool(blaming), is_exact, float(seconds), megabytes)
+    is_free, megabytes = report["traps"] == "none", int(kilobytes) // 1024
+    return Check(len(traps), possible, is_free, bool(blaming), is_exact, float(seconds), megabytes)
