@@ -147,7 +147,8 @@ impl<'w> Prover<'w> {
 
     /// Answers as much as it can about play that goes on from `game`.
     fn settle(&self, game: &Witness, findings: &mut Findings, turn: Turn, budget: &mut Budget) {
-        _ = budget.at_most(self.linear_allowance(), |budget| {
+        // A little is kept back, for a world that is too large to be lowered.
+        _ = budget.at_most(self.linear_allowance().min(budget.left() / 8 * 7), |budget| {
             let locks = self.locks.get_or_init(|| Locks::new(self, budget));
             let locks = locks.as_ref().map_err(|&why| why)?;
             locks.settle_by_bounds(game, findings, budget);
@@ -162,13 +163,13 @@ impl<'w> Prover<'w> {
                 self.settle_by_model(Inquiry::new(self, game, &model, findings), turn, budget)
             }
             Err(_) => {
-                // The zones of a world may be small where the world is not.
-                _ = self.locks().and_then(|locks| locks.settle_exactly(game, findings, budget));
                 if findings.wants_verdict()
-                    && let Ok(win) = self.win_by_the_rules(game, budget)
+                    && let Ok(win) = budget.share(2, |it| self.win_by_the_rules(game, it))
                 {
                     findings.decide(Some(win));
                 }
+                // The zones of a world may be small where the world is not.
+                _ = self.locks().and_then(|locks| locks.settle_exactly(game, findings, budget));
             }
         }
     }

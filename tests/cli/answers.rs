@@ -134,7 +134,7 @@ fn awards_pass_the_top_only_if_one_play_earns_them_all() {
     let lines =
         |need: &str| [format!("1: HUM: /!A +A SCORE+=2; SING: /!B{need} +B SCORE+=2; OUT: WIN")];
     assert_eq!(story("counter: SCORE 0..3", &lines(""), "").check("").codes(), ["score-overflow"]);
-    assert_eq!(story("counter: SCORE 0..3", &lines("/!A +A"), "").check("").codes(), [""; 0]);
+    assert_eq!(story("counter: SCORE 0..2", &lines("/!A +A"), "").check("").codes(), [""; 0]);
 }
 
 #[test]

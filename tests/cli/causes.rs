@@ -46,10 +46,16 @@ fn a_clock_is_one_finding_that_can_be_allowed_alone() {
 }
 
 #[test]
-fn a_long_way_to_a_trap_is_shown_whole() {
+fn a_long_way_to_a_trap_is_folded_for_a_person_and_whole_in_json() {
     let mut rooms: Vec<String> = (1..40).map(|id| format!("{id}: NORTH {}", id + 1)).collect();
     rooms.extend(["40: UP WIN; DOWN 41".into(), "41: UP 41".into()]);
-    assert_eq!(story("", &rooms, "").run("check .").ok().matches("NORTH").count(), 39);
+    let report = story("", &rooms, "").check("");
+    let trap = report.first("trap");
+    crate::harness::assert_says(
+        trap["help"].as_str().unwrap(),
+        "to see it: (39 moves to `40` (Room 40)), DOWN;",
+    );
+    assert_eq!(trap["commands"].as_array().unwrap().len(), 40);
 }
 
 #[test]

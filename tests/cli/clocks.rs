@@ -66,7 +66,7 @@ fn a_shop_that_a_turn_shuts_is_a_trap_at_that_turn() {
         !story(entries, &rooms, KEY).run("check . --deny warnings").reports(1).contains("nobody")
     );
     assert_only_trap(&story(entries, &rooms, KEY), "", "because of SHUT");
-    assert_only_trap(&vast(entries, &rooms), "--budget 10000000", "before the player is ready");
+    assert_only_trap(&vast(entries, &rooms), "--budget 10000000", "because of SHUT");
 }
 
 #[test]

@@ -27,6 +27,7 @@ mod play;
 mod prove;
 mod release;
 mod released;
+mod remedies;
 mod rpsls;
 mod saves;
 mod stories;

@@ -229,7 +229,7 @@ impl Examiner<'_, '_, '_, '_> {
             if shorter == play {
                 break;
             }
-            if let Some(win) = self.win_from_before(&shorter, 4 * FOR_A_GLANCE)? {
+            if let Some(win) = self.win_from_before(&shorter, FOR_A_WIN / 3)? {
                 self.inquiry.prover.replay_win(self.oracle.model, self.inquiry.game, &win)?;
                 play = shorter;
                 break;

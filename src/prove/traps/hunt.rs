@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::candidate::{Candidate, Examined, Examiner, FOR_A_GLANCE, FOR_A_WIN};
 use super::careful_win::careful_win;
 use super::dead_ends::{Abstraction, DeadEndOracle};
-use super::docket::Docket;
+use super::queue::CandidateQueue;
 use super::random_walk::RandomWalker;
 use super::slips::{Course, Slipped, Slips};
 use crate::prove::inquiry::Inquiry;
@@ -69,8 +69,8 @@ pub(in crate::prove) struct Hunt<'m> {
     judged: FxHashSet<u64>,
     precedents: Vec<Guide>,
     /// Doomed plays that await confirming, and plays that await examining.
-    unconfirmed: Docket,
-    unexamined: Docket,
+    unconfirmed: CandidateQueue,
+    unexamined: CandidateQueue,
     proved: Option<Proved>,
     confirmed: Vec<MoveId>,
 }
@@ -103,8 +103,8 @@ impl<'m> Hunt<'m> {
             judged: FxHashSet::default(),
             precedents: Vec::new(),
             last_walk: None,
-            unconfirmed: Docket::default(),
-            unexamined: Docket::default(),
+            unconfirmed: CandidateQueue::default(),
+            unexamined: CandidateQueue::default(),
             proved: None,
             confirmed: Vec::new(),
         })
@@ -331,18 +331,18 @@ fn glance(
     Ok(Some(Candidate { play, abstraction: proof, is_a_slip }))
 }
 
-/// Looks for a win from before the fatal last move of a new trap. Without one, it goes on the `docket`.
+/// Looks for a win from before the fatal last move of a new trap. Without one, it goes on the `queue`.
 fn confirm(
     examiner: &mut Examiner,
     candidate: Candidate,
     units: u64,
-    docket: &mut Docket,
+    queue: &mut CandidateQueue,
 ) -> Result<Option<Proved>, Unsettled> {
     if !examiner.is_news(&candidate)? {
         return Ok(None);
     }
     let Some(win) = examiner.win_from_before(&candidate.play, units)? else {
-        docket.add(candidate);
+        queue.add(candidate);
         return Ok(None);
     };
     Ok(candidate.abstraction.map(|proof| (candidate.play, proof, win)))

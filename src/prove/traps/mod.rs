@@ -6,10 +6,10 @@ mod cause;
 mod clocks;
 mod coverage;
 mod dead_ends;
-mod docket;
 mod exact;
 mod hunt;
 mod novelty;
+mod queue;
 mod random_walk;
 mod slips;
 

@@ -16,14 +16,14 @@ struct Entry {
 
 /// By the last move of a play that is proved doomed. All others share one entry.
 #[derive(Default)]
-pub(super) struct Docket(IndexMap<Option<MoveId>, Entry>);
+pub(super) struct CandidateQueue(IndexMap<Option<MoveId>, Entry>);
 
 /// A play with one slip is nearer to a win than a random one, and a short one is cheaper.
 fn rank(candidate: &Candidate) -> (bool, usize) {
     (!candidate.is_a_slip, candidate.play.len())
 }
 
-impl Docket {
+impl CandidateQueue {
     pub(super) fn is_empty(&self) -> bool {
         self.0.values().all(|entry| entry.waiting.is_none())
     }
