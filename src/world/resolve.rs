@@ -98,7 +98,7 @@ fn add_lines(resolver: &mut Resolver) {
     for object in resolver.world.object_ids() {
         let (written, first) = (resolver.world[object].syntax, resolver.world.lines.len());
         resolver.add_own_lines(Owner::Object(object), &ast.objects[written].lines);
-        resolver.add_lines_of_kinds(object);
+        resolver.add_lines_of_kinds(object, first);
         resolver.world.objects[object.index()].lines =
             first as u32..resolver.world.lines.len() as u32;
     }

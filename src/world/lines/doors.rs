@@ -63,7 +63,7 @@ pub(in crate::world) fn hang(world: &mut World) {
     let rooms = (0..world.rooms.len()).map(|room| Owner::Room(RoomId::new(room)));
     let (mut lines, mut new_ids, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
     for owner in rooms.chain(world.object_ids().map(Owner::Object)) {
-        let (first, mut refusals) = (lines.len() as u32, Vec::new());
+        let (first, mut refusals, mut touched) = (lines.len() as u32, Vec::new(), Vec::new());
         for id in world.lines_of(owner) {
             new_ids.push(LineId::new(lines.len()));
             let door = match (owner, world[id].destination) {
@@ -81,6 +81,10 @@ pub(in crate::world) fn hang(world: &mut World) {
                 lines.extend(way.openings());
                 refusals.push(way.refusal(&[flag(door.locked, true)], Reply::Locked));
                 refusals.push(way.refusal(&[], Reply::Closed));
+                if !touched.contains(&door.object) {
+                    touched.push(door.object);
+                    refusals.extend(way.opening_by_touch());
+                }
             }
         }
         lines.extend(refusals);
@@ -146,18 +150,41 @@ impl Way<'_> {
         }
         let (single, several): (Vec<_>, Vec<_>) = rivals.into_iter().partition(|it| it.len() == 1);
         let mut lines = several.iter().map(|it| self.refusal(it, Reply::Closed)).collect_vec();
-        // In the dark the door is out of sight, like anything else.
-        let could = single.iter().map(|needs| needs[0]).chain([Need::that(Condition::Dark)]);
-        let could = could.map(Need::negated).collect_vec();
+        let could = single.iter().map(|needs| needs[0].negated()).collect_vec();
         let (opens, unlocks) = (Effect::Flag(open, true), Effect::Flag(locked, false));
         let needs = [&could[..], &[flag(locked, false)]].concat();
         lines.push(self.variant(&needs, &[opens], Some(Reply::FirstOpening)));
         if let Some(key) = self.world[object].nature.key {
-            let has_key = [flag(locked, true), Need::that(Condition::held(key))];
+            // A handle can be found by touch, and a keyhole cannot.
+            let has_key = [
+                flag(locked, true),
+                Need::that(Condition::held(key)),
+                Need::that(Condition::Dark).negated(),
+            ];
             let needs = [&could[..], &has_key].concat();
             lines.push(self.variant(&needs, &[unlocks, opens], Some(Reply::FirstUnlocking)));
         }
         lines
+    }
+
+    /// In the dark a door's own lines are out of reach, so the room has one for `OPEN DOOR`.
+    fn opening_by_touch(&self) -> Option<Line> {
+        let (world, Door { object, open, locked, .. }) = (&*self.world, self.door);
+        let room = world[self.id].room()?;
+        let can_be_dark = world.lines_in(room).any(|line| world[line].trigger == Trigger::Dark);
+        let opens = |&line: &LineId| {
+            world.is_standard(line) && *world[line].effects == [Effect::Flag(open, true)]
+        };
+        let line = world.lines_of(Owner::Object(object)).find(opens).filter(|_| can_be_dark)?;
+        let rivals = self.lines_that_take_over();
+        let could =
+            rivals.iter().map(|needs| needs.iter().exactly_one().ok().map(|it| it.negated()));
+        let needs = [Condition::Dark, Condition::Near(object)]
+            .map(Need::that)
+            .into_iter()
+            .chain([flag(open, false), flag(locked, false)]);
+        let needs = needs.map(Some).chain(could).collect::<Option<_>>()?;
+        Some(Line { owner: Owner::Room(room), needs, ..world[line].clone() })
     }
 
     /// The needs of each of the author's lines that would have `OPEN DOOR` first.

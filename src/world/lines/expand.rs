@@ -22,14 +22,15 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The author's kinds come first, so that they have the last word.
-    pub(in crate::world) fn add_lines_of_kinds(&mut self, object: ObjectId) {
+    /// The author's kinds come first, so that they have the last word. The object's lines begin at `first`.
+    pub(in crate::world) fn add_lines_of_kinds(&mut self, object: ObjectId, first: usize) {
         let (owner, ast, sources) = (Owner::Object(object), self.ast, self.sources);
         self.this = Some(object);
         for kind in self.world[object].nature.own_kinds.clone() {
             self.copy(owner, &ast.kinds[kind].lines, None);
         }
         if !self.world[object].nature.kinds.is_empty() {
+            self.add_guards(object, first);
             let kinds = self.standard_kinds.take();
             let kinds = kinds.unwrap_or_else(|| syntax::kinds_in(&sources.prelude));
             for kind in &kinds {

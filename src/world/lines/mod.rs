@@ -3,6 +3,7 @@
 pub(super) mod doors;
 mod expand;
 pub(crate) mod faults;
+mod guards;
 mod terms;
 
 pub(crate) use expand::STANDARD_KINDS;
