@@ -42,7 +42,8 @@ const REPLIES_PREFACE: &str = "\
 The game's own sentences, as `advc explain replies` prints them. A story replaces one by putting
 its line, with other words, into the `[story]` block. A `{blank}` may be moved or left out, and a
 `{COUNTER}` added. With synonyms for the verbs (`NIMM=TAKE`, `JA=YES`), these let a story be played
-in another language. The two prompts of RPSLS, and the `{why}` of a failed save, stay in English.
+in another language. A refusal that is not replaced gives way to a wider one that is, such as
+`no-effect`. The two prompts of RPSLS, and the `{why}` of a failed save, stay in English.
 ";
 
 const VERBS_PREFACE: &str = "\
@@ -59,8 +60,8 @@ such as `verb OPEN: \"unzip, ouvrir\"`.
 const PREPOSITIONS_PREFACE: &str = "
 Prepositions tell a tool from a target. A story adds to them in the same way: `verb WITH: \"avec\"`.
 
-| Family | Words |
-|---|---|
+| Family | Words | A player may also use |
+|---|---|---|
 ";
 
 fn verbs() -> String {
@@ -68,9 +69,9 @@ fn verbs() -> String {
         let end = if row.contains('|') { "|" } else { "| |" };
         format!("| {} {end}\n", row.replacen(':', " |", 1))
     };
-    let preposition = |row: &str| format!("| {} |\n", row.replacen(':', " |", 1));
+
     let verbs = families::VERBS.lines().map(row).join("");
-    let prepositions = families::PREPOSITIONS.lines().map(preposition).join("");
+    let prepositions = families::PREPOSITIONS.lines().map(row).join("");
     format!("{VERBS_PREFACE}{verbs}{PREPOSITIONS_PREFACE}{prepositions}")
 }
 

@@ -16,45 +16,19 @@ use crate::world::replies::Reply;
 use crate::world::vocabulary::direction;
 use crate::world::{Destination, RoomId, Trigger, World};
 
-/// The game's own ways of saying that it has nothing for a command.
-const BRUSH_OFFS: [Reply; 29] = {
-    use Reply::{
-        Attack, Climb, Close, Drink, Eat, Fixed, Give, Light, Listen, Lock, Near, NoEffect, NoIt,
-        NoVerb, NoWay, NotHere, NothingSpecial, Open, Push, Put, Read, Search, Smell, Talk, Touch,
-        Unimportant, UnknownWord, Use, Wear,
-    };
-    [
-        UnknownWord,
-        NoWay,
-        NoEffect,
-        NoVerb,
-        NoIt,
-        Near,
-        NotHere,
-        NothingSpecial,
-        Unimportant,
-        Fixed,
-        Open,
-        Close,
-        Lock,
-        Push,
-        Eat,
-        Drink,
-        Read,
-        Wear,
-        Light,
-        Search,
-        Touch,
-        Attack,
-        Climb,
-        Give,
-        Put,
-        Use,
-        Talk,
-        Listen,
-        Smell,
-    ]
-};
+/// The game's own ways of saying that it has nothing for a command, besides those for each verb.
+const BRUSH_OFFS: [Reply; 10] = [
+    Reply::UnknownWord,
+    Reply::NoWay,
+    Reply::NoEffect,
+    Reply::NoVerb,
+    Reply::NoIt,
+    Reply::Near,
+    Reply::NotHere,
+    Reply::NothingSpecial,
+    Reply::Unimportant,
+    Reply::Fixed,
+];
 
 #[derive(Serialize)]
 pub(crate) struct Comment {
@@ -128,11 +102,14 @@ impl<'w> Feedback<'w> {
                 }
             }
         }
-        let ours = BRUSH_OFFS.map(|reply| world.story.replies.text(reply).to_string());
+        let ours = BRUSH_OFFS
+            .iter()
+            .chain(Reply::for_verbs())
+            .map(|&reply| world.story.replies.text(reply).to_string());
         let catch_alls = world.line_ids().filter(|&it| world[it].trigger == Trigger::Otherwise);
         let theirs =
             catch_alls.filter_map(|it| Some(text::prose(world.slice(world.syntax(it).text?))));
-        let brush_offs = ours.into_iter().chain(theirs).flat_map(|it| readings(&it));
+        let brush_offs = ours.chain(theirs).flat_map(|it| readings(&it));
         let brush_offs = brush_offs.filter_map(|it| fixed_parts(&it)).unique().collect();
         Self {
             world,

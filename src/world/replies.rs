@@ -45,6 +45,7 @@ Join commands with a comma or a full stop.",
     ScoreDown "score-down" "[Your score has gone down by {points}.]",
     Here "here" "There is {thing} here.",
     HerePlural "here-plural" "There are {things} here.",
+    PersonHere "person-here" "{thing} is here.",
     InIt "in-it" "In {holder} you see {things}.",
     OnIt "on-it" "On {holder} you see {things}.",
     The "the" "the {noun}",
@@ -72,6 +73,7 @@ Join commands with a comma or a full stop.",
     NoKey "no-key" "You have nothing that fits the lock.",
     FirstOpening "first-opening" "(first opening {thing})",
     FirstUnlocking "first-unlocking" "(first unlocking {thing})",
+    FirstTaking "first-taking" "(first taking {thing})",
     TurnedOn "turned-on" "You turn {thing} on.",
     AlreadyOn "already-on" "That is on already.",
     TurnedOff "turned-off" "You turn {thing} off.",
@@ -96,10 +98,12 @@ Join commands with a comma or a full stop.",
     TakeWhat "take-what" "Take what?",
     DropWhat "drop-what" "Drop what?",
     What "what" "{verb} what?",
+    ToWhom "to-whom" "To whom?",
     Which "which" "Which {noun}: {things}?",
     WhichCommand "which-command" "Do you mean {commands}?",
     Understood "understood" "[{command}]",
     Near "near" "That is close to something that would work. Try another way of doing it.",
+    Halted "halted" "[The rest of that line was not carried out.]",
     NothingToCorrect "nothing-to-correct" "There is no word to correct.",
     Or "or" "or",
     And "and" "and",
@@ -135,6 +139,76 @@ Join commands with a comma or a full stop.",
     Smell "smell" "You smell nothing unexpected.",
     Jump "jump" "You jump, and land where you were.",
     Sleep "sleep" "This is no time to sleep.",
+    Unlock "unlock" "You find no lock there to undo.",
+    Force "force" "There is nothing there to prise loose.",
+    Pull "pull" "You pull, and it stays where it is.",
+    Lift "lift" "You cannot lift that.",
+    Turn "turn" "It does not turn.",
+    Type "type" "There is nowhere here to enter that.",
+    Start "start" "That is not something you can start.",
+    Stop "stop" "That is not something you can stop or put out.",
+    Doff "doff" "That is nothing that you have on.",
+    Undress "undress" "You would rather keep your clothes on.",
+    Join "join" "You see no use in fastening that.",
+    Untie "untie" "You find nothing there to undo.",
+    Mix "mix" "You see no use in mixing that.",
+    Swap "swap" "Nobody is offering an exchange.",
+    Show "show" "There is nobody here to show it to.",
+    Buy "buy" "That is not for sale.",
+    Sell "sell" "Nobody here is buying that.",
+    Fill "fill" "You see no way to fill that.",
+    Pour "pour" "You think better of pouring anything out.",
+    Apply "apply" "You see nothing to gain by applying that.",
+    Unfold "unfold" "That does not unfold.",
+    Launch "launch" "That is not something you can launch.",
+    Phone "phone" "You cannot get through to anybody that way.",
+    Oil "oil" "That needs no oiling.",
+    Cut "cut" "Cutting that would not help.",
+    Break "break" "You would only be sorry to have broken it.",
+    Shoot "shoot" "This is no time for shooting.",
+    Throw "throw" "Throwing that would not help.",
+    Dig "dig" "Digging would turn up nothing here.",
+    Fish "fish" "You would catch nothing that way.",
+    Mend "mend" "You see nothing there that you could mend.",
+    Clean "clean" "It is as clean as it needs to be.",
+    Taste "taste" "You would rather not taste that.",
+    Cook "cook" "That is not for cooking.",
+    Play "play" "You get nothing out of it.",
+    Wave "wave" "You wave, and nothing comes of it.",
+    Wake "wake" "Nobody needs waking.",
+    Knock "knock" "You knock. Nothing stirs.",
+    Ride "ride" "That is not something you can get into or onto.",
+    Leave "leave" "You will have to say which way.",
+    Go "go" "You see no way to get there from here.",
+    Swim "swim" "This is no place for a swim.",
+    Sit "sit" "You are better off on your feet.",
+    Stand "stand" "You are on your feet already.",
+    Hide "hide" "You have nothing to hide.",
+    Send "send" "Nobody here takes your orders.",
+    Ask "ask" "There is nobody like that here to ask.",
+    Tell "tell" "There is nobody like that here to tell.",
+    Say "say" "You say it, and nothing comes of it.",
+    Bye "bye" "You are not going yet.",
+    Yes "yes" "Nobody has asked you a question.",
+    Thank "thank" "There is nobody here to thank.",
+    Sorry "sorry" "There is nothing to forgive.",
+    Kiss "kiss" "You keep your affection to yourself.",
+    Sing "sing" "You sing a bar or two.",
+    Dance "dance" "You try a step or two.",
+    Pray "pray" "You feel a little better for it.",
+    Think "think" "If you are stuck, HINT may help.",
+    Refrain "refrain" "Say what you do want to do.",
+    NotAVerb "not-a-verb" "That is nothing that you can do here.",
+    NoAnswer "no-answer" "{person} has nothing to say to that.",
+    Unwanted "unwanted" "{person} does not want that.",
+    Unimpressed "unimpressed" "{person} takes little interest in that.",
+    Unwelcome "unwelcome" "{person} would not care for that.",
+    Thanked "thanked" "You thank {person}.",
+    RightHere "right-here" "{thing} is right here.",
+    Handled "handled" "You move {thing} about, to no purpose.",
+    WrongKey "wrong-key" "You cannot work the lock with {thing}.",
+    WrongTool "wrong-tool" "You will get no further with {thing}.",
+    AlreadyThat "already-that" "It is there already.",
     BrokenWay "broken-way" "That way is broken: it leads to no room. You stay where you are.",
     Endless "endless" "That would start a loop of forced moves that never ends, so it is taken back.",
     TooManyMoves "too-many-moves" "That would start more forced moves than the limit of a million, so it is taken back.",
@@ -196,6 +270,7 @@ Join commands with a comma or a full stop.",
 Here are the rules:
 {rules}
 Ready? Then let's begin!",
+    RpslsLeave "rpsls-leave" "Type QUIT to leave the match.",
     RpslsThrows "rpsls-throws" "OK, you chose {yours}
 Player 2 (computer) chooses {theirs}",
     RpslsWon "rpsls-won" "{rule}; Player 1 wins",
@@ -210,6 +285,39 @@ impl Reply {
     pub(crate) fn keyed(key: &str) -> Option<Self> {
         let key = key.to_lowercase().replace('_', "-");
         Self::ALL.iter().copied().find(|reply| reply.key() == key)
+    }
+
+    /// The wider reply that covers this one too.
+    fn broader(self) -> Option<Self> {
+        Some(match self {
+            Self::PersonHere => Self::Here,
+            Self::Unlock | Self::WrongKey => Self::Lock,
+            Self::Pull | Self::Lift | Self::Turn | Self::Handled => Self::Push,
+            Self::Taste => Self::Eat,
+            Self::Doff | Self::Undress => Self::Wear,
+            Self::Stop => Self::Light,
+            Self::Cut | Self::Break => Self::Attack,
+            Self::Show | Self::Unwanted | Self::Unimpressed => Self::Give,
+            Self::Join => Self::Put,
+            Self::Ask | Self::Tell | Self::Say | Self::Knock | Self::NoAnswer => Self::Talk,
+            Self::Go | Self::Ride | Self::Leave => Self::NoWay,
+            Self::AlreadyThat => Self::NotHeld,
+            Self::RightHere => Self::AlreadyThere,
+            _ if (Self::Unlock as usize..=Self::WrongTool as usize).contains(&(self as usize)) => {
+                Self::NoEffect
+            }
+            _ => return None,
+        })
+    }
+
+    /// The refusals of the families of verbs, and those that know the things that were named.
+    pub(crate) fn for_verbs() -> &'static [Self] {
+        &Self::ALL[Self::Open as usize..=Self::AlreadyThat as usize]
+    }
+
+    /// Then it needs a capital letter.
+    pub(crate) fn opens_with_a_thing(self) -> bool {
+        ["{thing} is", "{person}"].iter().any(|blank| self.standard().starts_with(blank))
     }
 
     /// The names of its blanks, in order.
@@ -228,6 +336,14 @@ impl Replies {
 
     pub(crate) fn is_replaced(&self, reply: Reply) -> bool {
         self.0.contains_key(&reply)
+    }
+
+    /// A story that has its own words for a wider reply, perhaps in another language, is answered in those.
+    pub(crate) fn in_place_of(&self, reply: Reply) -> Reply {
+        reply
+            .broader()
+            .filter(|&it| self.is_replaced(it) && !self.is_replaced(reply))
+            .unwrap_or(reply)
     }
 
     /// With its blanks still in it.
