@@ -6,6 +6,7 @@ use super::downloads::Download;
 use super::{Edition, publish};
 use crate::check::{self, Options, Proof, Report};
 use crate::map::{self, Notation};
+use crate::play::Game;
 use crate::text::{self, printable};
 use crate::world::World;
 
@@ -30,6 +31,13 @@ fn walkthrough(report: &Report, options: &Options) -> Option<String> {
     let quickly = Options { budget: options.budget / 20, ..options.clone() };
     let solved = check::solve(world, &quickly).ok().filter(|it| !it.commands.is_empty());
     let commands = solved.map_or_else(|| win.commands.clone(), |it| it.commands);
+    let mut game = Game::new(world, options).ok()?;
+    let reword = |command: &String| {
+        let spoken = game.in_a_players_words(command);
+        game.enter(command);
+        spoken
+    };
+    let commands = commands.iter().map(reword).collect_vec();
     let has_luck = commands.iter().any(|command| command.starts_with("RPSLS"));
     let luck = has_luck.then(|| "* RPSLS is luck: play it again until you win.".into());
     let rows = [format!("* A walkthrough of {}", world.title())].into_iter().chain(luck);

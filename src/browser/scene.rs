@@ -50,7 +50,7 @@ impl Scene {
         let in_sight = game::in_sight(world, game.state()).into_iter();
         let things =
             in_sight.filter(|&it| is_roaming && !world[it].is_scenery).map(|object| Thing {
-                name: printable(&fold(world.object_name(object))),
+                name: printable(&fold(&game.label(object))),
                 is_held: game.state().holds(object),
             });
         Self {

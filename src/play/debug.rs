@@ -152,7 +152,7 @@ impl Game<'_> {
                 self.page.note("Done.");
                 self.tell(events);
             }
-            Err(refusal) => self.explain(refusal),
+            Err(refusal) => self.explain(None, refusal),
         }
     }
 

@@ -161,6 +161,7 @@ impl Game<'_> {
             Err(_) => return Err(self.worded(Reply::HintTooHard, &[])),
         };
         if given >= 2 {
+            let typed = self.in_a_players_words(&typed);
             self.hinted = Some(typed.clone());
             return Ok(self.worded(Reply::HintType, &[&typed]));
         }

@@ -50,7 +50,7 @@ impl Game<'_> {
 
     pub(super) fn undo(&mut self) {
         let Some(step) = self.history.pop() else {
-            return self.reply(Reply::NothingToUndo, &[]);
+            return self.refuse_with(Reply::NothingToUndo, &[]);
         };
         self.state.revert(&step.undo);
         if let Some(forgotten) = step.forgotten {

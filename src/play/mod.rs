@@ -2,9 +2,11 @@
 
 mod advice;
 mod asides;
+mod commands;
 mod debug;
 mod hint;
 mod history;
+mod implied;
 pub(crate) mod layout;
 mod mercy;
 mod narration;
@@ -28,7 +30,6 @@ pub(crate) use debug::{Debugger, Inspection, debug_verb};
 use history::Step;
 pub(crate) use narration::{Page, Passage, Tone};
 pub(crate) use round::{Match, Rounds};
-use rustc_hash::FxHashSet;
 pub(crate) use saves::SaveStore;
 pub(crate) use sources::Source;
 pub(crate) use taps::Taps;
@@ -97,11 +98,17 @@ pub struct Game<'w> {
     left_trail: Option<Vec<Action>>,
     /// The room where the player stood before this one.
     came_from: Option<RoomId>,
+    /// The room that was last shown.
+    described: Option<RoomId>,
     last_command: Option<String>,
     context: parser::Context,
     /// The command that HINT just named.
     hinted: Option<String>,
-    topic_words: FxHashSet<String>,
+    lexicon: parser::Lexicon<'w>,
+    /// The command that is being carried out has been refused.
+    has_failed: bool,
+    /// It is a TAKE that another command implies.
+    is_taking_first: bool,
     showings: variety::Showings,
     mercy: mercy::Mercy,
     is_verbose: bool,
@@ -149,10 +156,13 @@ impl<'w> Game<'w> {
             saved_trails: BTreeMap::new(),
             left_trail: None,
             came_from: None,
+            described: None,
             last_command: None,
             context: parser::Context::default(),
             hinted: None,
-            topic_words: Self::topic_words_of(world).into_iter().collect(),
+            lexicon: parser::Lexicon::new(world),
+            has_failed: false,
+            is_taking_first: false,
             showings: Default::default(),
             mercy: Default::default(),
             is_verbose: false,
@@ -264,23 +274,6 @@ impl<'w> Game<'w> {
         &self.state
     }
 
-    fn commands(&mut self, line: &str) {
-        let mut pieces = self.pieces(line);
-        if pieces.is_empty() && self.ending().is_some() {
-            self.mode = Mode::Over;
-        }
-        while let Some(typed) = self.next_command(&mut pieces) {
-            if self.ending().is_some() {
-                self.after_the_end(&typed);
-            } else {
-                self.as_one_step(&typed, |game| game.command(&typed));
-            }
-            if self.ending().is_some() || !matches!(self.mode, Mode::Commands) {
-                break;
-            }
-        }
-    }
-
     /// Applies the rules, and tells what happened. Returns whether the action was carried out.
     fn act(&mut self, action: Action) -> bool {
         let (before, traced) =
@@ -296,7 +289,7 @@ impl<'w> Game<'w> {
                 true
             }
             Err(refusal) => {
-                self.explain(refusal);
+                self.explain(Some(action), refusal);
                 false
             }
         }

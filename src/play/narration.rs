@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::parser::choices_in;
 use super::sources::HeldBack;
 use super::variety::Text;
 use super::{Game, Source, layout};
 use crate::game::{self, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
-use crate::world::{Ending, Kind, LineId, World};
+use crate::world::{Ending, Kind, LineId, RoomId, Trigger, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -155,8 +156,11 @@ impl Game<'_> {
     }
 
     pub(super) fn worded(&self, reply: Reply, values: &[&str]) -> String {
+        let reply = self.world.story.replies.in_place_of(reply);
         let text = self.showing(Text::Reply(reply), self.world.story.replies.text(reply));
-        reply.filled(&text, values, |name| reading(self.world, &self.state.gauges(), name))
+        let worded =
+            reply.filled(&text, values, |name| reading(self.world, &self.state.gauges(), name));
+        if reply.opens_with_a_thing() { text::capitalized(&worded) } else { worded }
     }
 
     pub(super) fn reply(&mut self, reply: Reply, values: &[&str]) {
@@ -177,15 +181,22 @@ impl Game<'_> {
         if let Some(span) = story.intro {
             let intro = self.showing(Text::Written(span), &text::prose(world.slice(span)));
             self.page.say(Tone::Description, self.filled(&self.state.gauges(), &intro));
-            self.note_topics(&intro);
+            self.note_text(&intro);
         }
     }
 
     pub(super) fn tell(&mut self, events: Vec<Event>) {
         let told = self.page.passages.len();
         events.iter().for_each(|event| self.narrate(event));
-        if !self.topic_words.is_empty() {
-            self.note_topics(&self.page.passages[told..].iter().map(|it| &it.text).join(" "));
+        if events
+            .iter()
+            .any(|event| matches!(event, Event::Entered(view) if Some(view.room) != self.described))
+        {
+            self.context.mentioned.clear();
+            self.described = Some(self.state.room());
+        }
+        if self.world.is_story() {
+            self.note_text(&self.page.passages[told..].iter().map(|it| &it.text).join(" "));
         }
         self.events.extend(events);
     }
@@ -203,6 +214,7 @@ impl Game<'_> {
                 self.show(&View { in_full: true, ..view.clone() })
             }
             Event::Entered(view) => self.show(view),
+            Event::Took(_) if self.is_taking_first => {}
             Event::Took(_) => self.reply(Reply::Taken, &[]),
             Event::Dropped(_) => self.reply(Reply::Dropped, &[]),
             &Event::Put(thing, holder) => {
@@ -244,6 +256,24 @@ impl Game<'_> {
         self.tell(vec![Event::Entered(game::look(self.world, &self.state))]);
     }
 
+    /// Whether its description numbers the choices that its lines take.
+    fn is_a_menu(&self, room: RoomId) -> bool {
+        let world = self.world;
+        let numbered =
+            world.own_lines(room).flat_map(|line| world[line].triggers()).filter_map(|trigger| {
+                match trigger {
+                    Trigger::Phrase(id) => {
+                        Some(world.vocabulary.text(id)).filter(|it| text::is_number(it))
+                    }
+                    _ => None,
+                }
+            });
+        let numbered = numbered.collect_vec();
+        world.is_story()
+            && !numbered.is_empty()
+            && choices_in(&world.description(room)).iter().any(|it| numbered.contains(&it.0))
+    }
+
     pub(super) fn show(&mut self, view: &View) {
         let (world, gauges) = (self.world, &view.gauges);
         self.credit(world.room_syntax(view.room).id);
@@ -254,7 +284,7 @@ impl Game<'_> {
         match view.darkness {
             Some(line) if world.syntax(line).text.is_none() => self.reply(Reply::TooDark, &[]),
             Some(line) => self.say_line(Tone::Description, gauges, line),
-            None if view.in_full => {
+            None if view.in_full || self.is_a_menu(view.room) => {
                 self.credit(world.room_syntax(view.room).id);
                 let text = Text::Written(world.room_syntax(view.room).description);
                 let description = self.showing(text, &world.indented_description(view.room));

@@ -81,6 +81,9 @@ impl Game<'_> {
     pub(super) fn rpsls(&mut self, throw: &str) {
         if throw.is_empty() {
             self.mode = Mode::Rounds(Rounds::open(&self.world.story.replies, &mut self.page));
+            if self.world.is_story() {
+                self.reply(Reply::RpslsLeave, &[]);
+            }
         } else {
             self.mode = Mode::Rounds(Rounds::Choosing);
             self.answer_round(throw);

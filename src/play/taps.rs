@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Game;
-use super::parser::words_in;
+use super::parser::words::{WORDY, words_in};
 use crate::game;
 use crate::text::{fold, printable};
 use crate::world::vocabulary::{DIRECTIONS, direction};
@@ -44,14 +44,15 @@ impl Game<'_> {
     /// `exits` are those that have a chip already.
     pub(crate) fn taps(&self, exits: &[String]) -> Taps {
         let shown = |words: Vec<String>| words.iter().map(|it| printable(it)).unique().collect();
-        let answers = self.answers().into_iter().chain(self.hinted.clone());
+        let here = self.scene();
+        let answers = here.answers().into_iter().chain(self.hinted.clone());
         if !self.world.is_story() {
             return Taps { answers: shown(answers.collect()), ..Taps::default() };
         }
-        let (vocabulary, scene) = (&self.world.vocabulary, self.scene());
-        let phrases = self.phrases_in_reach().into_iter().map(|it| it.0).unique().collect_vec();
+        let (vocabulary, scene) = (&self.world.vocabulary, here.words());
+        let phrases = here.phrases().iter().map(|it| it.words.clone()).unique().collect_vec();
         let is_answer = |it: &&Vec<String>| {
-            matches!(&*it.join(" "), "YES" | "NO") || self.label_of(it).is_some()
+            matches!(&*it.join(" "), "YES" | "NO") || here.label_of(it).is_some()
         };
         let is_mentioned = |way: &str| {
             let walked = self.memory.routes.get(&self.state.room());
@@ -69,12 +70,17 @@ impl Game<'_> {
         let words = read.filter(|it| vocabulary.phrase(it).is_some() || *it == "RPSLS");
         let spoken = phrases.iter().filter(|it| {
             it.len() > 1
-                && self.is_about_words(it)
-                && self.nouns_of(it).iter().flatten().all(|it| self.memory.words_read.contains(it))
+                && here.sketch(it).is_any(WORDY)
+                && here
+                    .sketch(it)
+                    .things
+                    .iter()
+                    .flat_map(|it| &it.written)
+                    .all(|it| self.memory.words_read.contains(it))
         });
         let spoken = spoken.map(|it| it.join(" ")).take(MOST_WORDS);
         Taps {
-            scenery: shown(self.scenery(&phrases, &scene)),
+            scenery: shown(self.scenery(&phrases, scene)),
             verbs: shown(
                 USUAL_VERBS.map(String::from).into_iter().chain(verbs.cloned().sorted()).collect(),
             ),
@@ -92,10 +98,15 @@ impl Game<'_> {
         let (world, in_sight) = (self.world, game::in_sight(self.world, &self.state));
         let objects = in_sight.iter().filter(|&&it| world[it].is_scenery);
         let objects = objects.map(|&it| words_in(&fold(world.object_name(it))));
-        let nouns = phrases.iter().flat_map(|it| self.nouns_of(it)).filter(|noun| {
-            let is_listed = |it| in_sight.contains(it) && !world[*it].is_scenery;
-            direction(&noun[0]).is_none() && !self.things_called(noun).iter().any(is_listed)
-        });
+        let nouns = phrases
+            .iter()
+            .flat_map(|it| self.scene().sketch(it).things)
+            .map(|it| it.written)
+            .filter(|noun| {
+                let is_listed = |it| in_sight.contains(it) && !world[*it].is_scenery;
+                noun.first().is_some_and(|it| direction(it).is_none())
+                    && !self.scene().things_called(noun).iter().any(is_listed)
+            });
         let is_mentioned = |noun: &Vec<String>| noun.last().is_some_and(|it| scene.contains(it));
         objects.chain(nouns).filter(is_mentioned).map(|it| it.join(" ")).sorted().collect()
     }

@@ -18,6 +18,12 @@ impl Game<'_> {
         self.filled(&self.state.gauges(), &description)
     }
 
+    /// What a player knows it as, in a list or a command.
+    pub(crate) fn label(&self, object: ObjectId) -> String {
+        let (name, spoken) = (self.world.object_name(object), self.lexicon.spoken_name(object));
+        if spoken == self.world.vocabulary.noun(object) { name.into() } else { spoken }
+    }
+
     fn shown_description(&self, gauges: &Gauges, object: ObjectId) -> String {
         let text = Text::Written(self.world.object_syntax(object).description);
         self.filled(gauges, &self.showing(text, &self.world.object_description(object)))
@@ -30,6 +36,10 @@ impl Game<'_> {
         match description.split_once(' ') {
             _ if self.world[object].is_scenery => self.worded(Reply::The, &[&description]),
             Some((first, noun)) if has_article(first) => self.worded(Reply::The, &[noun]),
+            // "Jabez, the sexton" is Jabez in the middle of a sentence.
+            _ if self.world[object].is(Kind::Person) => {
+                description.split(',').next().unwrap_or_default().into()
+            }
             _ => description,
         }
     }
@@ -85,8 +95,18 @@ impl Game<'_> {
 
     pub(super) fn show_objects(&mut self, gauges: &Gauges, entries: &[Entry]) {
         let is_here = |object: ObjectId, thing: String| {
-            let is_plural = self.world[object].is(Kind::Plural);
-            self.worded(if is_plural { Reply::HerePlural } else { Reply::Here }, &[&thing])
+            let is_named = !text::words(&thing)
+                .next()
+                .is_some_and(|it| matches!(&*text::fold(it), "A" | "AN" | "SOME"));
+            let reply = match &self.world[object] {
+                it if it.is(Kind::Plural) => Reply::HerePlural,
+                it if it.is(Kind::Person) && is_named => Reply::PersonHere,
+                _ => Reply::Here,
+            };
+            // "Gran, on her grave, is here."
+            let needs_a_comma = self.world.story.replies.in_place_of(reply) == Reply::PersonHere
+                && thing.contains(',');
+            self.worded(reply, &[&if needs_a_comma { thing + "," } else { thing }])
         };
         for (_, row) in self.rows(gauges, entries, is_here) {
             self.page.say(Tone::Object, row);

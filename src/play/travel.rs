@@ -6,22 +6,16 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Game;
+use super::parser::{Question, plain_name};
 use crate::game::{self, Action, Event};
-use crate::text::{self, brief, fold};
+use crate::text::{self, brief};
 use crate::world::command::Command;
 use crate::world::replies::Reply;
-use crate::world::vocabulary::{direction, is_article};
-use crate::world::{Destination, LineId, Place, RoomId, Trigger};
+use crate::world::vocabulary::direction;
+use crate::world::{Destination, LineId, ObjectId, Place, RoomId, Trigger};
 
 /// For each room that known moves lead to, nearest first: the room before it, and the command.
 type Ways = IndexMap<RoomId, Option<(RoomId, String)>>;
-
-/// A room's name as it is compared: without case, punctuation or articles.
-fn plain(name: &str) -> String {
-    let name = fold(name).replace('\'', "");
-    let words = name.split(|c: char| !c.is_alphanumeric());
-    words.filter(|word| !word.is_empty() && !is_article(word)).join(" ")
-}
 
 impl<'w> Game<'w> {
     /// The commands that lead out of this room now and are no secret, each with its line.
@@ -109,7 +103,7 @@ impl<'w> Game<'w> {
     }
 
     pub(super) fn back(&mut self) {
-        let Some(target) = self.came_from else { return self.reply(Reply::NotMoved, &[]) };
+        let Some(target) = self.came_from else { return self.refuse_with(Reply::NotMoved, &[]) };
         for (typed, line) in self.visible_exits() {
             if self.trial(line).is_some_and(|(room, _)| room == target) {
                 self.take_exit(&typed);
@@ -118,7 +112,7 @@ impl<'w> Game<'w> {
         }
         match self.ways_to(&[target]) {
             ways if ways.contains_key(&target) => self.walk(&ways, target),
-            _ => self.reply(Reply::NoWayBack, &[]),
+            _ => self.refuse_with(Reply::NoWayBack, &[]),
         }
     }
 
@@ -131,65 +125,51 @@ impl<'w> Game<'w> {
 
     /// The rooms that the player has been in, lit or not.
     pub(crate) fn seen_rooms(&self) -> BTreeSet<RoomId> {
-        let walked = self.memory.routes.values().flat_map(|ways| ways.values().copied());
-        let in_the_dark = walked.chain([self.state.room()]).filter(|_| self.world.is_story());
-        self.state.visited().chain(in_the_dark).collect()
-    }
-
-    /// Whether the line is one GO TO, though the room's name holds a comma or a full stop.
-    pub(super) fn names_a_room_to_go_to(&self, line: &str) -> bool {
-        let typed = if line.contains([',', '.']) { plain(line) } else { String::new() };
-        let Some(name) = typed.strip_prefix("GO TO ") else { return false };
-        self.state
-            .visited()
-            .filter_map(|room| self.world.room_name(room))
-            .any(|it| plain(it) == name)
-    }
-
-    fn named_rooms_seen(&self) -> Vec<(RoomId, &'w str)> {
-        let world = self.world;
-        let seen = self.seen_rooms().into_iter().filter(|&room| !world.is_passage(room));
-        seen.filter_map(|room| Some((room, world.room_name(room)?))).collect()
-    }
-
-    /// The rooms that the player has seen and may mean by these words, with their names.
-    pub(super) fn rooms_called(&self, typed: &str) -> Vec<(RoomId, &'w str)> {
-        let (seen, wanted) = (self.named_rooms_seen(), plain(typed));
-        let having = |test: &dyn Fn(RoomId, &str) -> bool| {
-            seen.iter().copied().filter(|&(room, name)| test(room, &plain(name))).collect_vec()
-        };
-        let rooms = having(&|_, name| name == wanted);
-        if !rooms.is_empty() {
-            return rooms;
-        }
-        having(&|room, name| {
-            format!(" {name}").contains(&format!(" {wanted}"))
-                || (!text::is_number(&wanted) && plain(self.world.room_id(room)) == wanted)
-        })
+        self.scene().seen_rooms()
     }
 
     pub(super) fn go_to(&mut self, typed: &str) {
-        if plain(typed).is_empty() {
-            self.context.ask_for_room();
+        let world = self.world;
+        if plain_name(typed).is_empty() {
+            self.ask(Question::Room);
             return self.reply(Reply::GoWhere, &[]);
         }
-        let rooms = self.rooms_called(typed);
-        let names = rooms.iter().map(|&(_, name)| brief(name)).unique().collect_vec();
+        let rooms = self.scene().rooms_called(typed);
+        let names = rooms
+            .iter()
+            .filter_map(|&room| world.room_name(room))
+            .map(brief)
+            .unique()
+            .collect_vec();
         if names.len() > 1 {
-            self.context.ask_for_room();
+            self.ask(Question::Room);
             return self.reply(Reply::WhichRoom, &[&self.listed(names, Reply::And)]);
         }
-        let ways = self.ways_to(&rooms.iter().map(|room| room.0).collect_vec());
-        match rooms.iter().filter_map(|(room, _)| Some((ways.get_index_of(room)?, *room))).min() {
+        let ways = self.ways_to(&rooms);
+        match rooms.iter().filter_map(|room| Some((ways.get_index_of(room)?, *room))).min() {
             Some((0, _)) => self.reply(Reply::AlreadyThere, &[]),
             Some((_, room)) => self.walk(&ways, room),
-            None if rooms.is_empty() => {
-                self.reply(Reply::UnknownRoom, &[]);
-                let seen = self.named_rooms_seen().into_iter().map(|(_, name)| name.into());
-                self.suggest(typed, &seen.collect_vec());
+            None if !rooms.is_empty() => self.refuse_with(Reply::NoRoute, &[]),
+            None if let Some(thing) = self.thing_in_sight(typed) => {
+                self.reply(Reply::RightHere, &[&self.definite(thing)])
             }
-            None => self.reply(Reply::NoRoute, &[]),
+            None => {
+                self.refuse_with(Reply::UnknownRoom, &[]);
+                let seen = self
+                    .scene()
+                    .named_rooms_seen()
+                    .into_iter()
+                    .filter_map(|room| world.room_name(room));
+                self.suggest(typed, &seen.map(String::from).collect_vec());
+            }
         }
+    }
+
+    fn thing_in_sight(&self, typed: &str) -> Option<ObjectId> {
+        let things = self.scene().things_called(&text::folded_words(&plain_name(typed)));
+        things
+            .into_iter()
+            .find(|&it| self.world.is_story() && game::sees(self.world, &self.state, it))
     }
 
     /// A classic world's player keeps to the ways already walked, where those get there.
@@ -242,7 +222,7 @@ impl<'w> Game<'w> {
             }
             let is_unchanged = held == self.state.objects_at(Place::Held);
             if !moved || self.state.room() != expected || (!is_unchanged && expected != target) {
-                return self.reply(Reply::Stopped, &[]);
+                return self.refuse_with(Reply::Stopped, &[]);
             }
         }
     }

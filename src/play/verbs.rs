@@ -34,7 +34,7 @@ impl Game<'_> {
     /// The verbs that are no action of the rules.
     pub(super) fn verb(&mut self, command: &Command, verb: &Verb) {
         match verb {
-            Verb::Take(noun) | Verb::Drop(noun) => self.refuse_to_handle(verb, noun),
+            Verb::Take(noun) | Verb::Drop(noun) => self.refuse_to_handle(command, verb, noun),
             Verb::LookAt(noun) if self.seen_object(noun).is_none() => self.look(),
             Verb::Examine(noun) | Verb::LookAt(noun) => match self.seen_object(noun) {
                 Some(object) => self.examine(object),
@@ -102,6 +102,6 @@ impl Game<'_> {
     /// Scenery is left out, since it may be a secret.
     pub(super) fn names_of(&self, objects: Vec<ObjectId>) -> Vec<String> {
         let listed = objects.into_iter().filter(|&object| !self.world[object].is_scenery);
-        listed.map(|object| printable(&fold(self.world.object_name(object)))).collect()
+        listed.map(|object| printable(&fold(&self.label(object)))).collect()
     }
 }

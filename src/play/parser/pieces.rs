@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use crate::play::Game;
+use super::Scene;
+use super::words::is_particle;
 use crate::text::{self, fold};
 use crate::world::command::{Command, Verb};
 use crate::world::vocabulary::{direction, is_article};
-use crate::world::{Trigger, World};
+use crate::world::{Kind, Trigger, World};
 
 const STOPS: [char; 2] = ['.', ','];
 
@@ -17,7 +18,7 @@ pub(in crate::play) struct Piece {
     follows_comma: bool,
 }
 
-impl Game<'_> {
+impl Scene<'_> {
     pub(in crate::play) fn pieces(&self, line: &str) -> VecDeque<Piece> {
         let whole =
             Piece { words: text::words(line).map(String::from).collect(), follows_comma: false };
@@ -36,9 +37,12 @@ impl Game<'_> {
     /// The next command, with the rest of `TAKE CUP, JUG` joined to it.
     pub(in crate::play) fn next_command(&self, pieces: &mut VecDeque<Piece>) -> Option<String> {
         let mut words = pieces.pop_front()?.words;
-        if let Some(order) = pieces.pop_front_if(|it| it.follows_comma && self.is_addressed(&words))
-        {
-            words = [vec!["tell".into()], words, vec!["to".into()], order.words].concat();
+        if pieces.front().is_some_and(|it| it.follows_comma) && self.is_addressed(&words) {
+            // All that follows is said, and none of it is done.
+            words = [vec!["tell".into()], words, vec!["to".into()]].concat();
+            while let Some(order) = pieces.pop_front_if(|it| it.follows_comma) {
+                words.extend(order.words);
+            }
         } else if let Some(at) = self.second_command(&words) {
             pieces.push_front(Piece { words: words.split_off(at + 1), follows_comma: false });
             words.pop();
@@ -63,10 +67,15 @@ impl Game<'_> {
             return false;
         };
         let words = words.iter().map(|it| fold(it).into()).filter(|it: &String| !is_article(it));
-        !self.is_command(&command)
-            && self.context.question.is_none()
-            && self.sketch(&command.words).families.is_empty()
-            && self.could_be_noun(&words.collect::<Vec<_>>())
+        let words: Vec<String> = words.collect();
+        // A name may be a verb too, as PAT and COOK are.
+        let is_a_person = self.things_called(&words).iter().any(|&it| world[it].is(Kind::Person))
+            || self.people().contains(&words);
+        let is_a_noun =
+            self.sketch(&command.words).families.is_empty() && self.could_be_noun(&words);
+        let is_ours = command.verb.is_some() || direction(&command.words[0]).is_some();
+        (is_a_person && !is_ours && !self.has_phrase(&command))
+            || (is_a_noun && !self.is_command(&command) && self.context.question.is_none())
     }
 
     /// Where the AND stands in `TAKE APPLE AND GO UP`.
@@ -74,7 +83,7 @@ impl Game<'_> {
         let world = self.world;
         let is_whole = || {
             let command = Command::read(world, &words.join(" "));
-            command.is_some_and(|it| match (self.line_for(&it), &it.verb) {
+            command.is_some_and(|it| match (self.trigger_for(&it), &it.verb) {
                 (Some(Trigger::Phrase(_)), _) => true,
                 (_, Some(Verb::Save(_) | Verb::Restore(_))) => true,
                 (_, Some(Verb::GoTo(room))) => !self.rooms_called(room).is_empty(),
@@ -86,12 +95,12 @@ impl Game<'_> {
             let Some(command) = Command::read(world, &rest.join(" ")) else { return false };
             let is_verb = command.verb.is_some()
                 || direction(&command.words[0]).is_some()
-                || matches!(self.line_for(&command), Some(Trigger::Phrase(_)))
+                || self.has_phrase(&command)
                 || !self.sketch(&command.words).families.is_empty();
             let thing = self.thing_at(&text::folded_words(&rest.join(" ")), 0);
             is_verb
                 && thing.is_none_or(|it| {
-                    rest.get(it.run.end).is_some_and(|next| !super::is_particle(&fold(next)))
+                    rest.get(it.run.end).is_some_and(|next| !is_particle(&fold(next)))
                 })
         };
         let mut joints =

@@ -2,39 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{is_particle, words_in};
-use crate::play::Game;
+use super::Scene;
+use super::words::{
+    ADVERBS, Class, DETERMINERS, FILLERS, FILLING_VERBS, LIGHT_RELATIONS, NEGATIONS,
+    STEADFAST_VERBS, TARGET_RELATIONS, Words, is_link, stem,
+};
 use crate::text::{self, without_accents};
 use crate::world::ObjectId;
 use crate::world::families::Family;
-
-const NUMBERS: [&str; 13] = [
-    "ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN",
-    "ELEVEN", "TWELVE",
-];
-/// They part one thing from the next, as particles do.
-const LINKS: [&str; 15] = [
-    "GO",
-    "BENEATH",
-    "UNDERNEATH",
-    "BELOW",
-    "ROUND",
-    "UPON",
-    "TOWARDS",
-    "BACK",
-    "AWAY",
-    "OUTSIDE",
-    "ALONG",
-    "TOGETHER",
-    "THIS",
-    "YOUR",
-    "VIA",
-];
-/// The particles of a verb, which may also stand after its noun: `SWITCH TORCH ON`.
-const TRAILING: [&str; 10] =
-    ["ON", "OFF", "UP", "DOWN", "OUT", "OVER", "AWAY", "BACK", "OPEN", "ALIGHT"];
-/// Their noun is where something goes, and with other verbs it is what goes.
-const FILLING: [&str; 6] = ["FILL", "REFILL", "LOAD", "COVER", "TOP", "OIL"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -43,59 +18,51 @@ pub(super) enum Role {
     Target,
 }
 
-pub(super) struct Thing {
-    /// Its words, each as its [`stem`].
-    pub(super) words: Vec<String>,
+pub(in crate::play) struct Thing {
+    pub(in crate::play) written: Words,
+    /// The same words, each as its [`stem`].
+    pub(super) words: Words,
     /// The objects that they may name.
-    pub(super) objects: Vec<ObjectId>,
-    pub(super) preposition: Option<String>,
+    pub(in crate::play) objects: Vec<ObjectId>,
+    /// The family of the preposition before it.
+    pub(in crate::play) relation: Option<&'static str>,
     /// In `BOTTLE OF STOUT`, the bottle.
     pub(super) is_measure: bool,
+    /// It comes straight after another, as in `CUPBOARD DOOR`.
+    pub(super) is_adjacent: bool,
 }
 
-pub(super) struct Sketch {
-    pub(super) verb: Vec<String>,
-    pub(super) families: Vec<&'static str>,
+pub(in crate::play) struct Sketch {
+    pub(in crate::play) verb: Words,
+    pub(in crate::play) families: Vec<&'static str>,
     /// Those that it belongs to only when two things are named.
     pub(super) loose_families: Vec<&'static str>,
-    pub(super) things: Vec<Thing>,
+    /// A particle that is no part of the verb, and stands before no thing: `PUMP UP`.
+    pub(super) adverb: Option<String>,
+    pub(in crate::play) things: Vec<Thing>,
     /// If the verb is one of speech: the very words that are said, to whomever.
-    pub(super) spoken: Vec<String>,
-}
-
-/// A word as it is compared: without accents or a plural's ending, and a number in figures.
-pub(super) fn stem(word: &str) -> String {
-    let word = without_accents(word);
-    if let Some(number) = NUMBERS.iter().position(|it| *it == word) {
-        return number.to_string();
-    }
-    let is_hissing = |it: &&str| ["CH", "SH", "X", "SS"].iter().any(|end| it.ends_with(end));
-    let singular = (word.strip_suffix("'S"))
-        .or_else(|| word.strip_suffix("ES").filter(is_hissing))
-        .or_else(|| word.strip_suffix('S').filter(|it| it.len() > 2 && !it.ends_with('S')));
-    singular.unwrap_or(&word).into()
-}
-
-pub(super) fn is_link(word: &str) -> bool {
-    is_particle(word) || LINKS.contains(&word)
-}
-
-/// The stems of the words of a text that say something.
-pub(super) fn stems(text: &str) -> Vec<String> {
-    words_in(text).iter().filter(|word| !is_link(word)).map(|word| stem(word)).collect()
+    pub(super) spoken: Words,
+    pub(super) is_negated: bool,
 }
 
 impl Thing {
     /// Whether something is to go in it, on it or to it.
     pub(super) fn is_target(&self) -> bool {
-        let targets = ["IN", "ON", "TO", "UNDER", "DOWN"];
-        self.preposition.as_deref().is_some_and(|it| targets.contains(&it))
+        self.relation.is_some_and(|it| TARGET_RELATIONS.has(it))
+    }
+
+    pub(super) fn head(&self) -> &str {
+        self.words.last().map_or("", String::as_str)
     }
 }
 
 impl Sketch {
-    pub(super) fn is(&self, families: &[&str]) -> bool {
-        self.families.iter().any(|family| families.contains(family))
+    pub(in crate::play) fn is(&self, family: &str) -> bool {
+        self.families.contains(&family)
+    }
+
+    pub(in crate::play) fn is_any(&self, families: Class) -> bool {
+        self.families.iter().any(|family| families.has(family))
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &String> {
@@ -104,110 +71,128 @@ impl Sketch {
 
     /// None where the wording leaves it open.
     pub(super) fn role(&self, at: usize) -> Option<Role> {
-        let marked = |thing: &Thing| match thing.preposition.as_deref()? {
+        let marked = |thing: &Thing| match thing.relation? {
             "WITH" | "FROM" => Some(Role::Source),
             _ => thing.is_target().then_some(Role::Target),
         };
-        let is_direct = self.things[at].preposition.is_none();
+        if self.things[at].relation.is_some() {
+            return marked(&self.things[at]);
+        } else if at == 0 && FILLING_VERBS.has(&self.verb[0]) {
+            return Some(Role::Target);
+        }
         let opposite = self.things[at + 1..].iter().find_map(marked).map(|other| match other {
             Role::Source => Role::Target,
             Role::Target => Role::Source,
         });
-        match FILLING.contains(&&*self.verb[0]) && at == 0 && is_direct {
-            true => Some(Role::Target),
-            false if is_direct && self.is(&["POUR"]) => opposite.or(Some(Role::Source)),
-            false if is_direct => opposite,
-            false => marked(&self.things[at]),
-        }
+        opposite.or(self.is("POUR").then_some(Role::Source))
     }
 }
 
-impl Game<'_> {
+/// The most words from the start that some family has, and the families that have them.
+fn longest_in(families: &[Family], words: &[String]) -> (usize, Vec<&'static str>) {
+    let length = |family: &Family| {
+        family.verbs.iter().filter(|it| words.starts_with(it)).map(Vec::len).max()
+    };
+    let fitting = families.iter().filter_map(|family| Some((length(family)?, family.name)));
+    let longest = fitting.max_set_by_key(|it| it.0);
+    (longest.first().map_or(0, |it| it.0), longest.into_iter().map(|it| it.1).collect())
+}
+
+impl Scene<'_> {
     /// There is at least one word.
-    pub(super) fn sketch(&self, words: &[String]) -> Sketch {
-        let families = &self.world.story.families;
+    pub(in crate::play) fn sketch(&self, words: &[String]) -> Sketch {
+        let all = &self.world.story.families;
         let bare = words.iter().map(|word| without_accents(word)).collect_vec();
-        let verbs = || families.iter().flat_map(|family| &family.verbs);
-        let length = verbs().filter(|verb| bare.starts_with(verb)).map(Vec::len).max().unwrap_or(1);
+        let (length, mut families) = longest_in(all, &bare);
+        let length = length.max(1);
         let (mut verb, mut rest) = (bare[..length].to_vec(), words[length..].to_vec());
-        let ends_verb = |at: &usize| {
-            TRAILING.contains(&&*rest[*at])
-                && rest.get(at + 1).is_none_or(|next| is_link(next) && next != "OF" && next != "MY")
+        let is_adverb = |&at: &usize| {
+            let ends_a_phrase =
+                |next: &String| is_link(next) && next != "OF" && !DETERMINERS.has(next);
+            // In `UP TO LOFT`, the two are one preposition.
+            ADVERBS.has(&rest[at])
+                && rest.get(at + 1).is_none_or(|next| at > 0 && ends_a_phrase(next))
+                && longest_in(&self.world.story.prepositions, &rest[at..]).0 < 2
         };
-        if let Some(at) = (1..rest.len()).find(ends_verb).filter(|_| length == 1) {
-            let particle = rest.remove(at);
-            match vec![verb[0].clone(), particle.clone()] {
-                parted if verbs().contains(&parted) => verb = parted,
-                _ if particle == "OPEN" => verb = vec![particle],
-                _ => {}
+        let mut adverb = (0..rest.len()).find(is_adverb).map(|at| rest.remove(at));
+        if let (Some(particle), 1) = (adverb.clone(), length) {
+            let parted =
+                if particle == "OPEN" { vec![particle] } else { vec![verb[0].clone(), particle] };
+            let (known, of_parted) = longest_in(all, &parted);
+            if known == parted.len() {
+                (verb, families, adverb) = (parted, of_parted, None);
             }
         }
-        let rest = rest.into_iter().map(|word| self.plain_preposition(word)).collect_vec();
-        let named = |has: &dyn Fn(&Family) -> bool| {
-            families.iter().filter(|family| has(family)).map(|family| family.name).collect_vec()
-        };
-        // `PULL ON ROPE` is still a pull, though `PUT OUT LAMP` puts it nowhere.
-        let is_also_plain = matches!(&*verb[0], "PULL" | "CLIMB" | "GO" | "STEP" | "JUMP");
-        let plain = if is_also_plain { &verb[..1] } else { &verb[..] };
+        if let [first, particle] = &verb[..]
+            && STEADFAST_VERBS.has(first)
+            && self.relation_of(particle).is_some_and(|it| LIGHT_RELATIONS.has(it))
+        {
+            families.extend(longest_in(all, &verb[..1]).1);
+        }
+        let is_loose = |family: &&Family| family.with_two_things.iter().any(|it| *it == verb[..1]);
+        let things = self.things(&rest);
+        let unnamed = things.iter().filter(|it| it.objects.is_empty()).flat_map(|it| &it.written);
         Sketch {
-            families: named(&|it| it.verbs.iter().any(|it| *it == verb || it == plain)),
-            loose_families: named(&|it| it.with_two_things.iter().any(|it| *it == verb[..1])),
-            things: self.things(&rest),
+            families,
+            loose_families: all.iter().filter(is_loose).map(|it| it.name).collect(),
+            adverb,
+            is_negated: unnamed.chain(&verb).any(|word| NEGATIONS.has(word)),
+            things,
             spoken: bare[length..].iter().take_while(|word| *word != "TO").cloned().collect(),
             verb,
         }
     }
 
-    /// The name of its family, if it is a preposition.
-    fn plain_preposition(&self, word: String) -> String {
-        let (bare, mut families) =
-            (vec![without_accents(&word)], self.world.story.prepositions.iter());
-        families.find(|it| it.verbs.contains(&bare)).map_or(word, |it| it.name.into())
+    /// The family of a preposition.
+    pub(super) fn relation_of(&self, word: &str) -> Option<&'static str> {
+        longest_in(&self.world.story.prepositions, &[without_accents(word)]).1.pop()
     }
 
     fn things(&self, words: &[String]) -> Vec<Thing> {
-        let (mut things, mut preposition, mut at) = (Vec::<Thing>::new(), None, 0);
+        let bare = words.iter().map(|word| without_accents(word)).collect_vec();
+        let (mut things, mut relation, mut at) = (Vec::<Thing>::new(), None, 0);
         let mut is_adjacent = false;
         while at < words.len() {
-            let named = self.thing_at(words, at).filter(|_| !is_link(&words[at]));
-            if named.is_none() && is_link(&words[at]) {
-                match (&*words[at], things.last_mut().filter(|_| is_adjacent)) {
-                    ("OF", Some(last)) => {
-                        (last.is_measure, preposition) = (true, last.preposition.clone());
-                    }
-                    ("OF", None) if preposition.is_some() => preposition = Some("FROM".into()),
-                    ("OF" | "SOME" | "MY" | "THAT" | "THIS" | "YOUR", _) => {}
-                    (word, _) => preposition = Some(word.into()),
+            let (length, mut relations) = longest_in(&self.world.story.prepositions, &bare[at..]);
+            let is_filler =
+                DETERMINERS.has(&words[at]) || FILLERS.has(&words[at]) || words[at] == "OF";
+            let links = length.max(usize::from(is_filler));
+            // A round table is a table.
+            let named = self.thing_at(words, at).filter(|it| it.run.len() > links);
+            if named.is_none() && links > 0 {
+                if let Some(last) = things.last_mut().filter(|_| is_adjacent && words[at] == "OF") {
+                    (last.is_measure, relation) = (true, last.relation);
                 }
-                (at, is_adjacent) = (at + 1, false);
+                (relation, at, is_adjacent) = (relations.pop().or(relation), at + links, false);
                 continue;
             }
-            let end = named.as_ref().map_or(at + 1, |it| it.run.end);
-            let run = words[at..end].iter().filter(|it| !is_link(it)).map(|it| stem(it));
-            let objects =
-                named.map_or_else(|| self.called_in_other_number(&words[at]), |it| it.objects);
+            let (end, objects) = named.map_or((at + 1, Vec::new()), |it| (it.run.end, it.objects));
+            let written = words[at..end].iter().filter(|it| !is_link(it)).cloned().collect_vec();
+            let stems = written.iter().map(|word| stem(word)).collect_vec();
             let is_number = text::is_number(&stem(&words[at]));
             match things.last_mut().filter(|_| is_adjacent && !is_number) {
                 // Adjectives, and the noun that they lead up to.
                 Some(last) if last.objects.is_empty() && objects.is_empty() => {
-                    last.words.extend(run)
+                    last.written.extend(written);
+                    last.words.extend(stems);
                 }
-                _ => things.push(Thing {
-                    words: run.collect(),
-                    objects,
-                    preposition: preposition.take(),
-                    is_measure: false,
-                }),
+                last => {
+                    // The preposition before an adjective is that of its noun.
+                    let inherited =
+                        last.filter(|it| it.objects.is_empty()).and_then(|it| it.relation);
+                    let relation = relation.take().or(inherited);
+                    things.push(Thing {
+                        written,
+                        words: stems,
+                        objects,
+                        relation,
+                        is_measure: false,
+                        is_adjacent,
+                    });
+                }
             }
             (at, is_adjacent) = (end, true);
         }
         things
-    }
-
-    /// `MATCH` for the matches, and `BUNS` for a bun.
-    pub(super) fn called_in_other_number(&self, word: &str) -> Vec<ObjectId> {
-        let (mut objects, word) = (crate::game::in_sight(self.world, &self.state), stem(word));
-        objects.retain(|&it| self.heads(it).iter().any(|head| stem(head) == word));
-        objects
     }
 }

@@ -2,34 +2,56 @@
 
 use itertools::Itertools;
 
-use crate::play::Game;
+use super::Scene;
+use super::words::{COURTESIES, WORDY};
 use crate::text::{self, fold};
-use crate::world::Trigger;
 use crate::world::command::{Command, Verb};
 
 const MARKS: [char; 13] = ['"', '\'', '“', '”', '‘', '’', '«', '»', '„', '!', '?', '¡', '¿'];
-const COURTESIES: [&str; 2] = ["PLEASE", "KINDLY"];
 
-impl Game<'_> {
-    /// In a story, the command without quotation marks, courtesies and elided articles, and with
-    /// the accents that the story gives its words. One that a line has word for word stays as it is.
-    pub(super) fn tidied(&self, typed: &str) -> String {
+impl Scene<'_> {
+    /// In a story, the command without quotation marks, courtesies and elided articles, with
+    /// the accents that the story gives its words, and with the scene's own word for each thing. One that a line has word for word stays as it is.
+    pub(in crate::play) fn tidied(&self, typed: &str) -> String {
         let Some(command) = Command::read(self.world, typed) else { return typed.into() };
-        let is_exact = matches!(self.line_for(&command), Some(Trigger::Phrase(_)))
+        let is_exact = self.has_phrase(&command)
             || command.noun().is_some_and(|noun| noun.object.is_some())
             || matches!(command.verb, Some(Verb::Save(_) | Verb::Restore(_) | Verb::GoTo(_)));
         if !self.world.is_story() || is_exact {
             return typed.into();
         }
-        let tidy = text::words(typed).flat_map(|word| self.tidy_word(word)).join(" ");
+        let mut words = text::words(typed).flat_map(|word| self.tidy_word(word)).collect_vec();
+        // What is said is said to the letter.
+        let is_to_the_letter =
+            self.is_idle(&command.words) || self.sketch(&command.words[..1]).is_any(WORDY);
+        if !is_to_the_letter && !words.is_empty() && self.falls_flat(&command) {
+            self.respell_nouns(&mut words);
+        }
+        let tidy = words.join(" ");
         let answer = match &*fold(&tidy) {
             "Y" => "YES",
             "N" => "NO",
             "" => return typed.into(),
             _ => return tidy,
         };
-        let has_line = |it: Command| matches!(self.line_for(&it), Some(Trigger::Phrase(_)));
+        let has_line = |it: Command| self.has_phrase(&it);
         if Command::read(self.world, answer).is_some_and(has_line) { answer.into() } else { tidy }
+    }
+
+    /// With the scene's own word for each noun.
+    fn respell_nouns(&self, words: &mut Vec<String>) {
+        let mut at = self.sketch(&text::folded_words(&words.join(" "))).verb.len();
+        while at < words.len().min(32) {
+            let word = fold(&words[at]).into_owned();
+            if let Some(whole) =
+                words.get(at + 1).and_then(|next| self.compound_of(&word, &fold(next)))
+            {
+                words.splice(at..at + 2, [whole]);
+            } else if let Some(meant) = self.word_meant_by(&word) {
+                words[at] = meant;
+            }
+            at += 1;
+        }
     }
 
     fn tidy_word(&self, word: &str) -> Vec<String> {
@@ -39,7 +61,7 @@ impl Game<'_> {
         if knows(bare) {
             return vec![bare.into()];
         }
-        if bare.is_empty() || COURTESIES.contains(&&*fold(bare)) {
+        if bare.is_empty() || COURTESIES.has(&fold(bare)) {
             return Vec::new();
         }
         let accented = |word: &str| vocabulary.with_accents(&fold(word)).map(String::from);

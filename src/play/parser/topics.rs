@@ -3,48 +3,52 @@
 
 use itertools::Itertools;
 
-use super::sketch::{stem, stems};
-use super::{is_particle, words_in};
-use crate::game;
-use crate::play::Game;
-use crate::text::{self, brief};
+use super::words::{ANYBODY, PERSONS_JUST_NAMED, SPEAKING, Words, is_particle, stems};
+use super::{Meaning, Question, Scene, intent};
+use crate::text;
 use crate::world::command::Command;
-use crate::world::replies::Reply;
-use crate::world::{Kind, LineId, ObjectId, Owner, Trigger};
+use crate::world::{LineId, ObjectId, Owner, Trigger};
 
 /// Longer commands are taken only at their word.
 const MOST_WORDS: usize = 48;
 
 struct Topic {
-    words: Vec<String>,
+    words: Words,
     line: LineId,
 }
 
-impl Game<'_> {
-    pub(super) fn persons_in_sight(&self) -> Vec<ObjectId> {
-        let mut objects = game::in_sight(self.world, &self.state);
-        objects.retain(|&it| self.world[it].is(Kind::Person));
-        objects
-    }
+/// Words that are put to a person.
+struct Speech<'a> {
+    /// Several, if the player has not said which.
+    hearers: Vec<ObjectId>,
+    /// The ABOUT, FOR or TO before the subject.
+    links: &'a [String],
+    /// It is empty in `TALK TO NAN`.
+    subject: &'a [String],
+}
 
-    fn asking(&self, person: ObjectId, subject: &[String]) -> Vec<String> {
+impl Scene<'_> {
+    fn asking(&self, person: ObjectId, subject: &[String]) -> Words {
         [&["ASK".into()], &*self.name_words(person), &["ABOUT".into()], subject].concat()
     }
 
-    /// Those that would be answered now, in the order of their lines.
-    fn topics(&self, person: ObjectId) -> Vec<Topic> {
-        let mut topics = self.all_topics(person);
-        topics.retain(|topic| self.state.meets(self.world, &self.world[topic.line].needs));
-        topics
+    /// `ASK NAN ABOUT`, in the story's standard words.
+    fn opening(&self, person: ObjectId) -> Words {
+        let plain = self.asking(person, &[]);
+        Command::read(self.world, &plain.join(" ")).map_or(plain, |it| it.words)
     }
 
-    fn all_topics(&self, person: ObjectId) -> Vec<Topic> {
-        let world = self.world;
-        let opening = Command::read(world, &self.asking(person, &[]).join(" ")).map(|it| it.words);
+    fn question_to(&self, person: ObjectId, subject: &[String]) -> Command {
+        self.command(&[&self.opening(person), subject].concat())
+    }
+
+    /// In the order of their lines, whether or not they would be answered now.
+    fn topics(&self, person: ObjectId) -> Vec<Topic> {
+        let (world, opening) = (self.world, self.opening(person));
         let topic = |(trigger, line): (Trigger, LineId)| {
             let (Trigger::Phrase(id) | Trigger::Prefix(id)) = trigger else { return None };
-            let phrase = text::folded_words(world.vocabulary.text(id));
-            let words = phrase.strip_prefix(opening.as_deref()?)?.to_vec();
+            let words =
+                text::folded_words(world.vocabulary.text(id)).strip_prefix(&opening[..])?.to_vec();
             (!words.is_empty()).then_some(Topic { words, line })
         };
         let lines = world.lines_of(Owner::Object(person));
@@ -54,163 +58,161 @@ impl Game<'_> {
             .collect()
     }
 
+    fn is_answered(&self, topic: &Topic) -> bool {
+        self.state.meets(self.world, &self.world[topic.line].needs)
+    }
+
     /// The stems of `subject`, and of every name of each thing that it names, in sight or not.
-    fn stems_about(&self, person: ObjectId, subject: &[String]) -> Vec<String> {
+    fn stems_about(&self, person: ObjectId, subject: &[String]) -> Words {
         let world = self.world;
-        let standard = Command::of_plain_words(world, &self.asking(person, subject)).words;
+        let standard = self.command(&self.asking(person, subject)).words;
         let standard = standard.into_iter().skip_while(|word| word != "ABOUT").join(" ");
-        let mut said = stems(&format!("{} {standard}", subject.join(" ")));
+        let said = stems(&format!("{} {standard}", subject.join(" ")));
         let names = |it: ObjectId| {
             let aliases = world[it].nature.aliases.iter().map(|alias| stems(&alias.join(" ")));
             aliases.chain([stems(world.vocabulary.noun(it))]).collect_vec()
         };
-        let is_said =
-            |name: &Vec<String>| !name.is_empty() && name.iter().all(|it| said.contains(it));
-        let named = world.object_ids().map(names).filter(|names| names.iter().any(is_said));
-        let described = (0..subject.len()).filter_map(|at| self.thing_at(subject, at));
-        let described = described.flat_map(|it| it.objects).map(names);
-        let others = named.chain(described).flatten().concat();
-        said.extend(others);
-        said
+        let is_said = |name: &Words| !name.is_empty() && name.iter().all(|it| said.contains(it));
+        let headed = said.iter().flat_map(|word| self.lexicon.headed_by(word)).copied();
+        let is_the_only =
+            |it: ObjectId| said.iter().any(|word| self.lexicon.headed_by(word) == [it]);
+        let named = headed.filter(|&it| is_the_only(it) || names(it).iter().any(is_said));
+        let described = (0..subject.len())
+            .filter_map(|at| self.thing_at(subject, at))
+            .flat_map(|it| it.objects);
+        let others = named.chain(described).flat_map(names).concat();
+        [said, others].concat()
     }
 
-    /// Whom some words address, and what about. Nothing is about nothing, as in `TALK TO NAN`.
-    fn addressee<'a>(&self, words: &'a [String]) -> Option<(ObjectId, &'a [String])> {
+    fn speech<'a>(&self, words: &'a [String]) -> Option<Speech<'a>> {
         let persons = self.persons_in_sight();
-        let is_speech = |it: &[String]| self.sketch(it).is(&["ASK", "TELL", "TALK"]);
-        if persons.is_empty() || words.len() > MOST_WORDS || !is_speech(&words[..1]) {
+        if persons.is_empty()
+            || words.len() > MOST_WORDS
+            || !self.sketch(&words[..1]).is_any(SPEAKING)
+        {
             return None;
         }
         let from = 1 + words[1..].iter().take_while(|it| *it == "TO" || *it == "WITH").count();
-        let is_person = |it: &ObjectId| persons.contains(it);
-        let (person, rest) = match words.get(from).map(String::as_str) {
-            None | Some("ABOUT" | "FOR") => (*persons.iter().exactly_one().ok()?, from),
-            Some(word)
-                if super::people::stands_for_a_person(word)
-                    && self.things_called(&words[from..=from]).is_empty() =>
-            {
-                let meant = self.things_called(&self.person_meant()?).into_iter().find(is_person);
-                (meant?, from + 1)
-            }
-            Some(_) => {
-                let thing = self.thing_at(words, from)?;
-                (thing.objects.into_iter().filter(is_person).exactly_one().ok()?, thing.run.end)
-            }
+        let among = |objects: Vec<ObjectId>| {
+            objects.into_iter().filter(|it| persons.contains(it)).collect_vec()
         };
+        let last_named = || self.person_meant().map(|name| among(self.things_called(&name)));
+        let is_anybody =
+            |word: &str| PERSONS_JUST_NAMED.has(word) || ANYBODY.has(word) || word == "THEM";
+        let (hearers, rest) = match words.get(from).map(String::as_str) {
+            None | Some("ABOUT" | "FOR") => {
+                (last_named().filter(|it| !it.is_empty()).unwrap_or(persons.clone()), from)
+            }
+            Some(word)
+                if is_anybody(word)
+                    && among(self.things_called(&words[from..=from])).is_empty() =>
+            {
+                (last_named().unwrap_or(persons.clone()), from + 1)
+            }
+            Some(_) => self.thing_at(words, from).map(|it| (among(it.objects), it.run.end))?,
+        };
+        // In `TELL GROOM TO DOWN`, the last particle is all that is said.
         let links = words[rest..].iter().take_while(|word| is_particle(word)).count();
-        Some((person, &words[rest + links..]))
+        let is_all_links = links > 1 && rest + links == words.len();
+        let (links, subject) = words[rest..].split_at(links - usize::from(is_all_links));
+        (!hearers.is_empty()).then_some(Speech { hearers, links, subject })
     }
 
-    /// Returns whether the words were put to a person, and have been answered.
-    pub(super) fn converse(&mut self, words: &[String], literal: &Command) -> bool {
-        let Some((person, subject)) = self.addressee(words) else { return false };
-        let is_about_it = subject == ["IT"] && !self.context.it.is_empty();
-        let subject = if is_about_it { self.context.it.clone() } else { subject.to_vec() };
-        let (said, topics) = (self.stems_about(person, &subject), self.topics(person));
+    /// None unless the words are put to a person, and no line but a topic's has them.
+    pub(super) fn conversation(&self, words: &[String], literal: &Command) -> Option<Meaning> {
+        let Speech { hearers, links, subject } = self.speech(words)?;
+        let subject = if subject == ["IT"] && !self.context.it.is_empty() {
+            &self.context.it
+        } else {
+            subject
+        };
+        let [person] = hearers[..] else {
+            let is_for_a_line =
+                self.line_for(literal).is_some() || !intent::readings(self, words).is_empty();
+            let to = |&person: &ObjectId| match subject {
+                [] => [&["TALK".into(), "TO".into()], &*self.name_words(person)].concat(),
+                _ => self.asking(person, subject),
+            };
+            let question = Question::Between(hearers.iter().map(to).collect());
+            return (!is_for_a_line || (!subject.is_empty() && links == ["ABOUT"]))
+                .then_some(Meaning::Question(question));
+        };
+        let (said, topics) = (self.stems_about(person, subject), self.topics(person));
         let is_raised = |topic: &&Topic| {
             let needed = stems(&topic.words.join(" "));
             !needed.is_empty() && needed.iter().all(|word| said.contains(word))
         };
+        let raised = topics.iter().filter(is_raised).collect_vec();
         // Of equals, the last would be chosen.
-        let topic = topics.iter().rev().filter(is_raised).max_by_key(|topic| topic.words.len());
-        let is_another_line = |line: LineId| !topics.iter().any(|topic| topic.line == line);
-        let is_taken = || {
-            self.line_for(literal).is_some_and(|_| self.takes_more_than_topics(person, literal))
-                || self
-                    .readings_of(words)
-                    .iter()
-                    .filter_map(|it| it.line)
-                    .any(|line| is_another_line(line) && !self.is_catch_all(person, line))
+        let chosen =
+            raised.iter().rev().filter(|it| self.is_answered(it)).max_by_key(|it| it.words.len());
+        let above = raised
+            .iter()
+            .map(|it| it.line)
+            .take_while(|&line| chosen.is_none_or(|it| it.line != line));
+        let mut meaning = match chosen {
+            Some(topic) => Meaning::plainly(self.question_to(person, &topic.words)),
+            None if self.is_for_another_line(person, &topics, words, literal) => return None,
+            None if subject.is_empty() => Meaning::Topics(person),
+            None => self.other_speech(person, links, subject),
         };
-        let all_topics = self.all_topics(person);
-        let above =
-            all_topics.iter().take_while(|it| topic.is_none_or(|ours| ours.line != it.line));
-        let held_back = self.held_back(above.filter(is_raised).map(|it| it.line));
-        let answer = self.page.next_place();
-        match topic {
-            Some(topic) => self.obey(&self.question_to(person, &topic.words)),
-            None if is_taken() => return false,
-            None if subject.is_empty() => self.list_topics(&[person]),
-            None => match self.question_to(person, &subject) {
-                question if self.line_for(&question).is_some() => self.obey(&question),
-                _ => self.reply(Reply::Talk, &[]),
-            },
+        if let Meaning::Command { passed_over, .. } = &mut meaning {
+            passed_over.extend(above);
         }
-        self.page.add_held_back(answer, held_back);
-        true
+        Some(meaning)
     }
 
-    fn question_to(&self, person: ObjectId, subject: &[String]) -> Command {
-        let opening = Command::read(self.world, &self.asking(person, &[]).join(" "));
-        let opening = opening.map_or_else(|| self.asking(person, &[]), |it| it.words);
-        Command::of_plain_words(self.world, &[&opening, subject].concat())
+    fn is_for_another_line(
+        &self,
+        person: ObjectId,
+        topics: &[Topic],
+        words: &[String],
+        literal: &Command,
+    ) -> bool {
+        let catch_all = self.line_for(&self.question_to(person, &[]));
+        let is_another =
+            |line: LineId| Some(line) != catch_all && !topics.iter().any(|it| it.line == line);
+        self.line_for(literal).is_some_and(|line| Some(line) != catch_all)
+            || intent::readings(self, words).iter().filter_map(|it| it.line).any(is_another)
     }
 
-    /// Whether it is the person's `ABOUT *`.
-    fn is_catch_all(&self, person: ObjectId, line: LineId) -> bool {
-        game::line_for(self.world, &self.state, &self.question_to(person, &[])) == Some(line)
-    }
-
-    fn takes_more_than_topics(&self, person: ObjectId, command: &Command) -> bool {
-        let line = game::line_for(self.world, &self.state, command);
-        line.is_some_and(|line| !self.is_catch_all(person, line))
-    }
-
-    /// TOPICS.
-    pub(in crate::play) fn show_topics(&mut self) {
-        match &self.persons_in_sight()[..] {
-            [] => self.reply(Reply::Nobody, &[]),
-            persons => self.list_topics(persons),
+    /// What is no topic may be something to buy, or something that a line waits to hear.
+    fn other_speech(&self, person: ObjectId, links: &[String], subject: &[String]) -> Meaning {
+        if let Some(purchase) =
+            links.first().filter(|it| *it == "FOR").and_then(|_| self.purchase(subject))
+        {
+            return purchase;
         }
+        let saying = self.command(&[&["SAY".into()], subject].concat());
+        let is_awaited = links == ["TO"] && self.has_phrase(&saying);
+        Meaning::plainly(if is_awaited { saying } else { self.question_to(person, subject) })
     }
 
-    fn list_topics(&mut self, persons: &[ObjectId]) {
-        let known = persons.iter().map(|&it| (it, self.known_topics(it))).collect_vec();
-        if known.iter().all(|it| it.1.is_empty()) {
-            self.reply(Reply::NoTopics, &[]);
-        }
-        for (person, topics) in known.into_iter().filter(|it| !it.1.is_empty()) {
-            let topics = self.listed(topics, Reply::Or);
-            match persons {
-                [_] => self.reply(Reply::Topics, &[&topics]),
-                _ => {
-                    let name = brief(self.world.object_name(person));
-                    self.reply(Reply::TopicsOf, &[&name, &topics]);
-                }
-            }
-        }
+    /// To ask for a thing that is for sale is to buy it.
+    pub(super) fn purchase(&self, thing: &[String]) -> Option<Meaning> {
+        let reading = intent::readings(self, &[&["BUY".into()], thing].concat())
+            .into_iter()
+            .exactly_one()
+            .ok()?;
+        (reading.is_obvious && !thing.is_empty())
+            .then(|| Meaning::guessed(self.command(&reading.words)))
     }
 
     /// For each answer, its first topic whose words the player has read.
-    fn known_topics(&self, person: ObjectId) -> Vec<String> {
-        let in_sight = game::in_sight(self.world, &self.state).into_iter();
-        let listed = in_sight.filter(|&it| !self.world[it].is_scenery);
-        let seen = listed.flat_map(|it| stems(self.world.vocabulary.noun(it))).collect_vec();
+    pub(in crate::play) fn known_topics(&self, person: ObjectId) -> Vec<Words> {
+        let listed = self.in_sight().iter().filter(|&&it| !self.world[it].is_scenery);
+        let seen = listed.flat_map(|&it| stems(self.world.vocabulary.noun(it))).collect_vec();
         let is_read = |topic: &Topic| {
             let is_known = |it: &String| self.memory.topics.contains(it) || seen.contains(it);
             stems(&topic.words.join(" ")).iter().all(is_known)
         };
-        let topics = self.topics(person).into_iter().unique_by(|topic| topic.words.clone());
-        let topics = topics.filter(is_read).unique_by(|topic| topic.line);
-        topics.map(|topic| brief(&topic.words.join(" "))).collect()
-    }
-
-    /// The player has been shown this.
-    pub(in crate::play) fn note_topics(&mut self, text: &str) {
-        let read = words_in(text).into_iter().map(|word| stem(&word));
-        self.memory.topics.extend(read.filter(|word| self.topic_words.contains(word)));
-    }
-
-    /// The stems of the words of every person's phrases.
-    pub(in crate::play) fn topic_words_of(world: &crate::world::World) -> Vec<String> {
-        let persons = world.object_ids().filter(|&it| world[it].is(Kind::Person));
-        let lines = persons.flat_map(|person| world.lines_of(Owner::Object(person)));
-        let phrase = |trigger| match trigger {
-            Trigger::Phrase(id) | Trigger::Prefix(id) => {
-                Some(stems(world.vocabulary.text(id).split_once(" ABOUT ")?.1))
-            }
-            _ => None,
-        };
-        lines.flat_map(|line| world[line].triggers()).filter_map(phrase).concat()
+        let topics = self.topics(person).into_iter().filter(|it| self.is_answered(it));
+        let topics = topics
+            .unique_by(|topic| topic.words.clone())
+            .filter(is_read)
+            .unique_by(|topic| topic.line);
+        topics
+            .map(|topic| self.as_spoken(&[&["ABOUT".into()], &*topic.words].concat())[1..].into())
+            .collect()
     }
 }
