@@ -1,4 +1,5 @@
-"""How many of a player's own ways to put a step of a walkthrough get that step's reply."""
+"""How many of a player's own ways to put a step of a walkthrough get that step's reply, and how
+many commands that mean something else do."""
 
 import subprocess
 import sys
@@ -6,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Miss(NamedTuple):
+class Row(NamedTuple):
     command: str
     phrasing: str
     reply: str
+    does_the_step: bool
 
 
 def last_reply(advc: Path, game: Path, commands: list[str]) -> str:
@@ -24,22 +26,22 @@ def last_reply(advc: Path, game: Path, commands: list[str]) -> str:
     return "\n".join(reply)
 
 
-def misses(advc: Path, game: Path) -> tuple[list[Miss], int]:
-    """Those of `phrasings.tsv` that miss, and how many there are in all."""
+def rows_of(advc: Path, game: Path, table: str) -> list[Row]:
     win = (game / "win.txt").read_text().splitlines()
-    rows = [row.split("\t") for row in (game / "phrasings.tsv").read_text().splitlines()]
-    found = []
-    for number, command, phrasing in rows:
+    rows = []
+    for row in (game / table).read_text().splitlines():
+        number, command, phrasing = row.split("\t")
         before = win[: int(number) - 1]
         reply = last_reply(advc, game, [*before, phrasing])
-        if reply != last_reply(advc, game, [*before, command]):
-            found.append(Miss(command, phrasing, reply))
-    return found, len(rows)
+        does_the_step = reply == last_reply(advc, game, [*before, command])
+        rows.append(Row(command, phrasing, reply, does_the_step))
+    return rows
 
 
 if __name__ == "__main__":
-    for folder in sys.argv[2:]:
-        missed, total = misses(Path(sys.argv[1]), Path(folder))
-        print(f"{folder}: {total - len(missed)} of {total}")
-        for miss in missed:
-            print(f"  {miss.command} | {miss.phrasing} | {miss.reply[:90]!r}")
+    for path in map(Path, sys.argv[2:]):
+        tried = rows_of(Path(sys.argv[1]), path.parent, path.name)
+        print(f"{path}: {sum(it.does_the_step for it in tried)} of {len(tried)} do the step")
+        for it in tried:
+            if it.does_the_step == (path.name == "wrong.tsv"):
+                print(f"  {it.command} | {it.phrasing} | {it.reply[:90]!r}")

@@ -220,11 +220,17 @@ def natural_games(folder: Path) -> None:
 
 
 def parsing(_folder: Path) -> None:
-    for file in sorted(games.GAMES.glob("*/phrasings.tsv")):
-        missed, total = phrasings.misses(ADVC, file.parent)
-        share = 1 - len(missed) / total
-        result = f"{total - len(missed)} of {total}, {share:.0%}"
-        row(f"Phrasings understood in {file.parent.name}", result, "85%", share >= 0.85)
+    def tried(table: str) -> list[phrasings.Row]:
+        games_with_it = sorted(file.parent for file in games.GAMES.glob(f"*/{table}"))
+        return [it for game in games_with_it for it in phrasings.rows_of(ADVC, game, table)]
+
+    rows = tried("phrasings.tsv")
+    understood = sum(it.does_the_step for it in rows)
+    result = f"{understood} of {len(rows)}, {understood / len(rows):.0%}"
+    row("Phrasings understood", result, "90%", understood >= 0.9 * len(rows))
+    rows = tried("wrong.tsv")
+    misfires = sum(it.does_the_step for it in rows)
+    row("Other commands that do the step", f"{misfires} of {len(rows)}", "0", misfires == 0)
 
 
 def published(game: Path, most_seconds: float) -> None:

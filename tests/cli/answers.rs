@@ -182,5 +182,5 @@ fn thousands_of_objects_with_one_command_leave_a_short_win_in_sight() {
         (0..5000).map(|it| format!("T{it}\na thing\n1\n-----\nRUB: -T{it}\n\n")).collect();
     let folder = story("", &["1: OUT: WIN"], &things);
     assert_eq!(folder.check("--budget 20000000").0["verdict"], "winnable");
-    assert_says(folder.answer("take all"), "T4999: Taken.");
+    assert_eq!(folder.answer("take all").matches("THING: Taken.").count(), 5000);
 }

@@ -114,6 +114,15 @@ impl Folder {
         answer.split_once('\n').unwrap_or_default().1.into()
     }
 
+    /// Each of the cases is some commands, and a part of the answer to the last.
+    #[track_caller]
+    pub(crate) fn assert_answers(&self, cases: &[(&str, &str)]) {
+        for (commands, answer) in cases {
+            let said = self.answer(commands);
+            assert!(said.contains(answer), "{commands}: {said}");
+        }
+    }
+
     pub(crate) fn check(&self, flags: &str) -> Report {
         let output = self.run(&format!("check . --format json {flags}"));
         let report = Report(

@@ -13,14 +13,6 @@ fn lodger() -> Folder {
     folder.with("objects.txt", of_the_lodger("objects.txt"))
 }
 
-#[track_caller]
-fn assert_answers(folder: &Folder, cases: &[(&str, &str)]) {
-    for (commands, answer) in cases {
-        let said = folder.answer(commands);
-        assert!(said.contains(answer), "{commands}: {said}");
-    }
-}
-
 #[test]
 fn a_story_that_uses_them_all_is_won_checked_and_formatted() {
     let folder = lodger();
@@ -55,7 +47,7 @@ fn containers_and_surfaces_show_and_give_up_what_they_hold() {
             "an electric torch",
         ),
     ];
-    assert_answers(&lodger(), &cases);
+    lodger().assert_answers(&cases);
     let said = lodger().answer("e|take biscuit|w|u|drop biscuit|open trunk|take all from chest");
     assert_eq!(said.trim(), "OVERALLS: Taken.\nSOVEREIGN: Taken.");
 }
@@ -84,21 +76,21 @@ fn a_door_opens_on_the_way_if_the_player_could_open_it() {
         ("e|ask about cellar|w|open door|close door|lock door|drop key|d", "locked"),
         ("e|ask about cellar|w|go through the door", "The cellar"),
     ];
-    assert_answers(&lodger(), &cases);
+    lodger().assert_answers(&cases);
     let rooms = ["1: NORTH: 2", "2: SOUTH: 1; PRAY: WIN"];
     let stuck = "DOOR\na door\n1, 2\nis: door\n-----\nOPEN DOOR: /!OILED \"Rusted.\"\n\
         OIL DOOR: +OILED\nSMASH DOOR: -DOOR\n";
     let cases =
         [("n", "open the door first"), ("oil door|n", "Room 2"), ("smash door|n", "Room 2")];
-    assert_answers(&story("", &rooms, stuck), &cases);
+    story("", &rooms, stuck).assert_answers(&cases);
 }
 
 #[test]
 fn a_region_shares_its_lines_and_can_be_asked_about() {
-    assert_answers(&lodger(), &[("e|ask about cellar|w|d|listen", "Boots cross the floor")]);
+    lodger().assert_answers(&[("e|ask about cellar|w|d|listen", "Boots cross the floor")]);
     let rooms = ["1: EAST: 2; DIG: WIN/@Wing/RUG@Wing", "2: WEST: 1; DIG: WIN/@Wing/RUG@Wing"];
     let folder = story("region Wing: 2", &rooms, "RUG\na rug\nWing\nis: fixed\n");
-    assert_answers(&folder, &[("dig", "nothing"), ("e|dig", "You have won")]);
+    folder.assert_answers(&[("dig", "nothing"), ("e|dig", "You have won")]);
 }
 
 #[test]
@@ -117,17 +109,17 @@ fn a_person_answers_whatever_holds_the_words_of_a_topic() {
         ("e|talk to landlady", "You could ask about RENT or CELLAR."),
         ("topics", "nobody here"),
     ];
-    assert_answers(&lodger(), &cases);
+    lodger().assert_answers(&cases);
     let nan =
         "NAN\nNan\n1\nis: person\n-----\nABOUT BEES: \"Mind the hive.\"\nABOUT HIVE: \"Old.\"\n";
     let folder = story("", &["1: OUT: WIN"], nan);
-    assert_answers(&folder, &[("topics", "nothing to ask"), ("nan, bees|topics", "about HIVE.")]);
+    folder.assert_answers(&[("topics", "nothing to ask"), ("nan, bees|topics", "about HIVE.")]);
 }
 
 #[test]
 fn a_text_that_varies_comes_round() {
     let cases = [("e", "ticks"), ("e|look", "tocks"), ("e|look|x clock|look", "ticks")];
-    assert_answers(&lodger(), &cases);
+    lodger().assert_answers(&cases);
 }
 
 const CAKE: &str = "CAKE\na cake\nPLAYER\nis: edible\n";
