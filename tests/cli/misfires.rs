@@ -80,7 +80,7 @@ ABOUT *: "He shrugs."
 fn a_word_that_changes_the_meaning_is_never_dropped() {
     let hall = hall();
     let commands = "throw egg at pat;put egg behind satchel;put egg under satchel;put egg on satchel;\
-        put egg next to satchel;break satchel with egg;apply brake;push brake;pump down;pump;\
+        put egg next to satchel;break satchel with egg;apply brake;push brake;unlock iron key with door;give egg from pat;pull brake back;pump down;pump;\
         put cloak on well;hang cloak beside hook;don't pull brake;pull other brake;jump over well;\
         jump away from well;jump past well;walk past inn;leave inn;run from inn;take padlock key";
     for command in commands.split(';') {

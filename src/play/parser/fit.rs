@@ -10,7 +10,8 @@ use super::offers::Offer;
 use super::sketch::{Sketch, Thing};
 use super::spelling::SHORTEST_PART;
 use super::words::{
-    BODY, FLOOR, IDLE_ADVERBS, LIGHT_RELATIONS, MARKED_RELATIONS, PARTS, SYMMETRIC, WORDY, stem,
+    BODY, FLOOR, IDLE_ADVERBS, LIGHT_RELATIONS, MARKED_RELATIONS, OFFERING, PARTS, SYMMETRIC,
+    WORDY, stem,
 };
 use crate::text;
 use crate::world::Place;
@@ -96,6 +97,7 @@ impl<'a> Fit<'a> {
             // To throw an egg at a baker is to give nobody anything.
             Some("AT") => !self.has_two() || self.typed.is("FILL"),
             Some("DOWN") => self.has_two(),
+            Some("FROM") => !self.typed.is_any(OFFERING) && !self.typed.is("PUT"),
             Some(relation) => LIGHT_RELATIONS.has(relation),
         }
     }
@@ -104,6 +106,11 @@ impl<'a> Fit<'a> {
         let (thing, written) = (&self.typed.things[at], &self.written().things[partner]);
         match (thing.relation, written.relation) {
             (typed, written) if typed == written => true,
+            // A door is no tool.
+            (Some("WITH"), None) if self.has_two() && !self.typed.is("USE") => {
+                written.objects.iter().any(|&it| !self.scene.world[it].is_fixed())
+                    || self.typed.is_any(SYMMETRIC)
+            }
             (_, None) => self.stands_plainly(at),
             _ if self.typed.is("USE") => self.stands_plainly(at),
             (None, Some(written)) => !MARKED_RELATIONS.has(written),
@@ -167,7 +174,7 @@ impl<'a> Fit<'a> {
             _ if !self.stands_plainly(at) => false,
             Some("FROM") => is_shown && !thing.objects.iter().any(|&it| scene.state.holds(it)),
             Some("WITH") => {
-                is_scenery && (is_shown || BODY.has(thing.head()) || self.typed.is("FILL"))
+                is_scenery && (is_shown || BODY.has(thing.head()) || self.may_be_what_fills_it())
             }
             _ if FLOOR.has(thing.head()) => {
                 self.written().is("DROP")
@@ -179,6 +186,13 @@ impl<'a> Fit<'a> {
             }
             _ => is_scenery && (at > 0 || is_no_object),
         }
+    }
+
+    /// Water will do for a can at a tap, but not for a lamp whose line uses up the paraffin.
+    fn may_be_what_fills_it(&self) -> bool {
+        let is_named = |object| self.typed.things.iter().any(|it| it.objects.contains(object));
+        self.typed.is("FILL")
+            && self.offer.objects.iter().all(|it| is_named(it) || self.scene.world[*it].is_fixed())
     }
 
     /// `TAKE LID OFF TIN` does not take the tin.

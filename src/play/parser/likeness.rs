@@ -3,7 +3,10 @@
 
 use super::fit::Fit;
 use super::sketch::{Sketch, Thing};
-use super::words::{BODY, CONTROLS, HANDLING, NO_USE, OFFERING, STEERING_VERBS, WORKING, stems};
+use super::words::{
+    BODY, CONTROLS, FILLING_VERBS, HANDLING, LEVERS, NO_USE, OFFERING, STEERING_VERBS, WORKING,
+    stems,
+};
 
 /// How well a verb fits a line's, worst first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +21,14 @@ impl Fit<'_> {
     pub(super) fn likeness(&self) -> Option<Likeness> {
         let (typed, written) = (self.typed, &self.offer.sketch);
         let is_same = typed.verb == written.verb;
-        let is_family = is_same || written.families.iter().any(|family| typed.is(family));
+        // To enter a boat is not to type it.
+        let is_boarding =
+            written.is("RIDE") && written.things.first().is_some_and(|it| !it.objects.is_empty());
+        let throws_a_lever = typed.verb == ["THROW"]
+            && written.is("PULL")
+            && written.words().any(|it| LEVERS.has(it));
+        let is_shared = |family: &&str| typed.is(family) && !(is_boarding && *family == "TYPE");
+        let is_family = is_same || throws_a_lever || written.families.iter().any(is_shared);
         let likeness = if is_same { Likeness::Same } else { Likeness::Family };
         if written.is("SAY") && !written.is("TALK") {
             // A password is exact.
@@ -93,19 +103,26 @@ impl Fit<'_> {
         let (has_two, is_known) = (self.concerned() > 1, !written.families.is_empty());
         // The author's own text may call the deed by the player's verb.
         let told = self.offer.line.map(|line| stems(self.scene.text_of(line))).unwrap_or_default();
-        let is_told = typed.verb.len() == 1
-            && told.array_windows().any(|[you, verb]| you == "YOU" && *verb == typed.verb[0]);
+        let is_its_object =
+            |word: &String| word == "IT" || word == "THEM" || typed.words().any(|it| it == word);
+        let is_told = (0..told.len()).any(|at| match &told[at..] {
+            [you, verb, rest @ ..] => {
+                you == "YOU"
+                    && typed.verb == [verb.clone()]
+                    && rest.iter().take(3).any(is_its_object)
+            }
+            _ => false,
+        });
         let has_tool = typed.things.iter().skip(1).any(|it| it.relation == Some("WITH"));
         let has_target = typed.things.iter().skip(1).any(Thing::is_target);
         // To break a box with a mallet is not to put the mallet in it.
-        let is_related = typed
-            .loose_families
-            .iter()
-            .any(|&family| written.is(family) && (family != "PUT" || has_target))
-            && (has_two
-                || has_tool
-                || typed.things[0].is_measure
-                || (has_target && self.offer.is_prefix));
+        let is_related = typed.loose_families.iter().any(|&family| {
+            written.is(family)
+                && (family != "PUT" || has_target || FILLING_VERBS.has(&typed.verb[0]))
+        }) && (has_two
+            || has_tool
+            || typed.things[0].is_measure
+            || (has_target && self.offer.is_prefix));
         let is_bound_for =
             |it: &Sketch| it.things.first().is_some_and(|it| it.relation == Some("TO"));
         let steers = (typed.is("GO") || STEERING_VERBS.has(&typed.verb[0]))
