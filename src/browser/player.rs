@@ -31,6 +31,10 @@ pub(super) enum PlayerRequest {
     Script(()),
     Step(Step),
     Map(()),
+    /// What to type to get to the room that has this number on the map.
+    Way(usize),
+    /// Whether the game of this save is proved lost. It takes the place of the game that was started.
+    Lost(String),
     /// Of the text of a save.
     Preview(String),
     /// Whether the game stands where this save does.
@@ -53,6 +57,8 @@ pub(super) enum PlayerAnswer {
     Script(Option<String>),
     /// None if it is too large.
     Map(Option<String>),
+    Way(Option<String>),
+    Lost(bool),
     Preview(Option<Preview>),
     Compare(bool),
 }
@@ -132,6 +138,7 @@ impl Player {
         Ok(session.with_dependent_mut(|world, game| match request {
             Request::Start { edition, journal, .. } => {
                 game.help = edition.help();
+                game.defer_mercy();
                 let opening = Turn { passages: typeset(world, game), ..Turn::default() };
                 let turns = journal.into_iter().map(|step| {
                     game.earlier_advice = match &step {
@@ -152,6 +159,10 @@ impl Player {
             }
             Request::Compare(text) => Answer::Compare(game.is_at(&text)),
             Request::Map(()) => Answer::Map(map::explored(world, game).into()),
+            Request::Way(number) => Answer::Way(
+                map::explored_room(world, game, number).and_then(|room| game.line_to_reach(room)),
+            ),
+            Request::Lost(save) => Answer::Lost(game.load("", &save) && game.is_proved_lost()),
             Request::Preview(text) => Answer::Preview(Preview::new(world, &text)),
         }))
     }
@@ -220,6 +231,8 @@ pub(super) struct Outcome {
     has_left: bool,
     /// The transcript, if the player has just asked for it.
     script: Option<String>,
+    /// What mercy would say, should a search in the background prove the game lost.
+    doubt: Option<String>,
 }
 
 fn take(world: &World, game: &mut Game, step: Step) -> Outcome {
@@ -240,7 +253,7 @@ fn take(world: &World, game: &mut Game, step: Step) -> Outcome {
     game.reopen();
     let turn = Turn { prompt, step, passages: typeset(world, game) };
     let script = std::mem::take(&mut game.script.is_wanted).then(|| game.script.file());
-    Outcome { turn, written: loan.take().written, has_left, script }
+    Outcome { turn, written: loan.take().written, has_left, script, doubt: game.take_doubt() }
 }
 
 /// What has been said since the last call.

@@ -19,6 +19,7 @@ mod score;
 mod search;
 mod solve;
 mod trap;
+mod unclued;
 mod undecided;
 mod unobtainable;
 mod unreachable;
@@ -92,6 +93,11 @@ pub(crate) fn check_until<'w>(
         let budget = &mut passes.budget(20);
         if let Some(goal) = goal.as_ref().filter(|_| own.unwinnable) {
             found.push(unwinnable::report(world, goal, &obstacles, &mut regions, budget));
+        }
+        if let Some((goal, win)) =
+            goal.as_ref().zip(proof.findings.win.as_ref()).filter(|_| !is_cut_short)
+        {
+            found.extend(unclued::report(world, goal, win, &mut passes.budget(10)));
         }
         found.extend(regions.into_findings());
         found.extend(unwinnable::lost_endings(world, &own.endings, &obstacles, &found, budget));

@@ -1,7 +1,7 @@
 //! Every lint, in the order of the manual.
 
 use super::{
-    allow, classic, forced_loop, goal, left_behind, possible_trap, score, trap, undecided,
+    allow, classic, forced_loop, goal, left_behind, possible_trap, score, trap, unclued, undecided,
     unobtainable, unreachable, unwinnable,
 };
 use crate::diagnostic::{Lint, Severity};
@@ -15,7 +15,7 @@ use crate::world::lints::{
 use crate::world::suggest::Suggester;
 use crate::world::{cover, destinations, keys, nature, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 58] = [
+pub(crate) static LINTS: [&Lint; 59] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -70,6 +70,7 @@ pub(crate) static LINTS: [&Lint; 58] = [
     &unwinnable::UNREACHABLE_WIN,
     &score::SCORE_OVERFLOW,
     &score::SCORE_OUT_OF_REACH,
+    &unclued::UNCLUED,
     &trap::TRAP,
     &left_behind::LEFT_BEHIND,
     &possible_trap::POSSIBLE_TRAP,

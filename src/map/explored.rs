@@ -8,17 +8,27 @@ use crate::play::Game;
 use crate::text::brief;
 use crate::world::{RoomId, World};
 
+/// In the order of their boxes.
+fn boxed_rooms(world: &World, game: &Game) -> IndexSet<RoomId> {
+    let seen = game.seen_rooms().into_iter().filter(|&room| !world.is_passage(room));
+    let walked = game.routes().iter().flat_map(|(from, ways)| ways.values().chain([from]).copied());
+    let stands = game.ending().is_none().then(|| game.state().room());
+    let mut boxed: IndexSet<RoomId> = seen.chain(walked).chain(stands).collect();
+    boxed.sort();
+    boxed
+}
+
+/// The room whose box comes after so many others in the picture.
+pub(crate) fn explored_room(world: &World, game: &Game, number: usize) -> Option<RoomId> {
+    boxed_rooms(world, game).get_index(number).copied()
+}
+
 /// An SVG picture; empty if the player has seen too much to draw.
 pub(crate) fn explored(world: &World, game: &Game) -> String {
-    let (here, routes) = (game.state().room(), game.routes());
-    let seen = game.seen_rooms().into_iter().filter(|&room| !world.is_passage(room));
-    let walked = routes.iter().flat_map(|(from, ways)| ways.values().chain([from]).copied());
-    let stands = game.ending().is_none().then_some(here);
-    let mut boxed: IndexSet<RoomId> = seen.chain(walked).chain(stands).collect();
+    let (here, routes, boxed) = (game.state().room(), game.routes(), boxed_rooms(world, game));
     if boxed.len() > MOST_ROOMS {
         return String::new();
     }
-    boxed.sort();
     let mut links: IndexMap<[usize; 2], Link> = IndexMap::new();
     for (from, room) in boxed.iter().enumerate() {
         for (command, to) in routes.get(room).into_iter().flatten() {

@@ -13,7 +13,7 @@ mod squeeze;
 mod svg;
 
 use chart::Chart;
-pub(crate) use explored::explored;
+pub(crate) use explored::{explored, explored_room};
 
 use crate::check::Proof;
 use crate::error::Error;

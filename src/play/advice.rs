@@ -12,4 +12,8 @@ pub(crate) struct Advice {
     pub(super) hints: VecDeque<String>,
     /// Mercy spoke.
     pub(super) doomed: bool,
+    /// How many steps REWIND went back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(super) rewound: Option<usize>,
 }

@@ -1,6 +1,6 @@
 //! Commands about the game and its telling, which no proof needs to know of.
 
-use super::{Game, Tone};
+use super::{Game, Tone, waiting};
 use crate::game;
 use crate::text;
 use crate::world::Trigger;
@@ -15,10 +15,16 @@ impl Game<'_> {
     /// Returns whether the command was one. A line that has its very words comes first.
     pub(super) fn aside(&mut self, command: &Command) -> bool {
         let line = game::line_for(self.world, &self.state, command);
-        if line.is_some_and(|it| self.world[it].triggers().all(|it| it != Trigger::Any)) {
+        let is_a_long_wait =
+            waiting::turns_in(command).is_some() && !self.scene().has_its_words(command);
+        if !is_a_long_wait
+            && line.is_some_and(|it| self.world[it].triggers().all(|it| it != Trigger::Any))
+        {
             return false;
         }
         match (&*command.words.join(" "), self.world.is_story()) {
+            ("REWIND", _) => self.rewind(),
+            (_, true) if let Some(turns) = waiting::turns_in(command) => self.wait(turns),
             ("MERCY" | "MERCY ON", _) => self.set_mercy(true),
             ("MERCY OFF", _) => self.set_mercy(false),
             ("SCRIPT" | "SCRIPT ON" | "TRANSCRIPT" | "TRANSCRIPT ON", _) => self.set_script(true),

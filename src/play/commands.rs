@@ -184,6 +184,7 @@ impl Game<'_> {
         self.memory
             .topics
             .extend(read.iter().filter(|word| self.lexicon.topic_words.contains(*word)).cloned());
+        self.experience.read(&read, self.state.room());
         self.context.mentioned.extend(read);
     }
 

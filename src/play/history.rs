@@ -10,7 +10,7 @@ use crate::world::command::{Command, Verb};
 use crate::world::replies::Reply;
 
 pub(super) struct Step {
-    command: Box<str>,
+    pub(super) command: Box<str>,
     pub(super) undo: Box<[Change]>,
     /// The length of the trail before it.
     actions: usize,
@@ -43,8 +43,7 @@ impl Game<'_> {
                 came_from,
                 forgotten,
             });
-            self.adviser.start_over();
-            self.show_mercy(is_leap);
+            self.note_a_move(is_leap);
         }
     }
 
@@ -61,10 +60,38 @@ impl Game<'_> {
             None => self.trail.truncate(step.actions),
         }
         (self.opponent, self.came_from) = (step.opponent, step.came_from);
-        self.adviser.start_over();
         self.reply(Reply::Undone, &[&step.command]);
         self.glance();
-        self.show_mercy(true);
+        self.note_a_move(true);
+    }
+
+    fn note_a_move(&mut self, is_leap: bool) {
+        self.way_back = None;
+        self.adviser.note_a_move(is_leap);
+        self.show_mercy(is_leap);
+    }
+
+    pub(super) fn state_before(&self, undos: usize) -> State {
+        let mut state = self.state.clone();
+        self.history.iter().rev().take(undos).for_each(|step| state.revert(&step.undo));
+        state
+    }
+
+    /// Goes where so many UNDOs would, in one step that can itself be undone.
+    pub(super) fn leap_back(&mut self, undos: usize) {
+        let mut trail = self.trail.clone();
+        for step in self.history.iter().rev().take(undos) {
+            match &step.left_trail {
+                Some(left) => trail.clone_from(left),
+                None => trail.truncate(step.actions),
+            }
+        }
+        let Step { command, opponent, came_from, .. } = &self.history[self.history.len() - undos];
+        let (command, opponent, came_from) = (command.clone(), opponent.clone(), *came_from);
+        self.leap_to(self.state_before(undos), opponent);
+        (self.trail, self.came_from) = (trail, came_from);
+        self.reply(Reply::Rewound, &[&command]);
+        self.glance();
     }
 
     /// The room's name and what lies there.
@@ -118,6 +145,7 @@ impl Game<'_> {
             [true, ..] => self.undo(),
             [_, true, _] => self.as_one_step(typed, Self::restart),
             [.., true] => self.as_one_step(typed, |game| game.restore(&name)),
+            _ if is("REWIND") && self.world.is_story() => self.as_one_step(typed, Self::rewind),
             _ => match meant.filter(|_| self.world.is_story()).map(|it| (it.verb.clone(), it)) {
                 Some((Some(verb @ (Verb::Score | Verb::Help | Verb::Save(_))), command)) => {
                     self.verb(&command, &verb);

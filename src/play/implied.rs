@@ -111,9 +111,9 @@ impl Game<'_> {
     pub(super) fn take_first(&mut self, thing: ObjectId) -> bool {
         let (room, Some(command)) = (self.state.room(), self.taking(thing)) else { return false };
         self.reply(Reply::FirstTaking, &[&self.definite(thing)]);
-        self.is_taking_first = true;
+        self.is_terse = true;
         self.carry_out(&command);
-        self.is_taking_first = false;
+        self.is_terse = false;
         let is_ready =
             self.state.holds(thing) && self.state.room() == room && self.ending().is_none();
         self.has_failed |= !is_ready;

@@ -4,7 +4,8 @@ mod advice;
 mod asides;
 mod commands;
 mod debug;
-mod hint;
+mod experience;
+mod hints;
 mod history;
 mod implied;
 pub(crate) mod layout;
@@ -21,7 +22,9 @@ mod things;
 mod travel;
 mod variety;
 mod verbs;
+mod waiting;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 pub(crate) use advice::Advice;
@@ -107,8 +110,15 @@ pub struct Game<'w> {
     lexicon: parser::Lexicon<'w>,
     /// The command that is being carried out has been refused.
     has_failed: bool,
-    /// It is a TAKE that another command implies.
-    is_taking_first: bool,
+    /// "Taken." and "Time passes." go without saying.
+    is_terse: bool,
+    /// A line has spoken that the player had not heard before.
+    is_news: bool,
+    experience: experience::Experience,
+    /// For the taps of a page.
+    repertoire: OnceCell<taps::Repertoire>,
+    /// The UNDOs that lead to the latest moment from which a win is known, once that has been searched for.
+    way_back: Option<usize>,
     showings: variety::Showings,
     mercy: mercy::Mercy,
     is_verbose: bool,
@@ -116,7 +126,7 @@ pub struct Game<'w> {
     /// Only for an author.
     pub(crate) debugger: Option<Debugger>,
     spellings: Spellings<'w>,
-    adviser: hint::Adviser<'w>,
+    adviser: hints::Adviser<'w>,
     pub(crate) saves: Box<dyn SaveStore>,
     /// What the last line was told.
     pub(crate) advice: Advice,
@@ -162,14 +172,18 @@ impl<'w> Game<'w> {
             hinted: None,
             lexicon: parser::Lexicon::new(world),
             has_failed: false,
-            is_taking_first: false,
+            is_terse: false,
+            is_news: false,
+            experience: Default::default(),
+            way_back: None,
+            repertoire: OnceCell::new(),
             showings: Default::default(),
             mercy: Default::default(),
             is_verbose: false,
             script: script::Script::new(options),
             debugger,
             spellings: Spellings::new(world),
-            adviser: hint::Adviser::new(world, options.goal_in(world)?, options.budget),
+            adviser: hints::Adviser::new(world, options.goal_in(world)?, options.budget),
             saves: Box::new(BTreeMap::new()),
             advice: Advice::default(),
             earlier_advice: None,
@@ -282,6 +296,7 @@ impl<'w> Game<'w> {
             Ok(turn) => {
                 self.undo.extend(turn.undo);
                 self.trail.push(action);
+                self.note_for_hints(action);
                 self.came_from =
                     Some(before).filter(|&it| it != self.state.room()).or(self.came_from);
                 traced.into_iter().for_each(|state| self.trace_turn(state, &turn.events));

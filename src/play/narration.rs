@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use super::parser::choices_in;
+use super::parser::words::stems;
 use super::sources::HeldBack;
 use super::variety::Text;
 use super::{Game, Source, layout};
 use crate::game::{self, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
-use crate::world::{Ending, Kind, LineId, RoomId, Trigger, World};
+use crate::world::{Ending, Kind, LineId, ObjectId, RoomId, Trigger, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -197,13 +198,31 @@ impl Game<'_> {
         }
         if self.world.is_story() {
             self.note_text(&self.page.passages[told..].iter().map(|it| &it.text).join(" "));
+            self.meet_things(&events);
         }
         self.events.extend(events);
+    }
+
+    /// Scenery may be a secret, so it is met only where a text names it.
+    fn meet_things(&mut self, events: &[Event]) {
+        if events.iter().any(|event| matches!(event, Event::Entered(_) | Event::Fired(..))) {
+            let is_named = |it: ObjectId| {
+                stems(self.world.vocabulary.noun(it))
+                    .iter()
+                    .all(|word| self.context.mentioned.contains(word))
+            };
+            let mut things = game::in_sight(self.world, &self.state);
+            things.retain(|&it| !self.world[it].is_scenery || is_named(it));
+            self.experience.meet(things);
+        }
     }
 
     fn say_line(&mut self, tone: Tone, gauges: &Gauges, line: LineId) {
         let said = self.said_by(gauges, line);
         self.credit_line(line, !said.is_empty());
+        self.is_news |= !said.is_empty()
+            && self.experience.hear(line)
+            && self.world[line].trigger == Trigger::EachTurn;
         self.page.say(tone, said);
     }
 
@@ -214,7 +233,7 @@ impl Game<'_> {
                 self.show(&View { in_full: true, ..view.clone() })
             }
             Event::Entered(view) => self.show(view),
-            Event::Took(_) if self.is_taking_first => {}
+            Event::Took(_) | Event::Waited if self.is_terse => {}
             Event::Took(_) => self.reply(Reply::Taken, &[]),
             Event::Dropped(_) => self.reply(Reply::Dropped, &[]),
             &Event::Put(thing, holder) => {

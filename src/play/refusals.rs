@@ -31,6 +31,10 @@ impl Game<'_> {
             (Refusal::Fixed, Some(Action::Take(it))) if self.world[it].is(Kind::Person) => {
                 (Reply::Unwelcome, Some(it))
             }
+            // The description speaks of honey, though there is none to be had.
+            (Refusal::NotHere, Some(Action::Take(it))) if self.is_only_mentioned(it) => {
+                (Reply::Fixed, None)
+            }
             (Refusal::NotHere, _) => (Reply::NotHere, None),
             (Refusal::NotHeld, _) => (Reply::NotHeld, None),
             // To hold it is all that was wanted.
@@ -45,6 +49,11 @@ impl Game<'_> {
             (Refusal::TooManyForcedMoves, _) => (Reply::TooManyMoves, None),
         };
         self.refuse_about(reply, thing);
+    }
+
+    fn is_only_mentioned(&self, object: ObjectId) -> bool {
+        let scene = self.scene();
+        self.world.is_story() && scene.name_words(object).iter().all(|word| scene.shows(word))
     }
 
     /// No line and no verb of ours took the command.

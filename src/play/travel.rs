@@ -9,7 +9,7 @@ use super::Game;
 use super::parser::{Question, plain_name};
 use crate::game::{self, Action, Event};
 use crate::text::{self, brief};
-use crate::world::command::Command;
+use crate::world::command::{Command, Verb};
 use crate::world::replies::Reply;
 use crate::world::vocabulary::direction;
 use crate::world::{Destination, LineId, ObjectId, Place, RoomId, Trigger};
@@ -17,7 +17,14 @@ use crate::world::{Destination, LineId, ObjectId, Place, RoomId, Trigger};
 /// For each room that known moves lead to, nearest first: the room before it, and the command.
 type Ways = IndexMap<RoomId, Option<(RoomId, String)>>;
 
-impl<'w> Game<'w> {
+/// Each command on the way to `target`, with the room that it leads to.
+fn path(ways: &Ways, target: RoomId) -> Vec<(&String, RoomId)> {
+    let step = |room: RoomId| ways[&room].as_ref().map(|(from, command)| (*from, command, room));
+    let backwards = std::iter::successors(step(target), |&(from, ..)| step(from)).collect_vec();
+    backwards.into_iter().rev().map(|(_, command, room)| (command, room)).collect()
+}
+
+impl Game<'_> {
     /// The commands that lead out of this room now and are no secret, each with its line.
     pub(crate) fn visible_exits(&mut self) -> Vec<(String, LineId)> {
         let world = self.world;
@@ -209,11 +216,35 @@ impl<'w> Game<'w> {
         plain
     }
 
+    /// The one room that GO TO would take these words for, unless a line would take them first.
+    pub(super) fn go_to_means(&self, name: &str) -> Option<RoomId> {
+        let command = Command::read(self.world, &format!("GO TO {name}"))?;
+        let is_ours = matches!(command.verb, Some(Verb::GoTo(_)))
+            && self.scene().line_for(&command).is_none();
+        self.scene().rooms_called(name).into_iter().exactly_one().ok().filter(|_| is_ours)
+    }
+
+    /// The commands by which GO TO would walk there.
+    pub(super) fn route_to(&mut self, target: RoomId) -> Option<Vec<String>> {
+        let ways = self.ways_to(&[target]);
+        ways.contains_key(&target)
+            .then(|| path(&ways, target).into_iter().map(|step| step.0.clone()).collect())
+    }
+
+    /// What a player could type to get to a room that they have seen. A maze has many of one name.
+    pub(crate) fn line_to_reach(&mut self, room: RoomId) -> Option<String> {
+        let name = self.world.room_name(room).filter(|name| self.go_to_means(name) == Some(room));
+        match name {
+            Some(name) => Some(format!("go to {}", text::printable(name))),
+            None => self
+                .route_to(room)
+                .map(|route| text::printable(&route.join(", ").to_lowercase()))
+                .filter(|it| !it.is_empty()),
+        }
+    }
+
     fn walk(&mut self, ways: &Ways, target: RoomId) {
-        let step =
-            |room: RoomId| ways[&room].as_ref().map(|(from, command)| (*from, command, room));
-        let path = std::iter::successors(step(target), |&(from, ..)| step(from)).collect_vec();
-        for (_, command, expected) in path.into_iter().rev() {
+        for (command, expected) in path(ways, target) {
             let held = self.state.objects_at(Place::Held);
             self.page.note(format!("({})", brief(command)));
             let moved = self.take_exit(command);

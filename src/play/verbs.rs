@@ -80,6 +80,8 @@ impl Game<'_> {
         self.reply(Reply::Help, &[]);
         if self.world.is_story() && !self.world.story.replies.is_replaced(Reply::Help) {
             self.page.note("WAIT (Z) lets a turn pass, and SCORE tells the score.");
+            self.page
+                .note("WAIT 5 lets five pass. REWIND leaves a lost game for its last good moment.");
             self.page.note("TOPICS lists what you could ask somebody about.");
             self.page.note("After MERCY ON, you are told when a move has lost the game.");
             self.page.note(

@@ -3,10 +3,8 @@
 use itertools::Itertools;
 
 use super::lower::{Model, Var};
-use super::relax::{Flow, Relaxation};
-use super::search::graph::Graph;
-use super::{Budget, Marks, Prover, Unsettled};
-use crate::game::State;
+use super::relax::Flow;
+use super::{Budget, Unsettled};
 use crate::world::Name;
 
 /// The most that one proof by the flow may spend.
@@ -42,26 +40,5 @@ impl Tracker {
             self.tried += 1;
         }
         Ok(false)
-    }
-}
-
-impl Prover<'_> {
-    /// Asked while a player waits. True is proved. False says nothing.
-    pub(crate) fn is_doomed(&self, state: &State, budget: &mut Budget) -> bool {
-        self.is_lost(state, budget) == Ok(true)
-    }
-
-    /// The cheapest proofs come first.
-    fn is_lost(&self, state: &State, budget: &mut Budget) -> Result<bool, Unsettled> {
-        let model = self.model(state, budget)?;
-        if !Relaxation::new(&model, budget)?.may_win(&model.start(), &[], budget)? {
-            return Ok(true);
-        }
-        let mut graph = Graph::new(&model, Marks::new(self.world));
-        let listed = budget.share(2, |budget| graph.grow(Graph::has_win, budget));
-        if listed.is_ok() || graph.has_win() {
-            return Ok(!graph.has_win());
-        }
-        Tracker::default().is_lost(&model, budget)
     }
 }

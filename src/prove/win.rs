@@ -57,7 +57,7 @@ impl Prover<'_> {
         self.follow_to_a_win(game, &guide[there.actions().len()..])
     }
 
-    fn follow_to_a_win(&self, game: &Witness, play: &[Action]) -> Option<Witness> {
+    pub(crate) fn follow_to_a_win(&self, game: &Witness, play: &[Action]) -> Option<Witness> {
         self.follow(game, play, |it| it.has_won(self.world, &self.goal))
     }
 

@@ -246,7 +246,15 @@ Join commands with a comma or a full stop.",
     Noted "noted" "Noted.",
     HintNoGoal "hint-no-goal" "This world has no goal to hint at. Name one with `--goal ROOM`.",
     HintDone "hint-done" "You have already reached the goal.",
-    HintTooHard "hint-too-hard" "This world is too intricate to work out a hint from here.",
+    HintTooHard "hint-too-hard" "No way to win is known, from here or from any earlier moment. There may be one.",
+    HintMayBeLost "hint-may-be-lost" "No way to win from here is known, so the game may be lost. One is known from {undos} back.",
+    HintLostSomehow "hint-lost-somehow" "The game can no longer be won, and no way to win is known from any earlier moment.",
+    HintRewind "hint-rewind" "REWIND goes there in one step: to just before {command}, {place}.",
+    Rewound "rewound" "Rewound to just before {command}. UNDO takes this back.",
+    NoNeedToRewind "no-need-to-rewind" "There is no need: the game is not lost.",
+    NoRewind "no-rewind" "No earlier moment is known from which the game can be won.",
+    LongWait "long-wait" "You can wait from 1 to 1000 turns.",
+    StoppedWaiting "stopped-waiting" "[You stop waiting after {turns}.]",
     HintLost "hint-lost" "The game can no longer be won. {undos} will take you back to where it can.",
     HintHopeless "hint-hopeless" "This game cannot be won, from here or from its start.",
     HintMore "hint-more" "{hint} (HINT again for more.)",
@@ -266,6 +274,34 @@ Join commands with a comma or a full stop.",
     HintGameThere "hint-game-there" "Play RPSLS {place}.",
     HintExplore "hint-explore" "There is more to do or to explore.",
     HintExploreThere "hint-explore-there" "The way forward is {place}.",
+    HintUnexplored "hint-unexplored" "You have not explored every way that begins {place}.",
+    HintThatWay "hint-that-way" "The way {direction} {place} is worth following.",
+    HintLookAgain "hint-look-again" "There is more {place} than you have found.",
+    HintLookClosely "hint-look-closely" "Look closely at everything {place}.",
+    HintWorthHaving "hint-worth-having" "You have seen something {place} that is worth having.",
+    HintFetch "hint-fetch" "You will need {thing} {place}.",
+    HintInHand "hint-in-hand" "Something that you carry is no use where it is.",
+    HintTakeOut "hint-take-out" "You will need {thing} in your hand.",
+    HintBetterOff "hint-better-off" "There is a better place for {thing} than your hand.",
+    HintStow "hint-stow" "Put {thing} {preposition} {holder}.",
+    HintWants "hint-wants" "Think what {person} might want.",
+    HintWouldSee "hint-would-see" "Think what {person} might like to see.",
+    HintBring "hint-bring" "Take {thing} to {person}.",
+    HintKnows "hint-knows" "{person} has more to say.",
+    HintAskAbout "hint-ask-about" "Ask {person} about something that was mentioned {source}.",
+    HintTalk "hint-talk" "Have a word with {person}, {place}.",
+    HintThinkOf "hint-think-of" "Think about {thing} {place}.",
+    HintTryOn "hint-try-on" "Try {tool} on {thing}.",
+    HintVerb "hint-verb" "Try to {verb} {thing}.",
+    HintJustDo "hint-just-do" "You could {verb} {place}.",
+    HintWhatFor "hint-what-for" "Think what {tool} could be for.",
+    HintTryThere "hint-try-there" "Do something with {tool} {place}.",
+    HintRecall "hint-recall" "Think back to what you read or heard {source}.",
+    HintWordsThere "hint-words-there" "A word that you came across {source} is wanted {place}.",
+    HintChoose "hint-choose" "One of the choices before you matters.",
+    HintWaitFor "hint-wait-for" "You must wait {place} for {thing}.",
+    HintWaitToGo "hint-wait-to-go" "You must wait {place} for the moment to go {direction}.",
+    HintWaitToAct "hint-wait-to-act" "You must wait {place} until the time is right.",
     RpslsRules "rpsls-rules" "Welcome to the game of Rock Paper Scissors Lizard Spock
 Here are the rules:
 {rules}
@@ -344,6 +380,10 @@ impl Replies {
             .broader()
             .filter(|&it| self.is_replaced(it) && !self.is_replaced(reply))
             .unwrap_or(reply)
+    }
+
+    pub(crate) fn replacements(&self) -> impl Iterator<Item = &str> {
+        self.0.values().map(String::as_str)
     }
 
     /// With its blanks still in it.

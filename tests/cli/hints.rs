@@ -62,7 +62,7 @@ fn hints_alone_win_from_random_states() {
                     game.enter("hint, hint, hint");
                     let said = game.read();
                     game.enter(
-                        said.split_once("Type: ").map_or("undo", |(_, command)| command.trim()),
+                        said.rsplit_once("Type: ").map_or("undo", |(_, command)| command.trim()),
                     );
                 }
             }

@@ -5,7 +5,9 @@ use crate::harness::{Folder, PROJECT, assert_says};
 /// One of the games of the benchmark, with its walkthrough as a transcript.
 pub(crate) fn game(name: &str) -> Folder {
     let source = format!("benches/games/{name}");
-    let folder = Folder::copied(&source, &["rooms.txt", "objects.txt"]);
+    let files = ["rooms.txt", "objects.txt", "synonyms.txt"];
+    let has_synonyms = std::fs::exists(format!("{PROJECT}/{source}/synonyms.txt")).unwrap();
+    let folder = Folder::copied(&source, &files[..2 + usize::from(has_synonyms)]);
     let win = std::fs::read(format!("{PROJECT}/{source}/win.txt")).unwrap();
     let transcript = folder.run_with("play . --seed 0", win).ok();
     folder.with("tests/win.transcript", transcript)

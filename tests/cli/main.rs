@@ -30,6 +30,7 @@ mod prove;
 mod release;
 mod released;
 mod remedies;
+mod rescue;
 mod rpsls;
 mod saves;
 mod stories;

@@ -171,11 +171,7 @@ fn no_row_of_a_table_of_wrong_commands_does_its_step() {
     for name in ["away", "fen", "rille"] {
         let read =
             |file| fs::read_to_string(format!("{PROJECT}/benches/games/{name}/{file}")).unwrap();
-        let folder =
-            Folder::copied(&format!("benches/games/{name}"), &["rooms.txt", "objects.txt"]);
-        if name == "away" {
-            folder.write("synonyms.txt", read("synonyms.txt"));
-        }
+        let folder = crate::hunt::game(name);
         let (win, rows) = (read("win.txt"), read("wrong.tsv"));
         for row in rows.lines() {
             let [number, step, wrong] = row.split('\t').collect::<Vec<_>>()[..] else {

@@ -4,7 +4,11 @@ export type Advice = { hints: string[],
 /**
  * Mercy spoke.
  */
-doomed: boolean, };
+doomed: boolean, 
+/**
+ * How many steps REWIND went back.
+ */
+rewound?: number, };
 
 export type Completion = { from: number, 
 /**
@@ -94,7 +98,11 @@ export type Outcome = { turn: Turn, written: { [key in string]: string }, hasLef
 /**
  * The transcript, if the player has just asked for it.
  */
-script: string | null, };
+script: string | null, 
+/**
+ * What mercy would say, should a search in the background prove the game lost.
+ */
+doubt: string | null, };
 
 export type Passage = { tone: Tone, text: string, isDrawing: boolean, source?: Origin, };
 
@@ -102,13 +110,13 @@ export type Picture = { name: string, base64: string, };
 
 export type Place = { file: number, from: number, to: number, };
 
-export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "script": string | null } | { "map": string | null } | { "preview": Preview | null } | { "compare": boolean };
+export type PlayerAnswer = { "start": { turns: Array<Turn>, scene: Scene, } } | { "step": { outcome: Outcome, scene: Scene, } } | { "script": string | null } | { "map": string | null } | { "way": string | null } | { "lost": boolean } | { "preview": Preview | null } | { "compare": boolean };
 
 export type PlayerRequest = { "start": { edition: Edition, journal: Array<Step>, 
 /**
  * The author is playing.
  */
-debug: boolean, } } | { "script": null } | { "step": Step } | { "map": null } | { "preview": string } | { "compare": string };
+debug: boolean, } } | { "script": null } | { "step": Step } | { "map": null } | { "way": number } | { "lost": string } | { "preview": string } | { "compare": string };
 
 export type Preview = { room: string | null, score: [number, number] | null, };
 
@@ -174,15 +182,23 @@ export type Taps = {
 /**
  * People and parts of the scene, which no list of objects names.
  */
-scenery: Array<string>, 
+scenery: Array<string>, verbs: Array<string>, 
 /**
- * For any thing: the usual ones, and those of the story that the player has read.
+ * The story's other verbs: those of a family, and those that the player has read.
  */
-verbs: Array<string>, 
+moreVerbs: Array<string>, 
 /**
- * Whole commands whose words the player has read.
+ * Each person here, with the topics that TOPICS would list.
+ */
+topics: Array<[string, Array<string>]>, 
+/**
+ * Whole commands that no thing and verb make, and whose words the player has read.
  */
 phrases: Array<string>, 
+/**
+ * The words of each command here that ends in a number.
+ */
+keypads: Array<string>, 
 /**
  * Ways that the player knows of, and that are shut.
  */

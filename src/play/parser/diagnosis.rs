@@ -200,7 +200,10 @@ impl Scene<'_> {
                 || self.context.mentioned.contains(&stem(word))
                 || is_of_a_line_here(word)
         };
-        let runs = words.split(|word| is_particle(word)).map(|run| self.things_called(run));
+        let runs = words
+            .split(|word| is_particle(word))
+            .filter(|run| !run.iter().all(|word| self.shows(word)))
+            .map(|run| self.things_called(run));
         let mut named = runs.filter(|objects| !objects.is_empty());
         let is_absent = named.any(|objects| !objects.iter().any(|&it| self.sees(it)))
             || !words.iter().all(is_here);

@@ -76,7 +76,7 @@ impl Fit<'_> {
         let is_undone = self.offer.sketch.verb[0].starts_with("UN")
             && self.names_the_verb()
             && !self.typed.is("UNLOCK");
-        (is_the_hearer || is_undone) && !self.holds_a_secret()
+        is_the_hearer || (is_undone && !self.holds_a_secret())
     }
 
     /// Whether the line is what one would do with these things, and gives nothing away.

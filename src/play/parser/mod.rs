@@ -32,9 +32,10 @@ pub(super) use diagnosis::Diagnosis;
 pub(super) use lexicon::Lexicon;
 pub(super) use lists::List;
 use nouns::Mention;
-pub(super) use offers::choices_in;
+pub(super) use offers::{Offer, choices_in};
 pub(super) use rooms::plain_name;
 pub(super) use scene::{Context, Scene};
+pub(super) use sketch::Sketch;
 use words::Words;
 
 use crate::world::command::{Command, Verb};

@@ -77,7 +77,7 @@ impl Scene<'_> {
     }
 
     /// Whether its words would come down to its line now.
-    pub(super) fn is_open(&self, offer: &Offer) -> bool {
+    pub(in crate::play) fn is_open(&self, offer: &Offer) -> bool {
         self.line_for(&self.command(&offer.words)) == offer.line
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Question;
 use super::lexicon::Lexicon;
 use super::offers::{Offer, Phrase};
-use super::words::{Words, stem, words_in};
+use super::words::{Words, stem, stems, words_in};
 use crate::game::save::Memory;
 use crate::game::{self, State};
 use crate::world::{LineId, ObjectId, World};
@@ -39,6 +39,7 @@ pub(in crate::play) struct Scene<'a> {
     shown: OnceCell<Vec<String>>,
     words: OnceCell<Words>,
     stems: OnceCell<FxHashSet<String>>,
+    prose: OnceCell<FxHashSet<String>>,
     pub(super) phrases: OnceCell<Vec<Phrase>>,
     pub(super) offers: OnceCell<Vec<Offer>>,
 }
@@ -50,7 +51,7 @@ impl<'a> Scene<'a> {
         memory: &'a Memory,
         context: &'a Context,
     ) -> Self {
-        let (in_sight, shown, words, stems, phrases, offers) = Default::default();
+        let (in_sight, shown, words, stems, prose, phrases, offers) = Default::default();
         Self {
             world: lexicon.world,
             state,
@@ -61,6 +62,7 @@ impl<'a> Scene<'a> {
             shown,
             words,
             stems,
+            prose,
             phrases,
             offers,
         }
@@ -78,16 +80,22 @@ impl<'a> Scene<'a> {
         self.world.syntax(line).text.map_or("", |text| self.world.slice(text))
     }
 
-    /// The room's name and description, the remarks, and each thing in sight.
+    /// The room's name and description, and the remarks.
+    fn texts(&self) -> Vec<String> {
+        let (world, view) = (self.world, game::look(self.world, self.state));
+        let mut texts = vec![world.room_name(view.room).unwrap_or_default().to_string()];
+        texts.extend(view.darkness.is_none().then(|| world.description(view.room)));
+        let entries = view.objects.iter().copied().chain(game::inventory(world, self.state));
+        let remarks =
+            entries.filter_map(|entry| entry.remark).chain(view.remarks).chain(view.darkness);
+        texts.extend(remarks.map(|line| self.text_of(line).into()));
+        texts
+    }
+
+    /// Those texts, and the names of each thing in sight.
     pub(super) fn shown(&self) -> &[String] {
         self.shown.get_or_init(|| {
-            let (world, view) = (self.world, game::look(self.world, self.state));
-            let mut shown = vec![world.room_name(view.room).unwrap_or_default().to_string()];
-            shown.extend(view.darkness.is_none().then(|| world.description(view.room)));
-            let entries = view.objects.iter().copied().chain(game::inventory(world, self.state));
-            let remarks =
-                entries.filter_map(|entry| entry.remark).chain(view.remarks).chain(view.darkness);
-            shown.extend(remarks.map(|line| self.text_of(line).into()));
+            let (world, mut shown) = (self.world, self.texts());
             for &object in self.in_sight() {
                 shown.extend([world.object_name(object).into(), self.lexicon.description(object)]);
                 shown.extend(world[object].nature.aliases.iter().map(|alias| alias.join(" ")));
@@ -99,6 +107,13 @@ impl<'a> Scene<'a> {
     /// The words of all that is shown, in order.
     pub(in crate::play) fn words(&self) -> &[String] {
         self.words.get_or_init(|| words_in(&self.shown().join(" ")))
+    }
+
+    /// Whether a text that the player reads has the word, and not only the name of a thing.
+    pub(in crate::play) fn shows_in_prose(&self, word: &str) -> bool {
+        let prose =
+            self.prose.get_or_init(|| self.texts().iter().flat_map(|text| stems(text)).collect());
+        prose.contains(&stem(word))
     }
 
     /// Whether the word is shown, in either number.

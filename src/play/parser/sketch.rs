@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Scene;
 use super::words::{
     ADVERBS, Class, DETERMINERS, FILLERS, FILLING_VERBS, LIGHT_RELATIONS, NEGATIONS,
-    STEADFAST_VERBS, TARGET_RELATIONS, Words, is_link, stem,
+    STEADFAST_VERBS, TARGET_RELATIONS, WORDY, Words, is_link, stem,
 };
 use crate::text::{self, without_accents};
 use crate::world::ObjectId;
@@ -63,6 +63,11 @@ impl Sketch {
 
     pub(in crate::play) fn is_any(&self, families: Class) -> bool {
         self.families.iter().any(|family| families.has(family))
+    }
+
+    /// Whether its nouns are words or codes. One may enter a number, but a boat is a thing.
+    pub(in crate::play) fn is_wordy(&self) -> bool {
+        self.is_any(WORDY) && (!self.is("RIDE") || self.words().any(|word| text::is_number(word)))
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &String> {

@@ -423,6 +423,21 @@ impl Model {
         state
     }
 
+    /// A state of the game that play has reached from where the model starts.
+    pub(crate) fn state_of(&self, world: &World, game: &State) -> Vec<u64> {
+        let mut state = self.start();
+        for var in self.live() {
+            let value = match self[var].name {
+                Some(name) => value_of(world, game, name),
+                None if var == Var::PLAYER => game.room().index() as u32,
+                None if var == Var::CARRIED => game.gauges().carried as u32,
+                None => continue,
+            };
+            self.put(&mut state, var, value.min(self[var].size - 1));
+        }
+        state
+    }
+
     #[inline]
     pub(crate) fn get(&self, state: &[u64], var: Var) -> u32 {
         let Field { word, shift, mask } = self.fields[var.index()];

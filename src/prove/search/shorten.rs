@@ -3,7 +3,7 @@
 use super::Aim;
 use super::walk::{Deed, Progress, Walker, deeds_along};
 
-use crate::prove::lower::{Model, MoveId};
+use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::{Budget, Unsettled};
 
 /// After so many deeds that cannot be done, the rest of a win is unlikely to work.
@@ -47,6 +47,16 @@ impl Walker<'_> {
                     let count = orders.len();
                     orders[count - 2][..=distance].rotate_left(1);
                     orders[count - 1][..=distance].rotate_right(1);
+                }
+                // What is put down to free a hand can be put down anywhere.
+                if let [(drop, _), (_, next_room), ..] = *rest
+                    && self.model[drop].action.is_drop()
+                {
+                    let here = self.model.get(&done.state, Var::PLAYER);
+                    orders.splice(
+                        1..1,
+                        [next_room, here].map(|room| [&[(drop, room)], &rest[1..]].concat()),
+                    );
                 }
                 let mut is_better = false;
                 for order in

@@ -164,7 +164,7 @@ impl<'m> Hunt<'m> {
             (Job::Walk, true),
             (Job::Glance, !self.unjudged.is_empty() || self.last_walk.is_some()),
             (Job::Confirm, !self.unconfirmed.is_empty()),
-            (Job::Examine, !is_early && self.unconfirmed.is_empty() && !self.unexamined.is_empty()),
+            (Job::Examine, !is_early && !self.unexamined.is_empty()),
         ];
         let due = jobs.into_iter().filter(|it| it.1).map(|it| it.0);
         due.min_by_key(|&job| self.spent[job as usize]).unwrap_or(Job::Walk)
