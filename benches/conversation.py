@@ -54,7 +54,7 @@ def hint_times(advc: Path, rooms: Path, goal: list[str], games: int) -> list[flo
         began = time.perf_counter()
         game.send("HINT\n")
         answer = game.read_through(b"\n> ")
-        is_useful = "HINT again" in answer or "no longer" in answer or "already" in answer
+        is_useful = any(it in answer for it in ("HINT again", "no longer", "REWIND", "already"))
         times.append(time.perf_counter() - began if is_useful else float("inf"))
         game.close()
     return times

@@ -233,6 +233,16 @@ def parsing(_folder: Path) -> None:
     row("Other commands that do the step", f"{misfires} of {len(rows)}", "0", misfires == 0)
 
 
+def tapping(_folder: Path) -> None:
+    command = ["cargo", "run", "--release", "--quiet", "--example", "taps", "--"]
+    folders = [str(games.GAMES / name) for name in games.NAMES]
+    rows = subprocess.run(command + folders, cwd=ROOT, capture_output=True, text=True, check=True)
+    counts = [[int(it) for it in line.split()[:2]] for line in rows.stdout.splitlines()]
+    possible, steps = (sum(column) for column in zip(*counts, strict=True))
+    result = f"{possible} of {steps}, {possible / steps:.1%}"
+    row("Steps of the walkthroughs that taps can make", result, "all", possible == steps)
+
+
 def published(game: Path, most_seconds: float) -> None:
     ours = run(ADVC, "solve", game, times=3)
     length = len(ours.output.splitlines())
@@ -242,8 +252,9 @@ def published(game: Path, most_seconds: float) -> None:
 
 
 def main() -> None:
-    all_parts = (loading, checking, solving, tools, puzzle_worlds, stories, natural_games, parsing)
-    parts = {part.__name__: part for part in all_parts}
+    of_worlds = (loading, checking, solving, tools, puzzle_worlds)
+    of_stories = (stories, natural_games, parsing, tapping)
+    parts = {part.__name__: part for part in (*of_worlds, *of_stories)}
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("--only", choices=[*parts, "crowther", "games"], help="run one part")
     cli.add_argument("--crowther", type=Path, help="a course's numbered CrowtherRooms.txt")

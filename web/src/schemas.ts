@@ -20,7 +20,11 @@ export const edition: v.GenericSchema<unknown, Edition> = v.object({
   cover: v.optional(v.object({ name: v.string(), base64: v.string() })),
 });
 
-const advice = v.object({ hints: v.array(v.string()), doomed: v.boolean() });
+const advice = v.object({
+  hints: v.array(v.string()),
+  doomed: v.boolean(),
+  rewound: v.optional(v.number()),
+});
 const saves = v.record(v.string(), v.string());
 
 const step = v.union([

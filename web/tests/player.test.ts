@@ -209,3 +209,76 @@ PULL BLUE LEVER: HERE +WET "Splash."
   for (let asked = 0; asked < 3; asked++) await tap(page, "hint");
   assert.match(await tap(page, "pull red lever"), /Clunk/);
 });
+
+const QUAY = `[story]
+counter: TURNS 0..99
+mercy: yes
+
+1
+Maze
+Crab pots lie about, by a dial. A passage goes east.
+-----
+EAST: 2
+EXAMINE CRAB | EXAMINE POTS: "Empty."
+DIAL 42: WIN
+
+2
+Maze
+A passage goes west and east.
+-----
+WEST: 1
+EAST: 3
+
+3
+Maze
+A passage goes west.
+-----
+WEST: 2
+
+*
+-
+-----
+EACH_TURN: TURNS+=1
+`;
+
+test("quick taps on WAIT all count, a noun has one chip, and a number has a keypad", async (t) => {
+  const page = await visit(t, publish(folder({ "rooms.txt": QUAY })), PHONE);
+  assert.deepEqual(await page.locator(".chip.thing").allInnerTexts(), ["pots"]);
+  await page.getByRole("button", { name: "wait", exact: true }).click({ clickCount: 3 });
+  await page.locator("#log .turn").nth(3).waitFor();
+  assert.match(await tap(page, "dial…", "4", "2", "dial 42"), /You have won/);
+});
+
+test("the map leaves the story some lines, and tells the rooms of a maze apart", async (t) => {
+  const phone = { ...PHONE, viewport: { width: 390, height: 664 } };
+  const page = await visit(t, publish(folder({ "rooms.txt": QUAY })), phone);
+  await say(page, "east", "east");
+  await press(page, "Map");
+  const first = page.locator("#map-view .room").first();
+  assert.match(await answered(page, () => first.tap()), /west, west/);
+  assert.ok(((await page.locator("#pages").boundingBox())?.height ?? 0) > 130);
+  await press(page, "Full screen");
+  await say(page, "look");
+  assert.equal(await page.locator("#map.full").count(), 0);
+});
+
+test("a thing's verbs fit on a phone that lies on its side", async (t) => {
+  const page = await visit(t, cloak, { ...PHONE, viewport: { width: 664, height: 330 } });
+  await tap(page, "west");
+  await page.waitForTimeout(320);
+  await press(page, "cloak");
+  await page.locator("#chips").evaluate((chips) => chips.scrollTo(0, 1000));
+  const tray = await page.locator("#chips").boundingBox();
+  for (const name of ["something else", "use cloak on…"]) {
+    const box = await page.getByRole("button", { name, exact: true }).boundingBox();
+    assert.ok(tray && box && box.y >= tray.y - 1 && box.y + box.height <= tray.y + tray.height);
+  }
+});
+
+test("REWIND outlasts a reload", async (t) => {
+  const page = await visit(t, cloak);
+  await say(page, "south", "east", "east", "east", "north", "rewind");
+  const before = await page.getByRole("log").innerText();
+  assert.match(before, /Rewound/);
+  assert.equal(await (await go(page, cloak)).getByRole("log").innerText(), before);
+});

@@ -7,6 +7,7 @@ import type { Field } from "./field";
 const MOST_COMPLETIONS = 12;
 /** A tap within so many milliseconds and pixels of the last is the second half of a double tap. */
 const DOUBLE_TAP = { time: 300, distance: 16 };
+const DIGITS = [..."1234567890"];
 const LINKS = ["to", "on", "in", "at", "with", "up", "down", "off", "into", "about", "from"];
 
 type Kind = "held" | "lying" | "scenery";
@@ -44,7 +45,8 @@ export class Chips {
     for (const area of [this.tray, find("#send")]) {
       area.onmousedown = (event) => event.preventDefault();
     }
-    this.tray.addEventListener("click", (event) => this.ignoreSecondTap(event), { capture: true });
+    // The first tap may have been on a map that covered the chips.
+    addEventListener("click", (event) => this.ignoreSecondTap(event), { capture: true });
   }
 
   show(scene: Scene | undefined = this.scene): void {
@@ -56,7 +58,8 @@ export class Chips {
     const things = this.nounRows(nounsOf(scene), (noun) => this.choose(scene, noun));
     if (this.field.line.trim()) return this.fill(this.completions(), ...things);
     const always = ["look", "inventory", ...(taps.canWait ? ["wait"] : []), "undo", "hint"];
-    const words = (): void => this.fill(this.commands(taps.phrases), [this.wayBack()]);
+    const words = (): void => this.fill(this.heading("Words"), this.commands(taps.phrases));
+    const keypads = taps.keypads.map((start) => start.toLowerCase());
     this.fill(
       this.commands(taps.answers, "answer"),
       [...this.commands(exits, "exit"), ...this.commands(taps.blockedExits, "exit blocked")],
@@ -64,6 +67,7 @@ export class Chips {
       [
         ...this.commands(always, "usual"),
         ...(taps.phrases.length > 0 ? [button("words…", "chip usual", words)] : []),
+        ...keypads.map((start) => button(`${start}…`, "chip usual", () => this.keypad(start, ""))),
       ],
     );
   }
@@ -77,8 +81,16 @@ export class Chips {
       last &&
       tap.timeStamp - last.timeStamp < DOUBLE_TAP.time &&
       Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < DOUBLE_TAP.distance;
-    if (isSecond) tap.stopPropagation();
-    else this.lastTap = tap;
+    const chip = (event: MouseEvent | undefined): Element | null | undefined =>
+      (event?.target as Element | undefined)?.closest(".chip");
+    const isRepeat = chip(last)?.classList.contains("repeats");
+    if (!isSecond || !chip(tap)) this.lastTap = tap;
+    else if (isRepeat && chip(tap)?.classList.contains("repeats")) this.lastTap = tap;
+    else {
+      tap.stopPropagation();
+      // Somebody who waits again has not aimed at whatever came under the finger.
+      if (isRepeat) (chip(last) as HTMLElement).onclick?.(tap as PointerEvent);
+    }
   }
 
   private fill(...rows: HTMLElement[][]): void {
@@ -87,18 +99,27 @@ export class Chips {
       ...rows
         .filter((chips) => chips.length > 0)
         .map((chips) => {
-          const row = element("div", "row");
+          const isHeading = chips.some((chip) => chip.classList.contains("back"));
+          const row = element("div", isHeading ? "row heading" : "row");
           for (const chip of chips) row.append(chip);
           return row;
         }),
     );
+    this.tray.scrollTop = 0;
     if (hadFocus) this.tray.querySelector("button")?.focus();
   }
 
   private commands(lines: string[], kind = ""): HTMLElement[] {
     return lines
       .map((line) => line.toLowerCase())
-      .map((line) => button(line, `chip ${kind}`, () => this.field.submit(line)));
+      .map((line) => this.command(line, line, line === "wait" ? `${kind} repeats` : kind));
+  }
+
+  /** A screen reader hears the whole command, though the chip shows only a part. */
+  private command(label: string, line: string, kind: string): HTMLElement {
+    const chip = button(label, `chip ${kind}`, () => this.field.submit(line));
+    if (label !== line) chip.setAttribute("aria-label", line);
+    return chip;
   }
 
   private completions(): HTMLElement[] {
@@ -106,8 +127,19 @@ export class Chips {
     return offers.map((line) => button(line, "chip", () => (this.field.line = `${line} `)));
   }
 
-  private wayBack(): HTMLElement {
-    return button("something else", "chip usual", () => this.show());
+  /** The row that stays in view: the way back, what the chips below are about, and any others. */
+  private heading(about: string, ...others: HTMLElement[]): HTMLElement[] {
+    const back = button("‹ back", "chip usual back", () => this.show());
+    back.setAttribute("aria-label", "something else");
+    return [back, element("span", "label about", about), ...others];
+  }
+
+  private keypad(start: string, number: string): void {
+    const line = `${start} ${number}`;
+    const digit = (it: string): HTMLElement =>
+      button(it, "chip exit repeats", () => this.keypad(start, number + it));
+    const enter = number ? [this.command("enter", line, "answer")] : [];
+    this.fill(this.heading(line, ...enter), DIGITS.map(digit));
   }
 
   /** What is here, and then what is held. */
@@ -128,21 +160,26 @@ export class Chips {
       const known = nouns.flatMap((noun) => noun.name.split(" "));
       return this.field.submit(finished(this.field.line, name, known));
     }
-    const verbs = [kind === "held" ? "drop" : "take", "examine", ...scene.taps.verbs];
     const others = nouns.filter((other) => other.name !== name);
-    const useOn = (): void =>
+    const useOn = button("use on…", "chip exit", () =>
       this.fill(
-        [element("span", "label", `Use ${name} on…`)],
+        this.heading(`use ${name} on…`),
         ...this.nounRows(others, (other) => this.field.submit(`use ${name} on ${other.name}`)),
-        [this.wayBack()],
-      );
-    const canBeUsed = scene.taps.verbs.length > 0 && others.length > 0;
-    this.fill(
-      this.commands(
-        verbs.map((verb) => `${verb} ${name}`),
-        "exit",
       ),
-      [...(canBeUsed ? [button(`use ${name} on…`, "chip exit", useOn)] : []), this.wayBack()],
     );
+    useOn.setAttribute("aria-label", `use ${name} on…`);
+    const { verbs, moreVerbs, topics } = scene.taps;
+    const heading = this.heading(name, ...(verbs.length > 0 && others.length > 0 ? [useOn] : []));
+    const chips = (all: string[]): HTMLElement[] =>
+      all.map((it) => it.toLowerCase()).map((it) => this.command(it, `${it} ${name}`, "exit"));
+    const more = button("more…", "chip usual", () => this.fill(heading, chips(moreVerbs)));
+    const known = topics.find(([person]) => person.toLowerCase() === name)?.[1] ?? [];
+    const questions = known
+      .map((topic) => `about ${topic.toLowerCase()}`)
+      .map((about) => this.command(about, `ask ${name} ${about}`, "answer"));
+    this.fill(heading, questions, [
+      ...chips([kind === "held" ? "drop" : "take", "examine", ...verbs]),
+      ...(moreVerbs.length > 0 ? [more] : []),
+    ]);
   }
 }

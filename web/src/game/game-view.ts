@@ -28,6 +28,7 @@ export class GameView {
   readonly log: Log;
   readonly field: Field;
   private readonly chips: Chips;
+  private isWarned = false;
   private queue: Promise<void> = Promise.resolve();
 
   constructor(
@@ -67,13 +68,14 @@ export class GameView {
   async take(step: Step): Promise<void> {
     await this.host.playing?.();
     this.log.listen();
-    const { turn, written, hasLeft, script } = await this.session.take(step);
+    const { turn, written, hasLeft, script, doubt } = await this.session.take(step);
     // The backup of a save has the longer name, and goes first in case storage runs out.
     for (const [name, save] of Object.entries(written).sort().reverse()) this.host.keep(name, save);
     this.host.played(step);
     this.show();
     this.log.append(turn);
     this.log.ask(this.session.scene?.question);
+    this.showMercy(doubt);
     if (hasLeft) this.log.aside("", "You can close this page, or play on.");
     if (!script) return;
     const again = async (): Promise<void> => this.handOver(await this.session.script());
@@ -83,6 +85,19 @@ export class GameView {
       "It was downloaded, as far as here. ",
       button("Download it again", "quiet", () => this.inTurn(again)),
     );
+  }
+
+  /** Says the `warning` if the game is proved lost before the player has moved on. Once is enough. */
+  private showMercy(warning: string | null): void {
+    if (!warning) return;
+    const save = this.session.scene?.save;
+    const warn = (isLost: boolean): void => {
+      if (save !== this.session.scene?.save) return;
+      if (isLost && !this.isWarned) this.log.aside("", warning);
+      this.isWarned = isLost;
+    };
+    // A search that is abandoned has nothing to say.
+    this.session.isLost().then(warn, () => undefined);
   }
 
   handOver(script: string | null, say?: (sentence: string) => void): void {

@@ -80,10 +80,15 @@ export class Log {
     this.reveal();
   }
 
-  /** Shows the end of the newest turn, or its beginning if it is too long for both. */
+  /**
+   * Shows the end of the newest turn, or its beginning if it is too long for both.
+   * A trip begins anew with each room.
+   */
   reveal(): void {
     const { scroller, newest } = this;
-    const start = newest === this.log.firstElementChild ? 0 : (newest?.offsetTop ?? 0) - 8;
+    const rooms = [...(newest?.querySelectorAll("h2") ?? [])];
+    const top = (rooms.length > 1 ? rooms.at(-1) : newest)?.offsetTop ?? 0;
+    const start = newest === this.log.firstElementChild ? 0 : top - 8;
     scroller.scrollTop = Math.min(scroller.scrollHeight, start);
   }
 }

@@ -24,6 +24,10 @@ export class MapView {
     find("#zoom-out").onclick = () => this.zoomBy(1 / ZOOM_STEP);
     find("#zoom").prepend(this.filler);
     this.panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.fill(false));
+    // What is typed must not run unseen behind the map.
+    for (const kind of ["input", "keydown"]) {
+      find("#command").addEventListener(kind, () => this.fill(false));
+    }
     const watcher = new ResizeObserver(() => this.lay());
     // The field grows with the size of the type.
     for (const part of [this.frame, find("#entry")]) watcher.observe(part);

@@ -18,12 +18,15 @@ export class Session {
   scene: Scene | undefined;
   private edition: Edition | undefined;
   private readonly core: Core<"player">;
+  /** Searches for mercy's proof, so that no move waits for it. */
+  private readonly prover: Core<"player">;
 
   constructor(
     module: WebAssembly.Module,
     private readonly debug: boolean,
   ) {
     this.core = new Core(module, "player");
+    this.prover = new Core(module, "player");
   }
 
   get bookmark(): Bookmark | undefined {
@@ -34,6 +37,7 @@ export class Session {
 
   async start(edition: Edition, journal: Step[] = []): Promise<Scene> {
     const { turns, scene } = await this.core.ask("start", { edition, journal, debug: this.debug });
+    this.prover.stop();
     [this.edition, this.turns, this.scene] = [edition, turns, scene];
     return scene;
   }
@@ -87,6 +91,20 @@ export class Session {
   async map(): Promise<string | null> {
     await this.revive();
     return this.core.ask("map", null);
+  }
+
+  async wayTo(room: number): Promise<string | null> {
+    await this.revive();
+    return this.core.ask("way", room);
+  }
+
+  /** Whether the game as it stands now is proved lost. A later question abandons this one. */
+  async isLost(): Promise<boolean> {
+    const { edition, prover, scene } = this;
+    if (!edition || !scene) return false;
+    if (prover.isBusy) prover.stop();
+    if (!prover.isRunning) await prover.ask("start", { edition, journal: [], debug: false });
+    return prover.ask("lost", scene.save);
   }
 
   /** Abandons the command that is being thought about. */

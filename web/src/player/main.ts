@@ -90,13 +90,17 @@ function offerMap(game: () => GameView): () => void {
     });
   };
   find("#map-view").onclick = ({ target }) => {
-    const name = (target as Element).closest(".room")?.querySelector("title")?.textContent;
-    if (!name) return;
+    const number = view.rooms.findIndex((room) => room.contains(target as Element));
+    if (number < 0) return;
     view.fill(false);
-    game().field.submit(`go to ${name}`);
+    game().inTurn(async () => {
+      const line = await game().session.wayTo(number);
+      if (line) game().field.submit(line);
+    });
   };
   toggle.onclick = () => {
     panel.hidden = !panel.hidden;
+    find("main").classList.toggle("mapped", !panel.hidden);
     toggle.setAttribute("aria-pressed", String(!panel.hidden));
     redraw();
   };
