@@ -59,10 +59,9 @@ pub(crate) struct Edition {
 
 impl Edition {
     pub(crate) fn of(world: &World, help: Option<String>) -> Self {
+        // Where the author keeps the files is no business of the players.
         let file = |file: &SourceFile| {
-            // Where the author keeps the files is no business of the players.
-            let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
-            File::new(name, Some(file.role), file.text.clone())
+            File::new(&world.sources.path_of(file), Some(file.role), file.text.clone())
         };
         let help = help.map(|text| File::new("help.txt", None, text));
         let files = world.sources.files.iter().map(file).chain(help).collect();

@@ -13,9 +13,9 @@ use crate::world::lints::{
     case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts, topic_list,
 };
 use crate::world::suggest::Suggester;
-use crate::world::{cover, destinations, keys, nature, objects, resolve, rooms};
+use crate::world::{cover, destinations, files, keys, nature, objects, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 59] = [
+pub(crate) static LINTS: [&Lint; 60] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -42,6 +42,7 @@ pub(crate) static LINTS: [&Lint; 59] = [
     &keys::UNTESTED_FLAG,
     &story::BAD_STORY,
     &story::STORY_SYNTAX,
+    &files::BAD_FILE,
     &cover::BAD_COVER,
     &cover::COVER_SIZE,
     &nature::UNKNOWN_KIND,

@@ -49,9 +49,9 @@ pub(crate) fn complete(
     let block =
         world.ast.objects[..world.ast.objects.partition_point(|it| it.name.start <= offset)].last();
     let above = &world.ast.rooms[..world.ast.rooms.partition_point(|room| room.id.start <= offset)];
-    let is_below =
-        |separator: Option<Span>| separator.is_some_and(|separator| separator.end < start);
-    let kind = world.ast.kinds.iter().rfind(|kind| kind.heading.end < start);
+    let is_above = |span: Span| span.end < start && file.whole().touches(span.start);
+    let is_below = |separator: Option<Span>| separator.is_some_and(is_above);
+    let kind = world.ast.kinds.iter().rfind(|kind| is_above(kind.heading));
     let is_in_kind =
         kind.is_some_and(|it| block.is_none_or(|above| above.name.start < it.heading.start));
     let key = before.split_once(':').map(|it| text::trim(it.0)).filter(|_| world.is_story());

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::names;
-use crate::diagnostic::{Role, SourceFile, Span};
+use crate::diagnostic::{SourceFile, Span};
 use crate::syntax::ast::{Effect, Entry, Need, Property, Value};
 use crate::text;
 use crate::world::{Destination, LineId, Name, Trigger, World};
@@ -110,6 +110,7 @@ fn of_entry(entry: &Entry) -> Vec<Styled> {
         | Value::Blurb(said)
         | Value::Cover(said)
         | Value::Mercy(said)
+        | Value::File { name: said, .. }
         | Value::Language(said) => {
             styled.push((said, Style::Text));
         }
@@ -129,7 +130,7 @@ fn of_entry(entry: &Entry) -> Vec<Styled> {
 
 fn heading(world: &World, file: &SourceFile) -> Option<Styled> {
     let rows = text::lines(&file.text).map(|(_, row)| text::trim(row));
-    let mut rows = rows.take_while(|_| world.is_story() && file.role == Role::Rooms);
+    let mut rows = rows.take_while(|_| world.is_story() && file.whole().start == 0);
     let row = rows.find(|row| row.starts_with('['))?;
     Some((file.span_of(&row[..=row.find(']')?]), Style::Keyword))
 }

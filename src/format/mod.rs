@@ -33,19 +33,23 @@ pub(crate) fn format<'w>(world: &'w World, file: &SourceFile) -> Result<String, 
     if let Some(fault) = world.diagnostics.iter().find(forbids) {
         return Err(fault);
     }
-    let ast = &world.ast;
+    let (ast, is_here) = (&world.ast, |span: Span| file.whole().touches(span.start));
     // Each span is either copied with its lines (None), or replaced.
     let edits: Vec<(Span, Option<String>)> = match file.role {
         _ if file.condition != Condition::Sound => return Ok(file.text.clone()),
         // Its tabs are its syntax, so there is nothing to align.
         Role::Table => return Ok(file.text.clone()),
         Role::Rooms => {
-            let rooms = ast.rooms.iter().flat_map(|room| room_edits(world, file, room));
-            ast.entries().iter().map(|entry| entry_edit(file, entry)).chain(rooms).collect()
+            let rooms = ast.rooms.iter().filter(|it| is_here(it.id));
+            let entries = ast.entries().iter().filter(|it| is_here(it.span));
+            let rooms = rooms.flat_map(|room| room_edits(world, file, room));
+            entries.map(|entry| entry_edit(file, entry)).chain(rooms).collect()
         }
         Role::Objects => {
-            let objects = ast.objects.iter().flat_map(|object| object_edits(world, file, object));
-            let kinds = ast.kinds.iter().flat_map(|kind| line_edits(world, file, &kind.lines));
+            let objects = ast.objects.iter().filter(|it| is_here(it.name));
+            let objects = objects.flat_map(|object| object_edits(world, file, object));
+            let kinds = ast.kinds.iter().filter(|it| is_here(it.heading));
+            let kinds = kinds.flat_map(|kind| line_edits(world, file, &kind.lines));
             objects.chain(kinds).sorted_by_key(|edit| edit.0).collect()
         }
         Role::Synonyms => (ast.synonyms.iter())

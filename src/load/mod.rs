@@ -36,6 +36,8 @@ pub(crate) struct WorldFiles {
     pub(crate) name: String,
     /// The first holds the rooms.
     pub(crate) files: Vec<(Role, PathBuf)>,
+    /// Those of them that the story names.
+    named: Vec<PathBuf>,
     nearby_objects: Option<String>,
     help: Option<PathBuf>,
     /// Its folder holds other worlds too.

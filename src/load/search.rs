@@ -98,6 +98,11 @@ impl Search {
             }
             found.extend(below);
         }
+        let named: FxHashSet<&Path> =
+            folder.worlds.iter().flat_map(|it| &it.named).map(PathBuf::as_path).collect();
+        found.retain(|it| {
+            !named.contains(it.path()) || matches!(it, Found::World(it) if !it.named.is_empty())
+        });
         found
     }
 

@@ -146,15 +146,19 @@ fn outline(question: &Question) -> Answer {
             symbol
         })
     };
-    let rooms = world.ast.rooms.iter().enumerate().filter_map(|(index, room)| {
-        let is_row = project.file(0).role == Role::Table;
-        let whole = if is_row { room.id.to(room.description) } else { room.span() };
-        symbol(room.id, world.room_name(RoomId::new(index)).unwrap_or_default(), whole)
-    });
+    let is_here = |span: Span| project.file(question.file).whole().touches(span.start);
+    let rooms = world.ast.rooms.iter().enumerate().filter(|it| is_here(it.1.id)).filter_map(
+        |(index, room)| {
+            let is_row = project.file(0).role == Role::Table;
+            let whole = if is_row { room.id.to(room.description) } else { room.span() };
+            symbol(room.id, world.room_name(RoomId::new(index)).unwrap_or_default(), whole)
+        },
+    );
     let objects = world
         .ast
         .objects
         .iter()
+        .filter(|it| is_here(it.name))
         .filter_map(|it| symbol(it.name, world.slice(it.description), it.span()));
     match project.file(question.file).role {
         Role::Rooms | Role::Table => Some(Ok(rooms.collect())),

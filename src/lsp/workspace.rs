@@ -56,7 +56,7 @@ impl Workspace {
     }
 
     pub(super) fn edit(&mut self, uri: &str, version: Option<i64>, text: &str) {
-        if let Some(path) = path_of(uri).filter(|path| load::has_world_name(path)) {
+        if let Some(path) = path_of(uri) {
             self.buffers.insert(path, (Document { uri: uri.into(), version }, text.into()));
             self.distrust();
         }
@@ -93,9 +93,12 @@ impl Workspace {
         if std::mem::replace(&mut self.is_fresh, true) {
             return;
         }
-        let open = self.buffers.keys().cloned().collect_vec();
-        let mut finder = Finder::with_unsaved(&open);
-        let found = open.iter().flat_map(|path| finder.find(path).unwrap_or_default());
+        let open = self.buffers.iter().map(|(path, (_, text))| (path.as_path(), text.as_str()));
+        let mut finder = Finder::with_unsaved(open.collect());
+        let found = self.buffers.keys().flat_map(|path| match load::has_world_name(path) {
+            true => finder.find(path).unwrap_or_default(),
+            false => finder.naming(path),
+        });
         let found = found.unique_by(|files| files.rooms().to_path_buf()).collect_vec();
         let paths = found.iter().flat_map(|files| files.paths().chain([files.folder()]));
         self.stamps = paths.map(|path| (path.into(), Stamp::of(path))).collect();

@@ -1,6 +1,6 @@
 //! The tree that every form of a world is read into. It holds spans, never text.
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Role, Span};
 
 #[derive(Debug, Default)]
 pub(crate) struct Ast {
@@ -54,15 +54,37 @@ pub(crate) enum Value {
     Language(Span),
     Cover(Span),
     Mercy(Span),
+    /// A further file of rooms or of objects.
+    File {
+        role: Role,
+        name: Span,
+    },
     Start(Span),
     Carry(Number),
-    Counter { name: Span, low: Number, high: Number, start: Option<Number> },
+    Counter {
+        name: Span,
+        low: Number,
+        high: Number,
+        start: Option<Number>,
+    },
     Flag(Span),
     Light(Box<[Need]>),
-    Reply { key: Span, text: Span },
-    Verb { family: Span, verbs: Span },
-    Region { name: Span, rooms: Span },
-    Formerly { name: Span, effects: Box<[Effect]> },
+    Reply {
+        key: Span,
+        text: Span,
+    },
+    Verb {
+        family: Span,
+        verbs: Span,
+    },
+    Region {
+        name: Span,
+        rooms: Span,
+    },
+    Formerly {
+        name: Span,
+        effects: Box<[Effect]>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -15,7 +15,7 @@ pub(crate) mod table;
 
 use std::cell::RefCell;
 
-use ast::Ast;
+use ast::{Ast, Value};
 use grammar::Grammar;
 pub(crate) use reader::looks_like_a_line;
 use reader::{Reader, Rows};
@@ -36,7 +36,7 @@ pub(crate) static NO_ROOMS: Lint = Lint {
 pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
     let (mut ast, mut found) = (Ast::default(), Vec::new());
     let comments = RefCell::default();
-    for file in &sources.files {
+    for (index, file) in sources.files.iter().enumerate() {
         if let Some(refusal) = file::refusal(file) {
             found.push(refusal);
             continue;
@@ -48,13 +48,18 @@ pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
         let grammar = Grammar { file, is_story: ast.story.is_some(), comments: &comments };
         let reader = &mut Reader { file, rows, grammar, ast: &mut ast, found: &mut found };
         match file.role {
-            Role::Rooms => rooms::parse(reader),
+            Role::Rooms => apart(reader, |ast| &mut ast.rooms, rooms::parse),
             Role::Table => table::parse(reader),
-            Role::Objects => objects::parse(reader, sources),
+            Role::Objects => {
+                apart(reader, |ast| &mut ast.objects, |it| objects::parse(it, sources))
+            }
             Role::Synonyms => synonyms::parse(reader),
         }
         let has_place = ast.rooms.iter().any(|room| sources.slice(room.id) != "*");
-        if matches!(file.role, Role::Rooms | Role::Table) && !has_place {
+        let holds_rooms = |file: &SourceFile| matches!(file.role, Role::Rooms | Role::Table);
+        let is_last = holds_rooms(file) && !sources.files[index + 1..].iter().any(holds_rooms);
+        let awaits_more = further_files(&ast).any(|it| it.0 == Role::Rooms) && index == 0;
+        if is_last && !has_place && !awaits_more {
             let shape = match file.role {
                 Role::Table => "expected a row of id, name and description, with tabs between",
                 _ => "expected an id line, a name line, a description, `-----`, and motion lines",
@@ -70,6 +75,36 @@ pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
     ast.comments.sort_unstable();
     ast.comments.dedup();
     (ast, found)
+}
+
+/// Reads a file as if it were the first of its sort, so that no recovery reaches into another.
+fn apart<'a, T>(
+    reader: &mut Reader<'a>,
+    blocks: fn(&mut Ast) -> &mut Vec<T>,
+    parse: impl FnOnce(&mut Reader<'a>),
+) {
+    let mut all = std::mem::take(blocks(reader.ast));
+    parse(reader);
+    if !all.is_empty() {
+        all.append(blocks(reader.ast));
+        *blocks(reader.ast) = all;
+    }
+}
+
+/// The `rooms:` and `objects:` entries, in order.
+pub(crate) fn further_files(ast: &Ast) -> impl Iterator<Item = (Role, Span)> {
+    ast.entries().iter().filter_map(|entry| match entry.value {
+        Value::File { role, name } => Some((role, name)),
+        _ => None,
+    })
+}
+
+/// The `[story]` block alone, whatever is wrong with it.
+pub(crate) fn story_block(file: &SourceFile) -> Ast {
+    let (mut ast, comments) = (Ast::default(), &RefCell::default());
+    let (rows, grammar) = (Rows::new(&file.text, &[]), Grammar { file, is_story: false, comments });
+    story::parse(&mut Reader { file, rows, grammar, ast: &mut ast, found: &mut Vec::new() });
+    ast
 }
 
 /// The kinds in a text of ours.

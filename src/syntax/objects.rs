@@ -59,7 +59,10 @@ pub(super) fn parse<'a>(reader: &mut Reader<'a>, sources: &'a Sources) {
     let objects =
         |grammar: Grammar<'a>, input| verify(|i| grammar.objects(i), are_sound).parse(input);
     match reader.strictly(&reader.file.text, objects) {
-        Some(blocks) => (reader.ast.objects, reader.ast.kinds) = blocks,
+        Some((objects, kinds)) => {
+            reader.ast.objects = objects;
+            reader.ast.kinds.extend(kinds);
+        }
         None => recover(reader, sources),
     }
 }

@@ -12,8 +12,8 @@ pub(crate) static BAD_STORY: Lint = Lint {
     about: "An entry of the `[story]` block cannot be read, is given twice, or makes no sense. \
         Each is a key, a colon and a value. The keys are `title`, `author`, `intro`, `ifid`, \
         `release`, `blurb`, `cover`, `language`, `start`, `carry`, `mercy`, `counter`, `flag`, \
-        `light`, `region NAME`, `reply KEY`, `verb FAMILY` and `formerly NAME`. A blank line ends \
-        the block.",
+        `light`, `rooms`, `objects`, `region NAME`, `reply KEY`, `verb FAMILY` and \
+        `formerly NAME`. A blank line ends the block.",
     bad: Example::rooms("[story]\ncounter: FUEL 30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     good: Example::rooms("[story]\ncounter: FUEL 0..30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     is_syntax: true,
@@ -40,6 +40,14 @@ pub(super) fn parse(reader: &mut Reader) {
     if reader.grammar.heading(first).is_err()
         || ahead.take_while(|row| !row.is_empty()).any(is_separator)
     {
+        return;
+    }
+    if reader.grammar.is_story {
+        let found =
+            Diagnostic::new(&BAD_STORY, reader.span(first), "this is a second `[story]` block");
+        reader.found.push(found.help("move its entries to the first rooms file"));
+        reader.next_written();
+        reader.rows.by_ref().take_while(|row| !row.is_empty()).for_each(drop);
         return;
     }
     reader.grammar.is_story = true;
@@ -80,6 +88,7 @@ fn explain(reader: &Reader, row: &str, failure: &Failure) -> Diagnostic {
         "formerly" => "write `formerly OLDFLAG: +NEWFLAG`",
         "mercy" => "write `mercy: yes`",
         "cover" => "write `cover: cover.png`",
+        "rooms" | "objects" => "write the key, a colon and one file: `rooms: cellar.txt`",
         "start" => "write `start: ROOM`",
         "title" | "author" | "intro" | "ifid" | "release" | "blurb" | "language" => {
             "write the key, a colon and the text: `title: The Well`"

@@ -4,6 +4,7 @@ pub(crate) mod command;
 pub(crate) mod cover;
 pub(crate) mod destinations;
 pub(crate) mod families;
+pub(crate) mod files;
 pub(crate) mod keys;
 pub(crate) mod lines;
 pub(crate) mod lints;
@@ -57,6 +58,8 @@ pub struct World {
     pub(crate) counters: Vec<Counter>,
     pub(crate) regions: Vec<regions::Region>,
     region_index: regions::RegionIndex,
+    /// For the last block of room `*` or of a region, those that earlier files have for it.
+    joined: FxHashMap<RoomId, Vec<RoomId>>,
     /// The containers and the surfaces, in order.
     pub(crate) holders: Vec<ObjectId>,
     pub(crate) expansions: Vec<Expansion>,
@@ -225,10 +228,10 @@ impl World {
     }
 
     pub(crate) fn syntax(&self, line: LineId) -> &ast::Line {
-        match (self[line].origin, self[line].owner) {
-            (Origin::Expansion(at), _) => &self.expansions[at as usize].syntax,
-            (Origin::Own(at), Owner::Room(room)) => &self.room_syntax(room).lines[at as usize],
-            (Origin::Own(at), Owner::Object(it)) => &self.object_syntax(it).lines[at as usize],
+        match self[line].origin {
+            Origin::Expansion(at) => &self.expansions[at as usize].syntax,
+            Origin::InRoom(room, at) => &self.room_syntax(room).lines[at as usize],
+            Origin::InObject(object, at) => &self.object_syntax(object).lines[at as usize],
         }
     }
 

@@ -204,8 +204,9 @@ pub(crate) enum Owner {
 /// Where a line comes from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Origin {
-    /// Its index among those that are written in its owner's block.
-    Own(u32),
+    /// The block in which it is written, and its index there.
+    InRoom(RoomId, u32),
+    InObject(ObjectId, u32),
     /// Its index among the world's expansions.
     Expansion(u32),
 }

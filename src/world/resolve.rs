@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::lines::{Resolver, STANDARD_KINDS, doors};
 use super::vocabulary::Vocabulary;
 use super::{
-    Owner, RoomId, Trigger, World, destinations, keys, nature, objects, regions, rooms, skipped,
-    story,
+    Origin, Owner, RoomId, Trigger, World, destinations, files, keys, nature, objects, regions,
+    rooms, skipped, story,
 };
 use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Sources};
 use crate::syntax;
@@ -43,6 +43,7 @@ pub(super) fn resolve(mut sources: Sources) -> World {
         counters: Vec::new(),
         regions: Vec::new(),
         region_index: Default::default(),
+        joined: Default::default(),
         holders: Vec::new(),
         expansions: Vec::new(),
         story: story::Story::default(),
@@ -56,6 +57,8 @@ pub(super) fn resolve(mut sources: Sources) -> World {
         repairs: Vec::new(),
     };
     let skipped = skipped::names(&sources, &ast);
+    let is_whole = files::report(&mut world);
+    let of_the_files = world.diagnostics.len();
     rooms::declare(&mut world);
     regions::declare(&mut world);
     objects::declare(&mut world);
@@ -65,8 +68,10 @@ pub(super) fn resolve(mut sources: Sources) -> World {
     story::declare(&mut resolver);
     add_lines(&mut resolver);
     doors::hang(&mut world);
-    // Without rooms every name is unknown, and that has one cause.
-    if world.start.is_some() && world.diagnostics.len() <= MOST_FAULTS {
+    // Without rooms, or without one of the files, many names are unknown, and that has one cause.
+    if !is_whole {
+        world.diagnostics.truncate(of_the_files);
+    } else if world.start.is_some() && world.diagnostics.len() <= MOST_FAULTS {
         destinations::report(&mut world, &skipped);
         objects::report(&mut world, &skipped);
         keys::report(&mut world, &skipped);
@@ -83,12 +88,16 @@ pub(super) fn resolve(mut sources: Sources) -> World {
 /// Gives each room and each object its own lines, and then those of its regions or its kinds.
 fn add_lines(resolver: &mut Resolver) {
     let ast = resolver.ast;
+    let of_regions = resolver.world.regions.iter().filter_map(|it| it.block);
     let blocks: FxHashSet<RoomId> =
-        resolver.world.regions.iter().filter_map(|it| it.block).collect();
-    for (index, written) in ast.rooms.iter().enumerate() {
+        of_regions.chain(resolver.world.joined.values().flatten().copied()).collect();
+    for index in 0..ast.rooms.len() {
         let (room, first) = (RoomId::new(index), resolver.world.lines.len());
         if !blocks.contains(&room) {
-            resolver.add_own_lines(Owner::Room(room), &written.lines);
+            for block in resolver.world.blocks_of(room) {
+                let origin = |at| Origin::InRoom(block, at);
+                resolver.add_own_lines(Owner::Room(room), &ast.rooms[block.index()].lines, origin);
+            }
             resolver.add_lines_of_regions(room);
         }
         let World { rooms, lines, .. } = resolver.world;
@@ -97,7 +106,8 @@ fn add_lines(resolver: &mut Resolver) {
     }
     for object in resolver.world.object_ids() {
         let (written, first) = (resolver.world[object].syntax, resolver.world.lines.len());
-        resolver.add_own_lines(Owner::Object(object), &ast.objects[written].lines);
+        let origin = |at| Origin::InObject(object, at);
+        resolver.add_own_lines(Owner::Object(object), &ast.objects[written].lines, origin);
         resolver.add_lines_of_kinds(object, first);
         resolver.world.objects[object.index()].lines =
             first as u32..resolver.world.lines.len() as u32;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Room, RoomId, World};
 use crate::diagnostic::{Diagnostic, Example, Lint, MOST_FAULTS, Severity};
+use crate::syntax::ast::{Entry, Value};
 use crate::text::{self, brief, fold};
 
 pub(crate) static DUPLICATE_ROOM: Lint = Lint {
@@ -49,12 +50,34 @@ impl RoomIndex {
     }
 }
 
+impl World {
+    /// The blocks that hold the lines of this one, in order.
+    pub(super) fn blocks_of(&self, room: RoomId) -> Vec<RoomId> {
+        self.joined.get(&room).into_iter().flatten().copied().chain([room]).collect()
+    }
+}
+
+/// Room `*` and a region may have a block in each file.
+fn goes_on(world: &World, earlier: RoomId, room: RoomId) -> bool {
+    let file = |it| world.sources.index_at(world.room_syntax(it).id.start);
+    let id = fold(world.room_id(room));
+    let is_region = |entry: &Entry| matches!(entry.value, Value::Region { name, .. } if fold(world.slice(name)) == id);
+    file(earlier) != file(room) && (id == "*" || world.ast.entries().iter().any(is_region))
+}
+
 pub(super) fn declare(world: &mut World) {
     let count = world.ast.rooms.len();
     let mut index = RoomIndex { numbered: vec![None; 2 * count], ..RoomIndex::default() };
     world.rooms = vec![Room { lines: 0..0, is_place: true, has_forced: false }; count];
     for room in (0..count).map(RoomId::new) {
         let Some(earlier) = index.insert(world.room_id(room), room) else { continue };
+        world.rooms[earlier.index()].is_place = false;
+        if goes_on(world, earlier, room) {
+            let mut blocks = world.joined.remove(&earlier).unwrap_or_default();
+            blocks.push(earlier);
+            world.joined.insert(room, blocks);
+            continue;
+        }
         let id = world.room_id(room);
         let message = format!("room `{}` is declared twice", brief(id));
         let found = Diagnostic::new(&DUPLICATE_ROOM, world.room_syntax(room).id, message)
@@ -65,7 +88,6 @@ pub(super) fn declare(world: &mut World) {
         if world.diagnostics.len() <= MOST_FAULTS {
             world.diagnostics.push(found);
         }
-        world.rooms[earlier.index()].is_place = false;
     }
     world.everywhere = index.get("*");
     if let Some(everywhere) = world.everywhere {

@@ -58,7 +58,7 @@ pub(super) fn declare(resolver: &mut Resolver) {
     for entry in ast.entries() {
         let once = match entry.value {
             Value::Counter { .. } | Value::Flag(_) | Value::Light(_) | Value::Verb { .. } => None,
-            Value::Region { .. } => None,
+            Value::Region { .. } | Value::File { .. } => None,
             Value::Reply { key, .. } | Value::Formerly { name: key, .. } => Some(entry.key.to(key)),
             _ => Some(entry.key),
         };
@@ -80,7 +80,7 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
         Some(text::prose(sources.slice(span)).replace('\n', " ")).filter(|it| !it.is_empty())
     };
     match entry.value {
-        Value::Counter { .. } | Value::Region { .. } => {}
+        Value::Counter { .. } | Value::Region { .. } | Value::File { .. } => {}
         Value::Cover(span) => resolver.world.story.cover = Some(span),
         Value::Mercy(span) => match &*fold(sources.slice(span)) {
             "YES" | "ON" | "TRUE" => resolver.world.story.mercy = true,

@@ -33,6 +33,7 @@ mod remedies;
 mod rescue;
 mod rpsls;
 mod saves;
+mod several_files;
 mod stories;
 #[cfg(unix)]
 mod terminal;

@@ -9,13 +9,14 @@ use nom::multi::{many0, many1};
 use nom::sequence::{preceded, terminated};
 
 use super::{Grammar, Parsed, Wanted, fail, rest_of_row, space, symbol, want};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Role, Span};
 use crate::syntax::ast::{Entry, Story, Value};
 use crate::text::{self, is_space};
 
-pub(in crate::syntax) const KEYS: [&str; 18] = [
+pub(in crate::syntax) const KEYS: [&str; 20] = [
     "title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply", "verb",
-    "ifid", "release", "blurb", "language", "cover", "mercy", "region", "formerly",
+    "ifid", "release", "blurb", "language", "cover", "mercy", "region", "formerly", "rooms",
+    "objects",
 ];
 
 impl<'a> Grammar<'a> {
@@ -73,7 +74,10 @@ impl<'a> Grammar<'a> {
 
     fn value(self, key: &'a str, input: &'a str) -> Parsed<'a, Value> {
         let name = || want(Wanted::Name, |i| self.name(i));
+        let file = |role| (|i| self.wording(i)).map(move |name| Value::File { role, name });
         match &*text::fold(key) {
+            "ROOMS" => file(Role::Rooms).parse(input),
+            "OBJECTS" => file(Role::Objects).parse(input),
             "TITLE" => (|i| self.wording(i)).map(Value::Title).parse(input),
             "AUTHOR" => (|i| self.wording(i)).map(Value::Author).parse(input),
             "INTRO" => (|i| self.wording(i)).map(Value::Intro).parse(input),

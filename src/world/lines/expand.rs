@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
     pub(in crate::world) fn add_lines_of_regions(&mut self, room: RoomId) {
         let (world, ast) = (&self.world, self.ast);
         let blocks = world.regions_around(room).iter().filter_map(|&it| world[it].block);
-        for block in blocks.collect::<Vec<_>>() {
+        for block in blocks.flat_map(|it| world.blocks_of(it)).collect::<Vec<_>>() {
             self.copy(Owner::Room(room), &ast.rooms[block.index()].lines, None);
         }
     }

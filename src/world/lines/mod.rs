@@ -55,9 +55,14 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn add_own_lines(&mut self, owner: Owner, written: &[ast::Line]) {
+    pub(super) fn add_own_lines(
+        &mut self,
+        owner: Owner,
+        written: &[ast::Line],
+        origin: impl Fn(u32) -> Origin,
+    ) {
         for (at, written) in written.iter().enumerate() {
-            self.add(owner, written, Origin::Own(at as u32));
+            self.add(owner, written, origin(at as u32));
         }
     }
 
