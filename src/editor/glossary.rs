@@ -3,6 +3,7 @@
 use super::highlight::{Style, highlight};
 use super::names;
 use crate::diagnostic::{Role, SourceFile, Span};
+use crate::syntax::ast::Form;
 use crate::text;
 use crate::world::{Name, World};
 
@@ -51,6 +52,14 @@ fn word_at(world: &World, offset: u32) -> Option<(Span, &'static str)> {
     let line = world.ast.lines().find(|line| holds(&line.span));
     match styled {
         Some((span, Style::Comment)) => as_term(span, "(comment)"),
+        Some((span, Style::Command))
+            if line.is_some_and(|it| matches!(it.form, Form::Scenery { .. })) =>
+        {
+            as_term(span, "(scenery)")
+        }
+        Some((span, Style::Keyword)) if line.is_some_and(|it| matches!(it.form, Form::Clue)) => {
+            as_term(span, "(clue)")
+        }
         Some((span, Style::Separator)) => as_term(span, "(separator)"),
         Some((span, Style::Title)) => as_term(span, "(name)"),
         Some((span, Style::Text)) => match braces_at(file, span, offset) {

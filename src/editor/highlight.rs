@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::names;
 use crate::diagnostic::{SourceFile, Span};
-use crate::syntax::ast::{Effect, Entry, Need, Property, Value};
+use crate::syntax::ast::{Effect, Entry, Form, Line, Need, Property, Value};
 use crate::text;
 use crate::world::{Destination, LineId, Name, Trigger, World};
 
@@ -38,6 +38,7 @@ pub(crate) fn highlight(world: &World, file: &SourceFile) -> Vec<Styled> {
     let written = world.line_ids().filter(|&line| !world.is_standard(line));
     // Of two that start together the earlier counts, so a name beats the guess of a keyword.
     let all = (written.flat_map(|line| of_line(world, line)))
+        .chain(world.ast.lines().flat_map(|line| of_text(world, line)))
         .chain(named)
         .chain(of_blocks(world))
         .chain(world.ast.entries().iter().flat_map(of_entry))
@@ -61,7 +62,7 @@ fn of_line(world: &World, id: LineId) -> Vec<Styled> {
         written.command().map(|it| (it, if is_typed { Style::Command } else { Style::Keyword }));
     let is_keyword = matches!(line.destination, Destination::End(_) | Destination::Here);
     let destination = written.destination().filter(|_| is_keyword).map(|it| (it, Style::Keyword));
-    let tested = written.needs.iter().filter_map(|need| match need {
+    let tested = written.needs.iter().flat_map(Need::choices).filter_map(|need| match need {
         Need::Compare { number, .. } => Some(number.span),
         _ => None,
     });
@@ -69,13 +70,23 @@ fn of_line(world: &World, id: LineId) -> Vec<Styled> {
         Effect::Count { number, .. } => Some(number.span),
         _ => None,
     });
-    let with_quotes = |said: Span| {
-        let file = world.sources.file_at(said.start);
-        let quote = file.text.floor_char_boundary(file.local(said.start) - 1);
-        (file.span_of(&file.text[quote..file.local(written.span.end)]), Style::Text)
-    };
     let numbers = tested.chain(counted).map(|number| (number, Style::Number));
-    numbers.chain(command).chain(destination).chain(written.text.map(with_quotes)).collect()
+    numbers.chain(command).chain(destination).collect()
+}
+
+/// A line's text with its quotes, and what marks it as scenery or a clue.
+fn of_text(world: &World, line: &Line) -> Vec<Styled> {
+    let file = world.sources.file_at(line.span.start);
+    let with_quotes = |said: Span| {
+        let quote = file.text.floor_char_boundary(file.local(said.start) - 1);
+        (file.span_of(&file.text[quote..file.local(line.span.end)]), Style::Text)
+    };
+    let marker = match line.form {
+        Form::Scenery { names } => Some((names, Style::Command)),
+        Form::Clue => Some((Span { end: line.span.start + 1, ..line.span }, Style::Keyword)),
+        _ => None,
+    };
+    marker.into_iter().chain(line.text.map(with_quotes)).collect()
 }
 
 fn of_blocks(world: &World) -> impl Iterator<Item = Styled> {

@@ -118,7 +118,7 @@ fn entry_edit(file: &SourceFile, entry: &Entry) -> Edit {
     let (key, value) = file.slice(entry.span).split_once(':').unwrap_or_default();
     let key = padded(text::words(key).join(" ") + ":", VALUE_COLUMN, 1);
     let value = match &entry.value {
-        Value::Light(needs) => needs.iter().map(|&it| need(file, it)).collect(),
+        Value::Light(needs) => needs.iter().map(|it| need(file, it)).collect(),
         _ => hung(file, text::trim(value), key.width() + 1),
     };
     (entry.span, Some((key + &value).trim_end().into()))
@@ -148,7 +148,7 @@ fn line_edits(world: &World, file: &SourceFile, lines: &[Line]) -> Vec<Edit> {
     let head = |(line, command): (&Line, Option<String>)| {
         let start = command.map(|it| padded(it.clone(), column, gap(&it))).unwrap_or_default();
         let mut rest = line.destination().map_or("", |span| file.slice(span)).to_string();
-        rest.extend(line.needs.iter().map(|&it| need(file, it)));
+        rest.extend(line.needs.iter().map(|it| need(file, it)));
         let parts = Some(rest).filter(|rest| !rest.is_empty()).into_iter();
         start + &parts.chain(line.effects.iter().map(|&it| effect(file, it))).join(" ")
     };
@@ -164,6 +164,7 @@ fn line_edits(world: &World, file: &SourceFile, lines: &[Line]) -> Vec<Edit> {
         let head = head.trim_end_matches(' ').to_string();
         let Some(said) = line.text else { return (line.span, Some(head)) };
         let quote = file.text.floor_char_boundary(file.local(said.start) - 1);
+        let text_column = if matches!(line.form, Form::Clue) { 0 } else { text_column };
         let head = if head.is_empty() { head } else { padded(head, text_column, 1) };
         let column = if head.width() > WIDEST_HEAD + 1 { 4 } else { head.width() + 1 };
         let said = hung(file, &file.text[quote..file.local(line.span.end)], column);
@@ -173,7 +174,12 @@ fn line_edits(world: &World, file: &SourceFile, lines: &[Line]) -> Vec<Edit> {
 }
 
 fn command(world: &World, file: &SourceFile, line: &Line) -> Option<String> {
-    let Form::Command { command, colon, .. } = line.form else { return None };
+    let (command, colon) = match line.form {
+        Form::Command { command, colon, .. } => (command, colon),
+        Form::Scenery { names } => return Some(format!("[{}]", text::trim(file.slice(names)))),
+        Form::Clue => return Some("?".into()),
+        _ => return None,
+    };
     if line.is_ditto() {
         return Some(":".into());
     }
@@ -188,19 +194,21 @@ fn at(file: &SourceFile, place: Option<Span>) -> String {
     place.map(|place| format!("@{}", file.slice(place))).unwrap_or_default()
 }
 
-fn need(file: &SourceFile, need: Need) -> String {
+fn need(file: &SourceFile, need: &Need) -> String {
+    format!("/{}", test(file, need))
+}
+
+fn test(file: &SourceFile, need: &Need) -> String {
     let not = |negated| if negated { "!" } else { "" };
-    match need {
+    match *need {
         Need::Name { negated, name, place } => {
-            format!("/{}{}{}", not(negated), file.slice(name), at(file, place))
+            format!("{}{}{}", not(negated), file.slice(name), at(file, place))
         }
-        Need::Room { negated, room } => format!("/{}@{}", not(negated), file.slice(room)),
+        Need::Room { negated, room } => format!("{}@{}", not(negated), file.slice(room)),
         Need::Compare { counter, comparison, number } => {
-            format!(
-                "/{}",
-                formula(file.slice(counter), comparison.symbol(), file.slice(number.span))
-            )
+            formula(file.slice(counter), comparison.symbol(), file.slice(number.span))
         }
+        Need::Either(ref choices) => choices.iter().map(|it| test(file, it)).join("|"),
     }
 }
 

@@ -90,7 +90,7 @@ pub(crate) enum Value {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Number {
     pub(crate) span: Span,
-    /// Cut off far outside any counter's range, so that sums cannot overflow.
+    /// Cut off far outside any counter's range, so that sums cannot overflow. 0 for a kind's parameter.
     pub(crate) value: i32,
 }
 
@@ -160,12 +160,18 @@ pub(crate) enum Form {
     },
     /// Needs and text alone: a sentence of the description.
     Remark,
+    /// `[stones, parapet]`, with the span between the brackets.
+    Scenery {
+        names: Span,
+    },
+    /// `? "text"`, which belongs to the line above.
+    Clue,
     /// The ending that the one-file form implies for a room without a row of exits.
     Ending,
     Unreadable,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Need {
     /// `/KEY`, `/!LIT`, `/KEY@Shed`
     Name { negated: bool, name: Span, place: Option<Span> },
@@ -173,6 +179,15 @@ pub(crate) enum Need {
     Room { negated: bool, room: Span },
     /// `/FUEL>0`
     Compare { counter: Span, comparison: Comparison, number: Number },
+    /// `/SPADE|CROWBAR`
+    Either(Box<[Need]>),
+}
+
+impl Need {
+    /// Itself, or each of its alternatives.
+    pub(crate) fn choices(&self) -> &[Self] {
+        if let Self::Either(choices) = self { choices } else { std::slice::from_ref(self) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -275,7 +290,14 @@ impl Property {
 pub(crate) struct Kind {
     pub(crate) heading: Span,
     pub(crate) name: Span,
+    pub(crate) parameters: Vec<Span>,
     pub(crate) lines: Vec<Line>,
+}
+
+impl Kind {
+    pub(crate) fn holds(&self, span: Span) -> bool {
+        self.lines.last().is_some_and(|last| self.heading.to(last.span).touches(span.start))
+    }
 }
 
 #[derive(Debug)]

@@ -90,6 +90,10 @@ impl<'a> Reader<'a> {
                 at(next_word, "only a space or a colon follows the command")
                     .help(format!("write `{}: {destination}`", brief(command)))
             }
+            _ if is_story && line.starts_with('[') && failure.wanted != Wanted::ClosingQuote && !has_colon(line) => {
+                at(line, "this row of scenery cannot be read")
+                    .help("write its names, any needs, and a text: `[stones, parapet] /!DARK \"Numbered.\"`")
+            }
             Wanted::Destination | Wanted::End
                 if is_story && !has_colon(line) && !line.starts_with(['/', '"']) =>
             {
@@ -98,7 +102,7 @@ impl<'a> Reader<'a> {
             }
             Wanted::Phrase => at(next_word, "expected a phrase after `|`"),
             Wanted::Place => at(next_word, "expected a place after `@`")
-                .help("a place is a room, an object, `HERE`, `PLAYER`, `NOWHERE` or `NEAR`"),
+                .help("a place is a room, an object, `HERE`, `PLAYER`, `NOWHERE`, `NEAR` or `CARRIED`"),
             Wanted::Number => at(next_word, "expected a whole number")
                 .help("a counter is compared with a number, or changed by one: `/FUEL>0 FUEL-=1`"),
             Wanted::ClosingQuote if is_story => at(found, "this text has no closing quote")

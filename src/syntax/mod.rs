@@ -45,7 +45,7 @@ pub(crate) fn parse(sources: &Sources) -> (Ast, Vec<Diagnostic>) {
         let passed_over = file::conflicts(file, &mut found);
         ast.skipped.extend(passed_over.iter().map(|gap| file.span_of(&file.text[gap.clone()])));
         let rows = Rows::new(&file.text, &passed_over);
-        let grammar = Grammar { file, is_story: ast.story.is_some(), comments: &comments };
+        let grammar = Grammar::new(file, ast.story.is_some(), &comments);
         let reader = &mut Reader { file, rows, grammar, ast: &mut ast, found: &mut found };
         match file.role {
             Role::Rooms => apart(reader, |ast| &mut ast.rooms, rooms::parse),
@@ -102,24 +102,30 @@ pub(crate) fn further_files(ast: &Ast) -> impl Iterator<Item = (Role, Span)> {
 /// The `[story]` block alone, whatever is wrong with it.
 pub(crate) fn story_block(file: &SourceFile) -> Ast {
     let (mut ast, comments) = (Ast::default(), &RefCell::default());
-    let (rows, grammar) = (Rows::new(&file.text, &[]), Grammar { file, is_story: false, comments });
+    let (rows, grammar) = (Rows::new(&file.text, &[]), Grammar::new(file, false, comments));
     story::parse(&mut Reader { file, rows, grammar, ast: &mut ast, found: &mut Vec::new() });
     ast
 }
 
 /// The kinds in a text of ours.
 pub(crate) fn kinds_in(file: &SourceFile) -> Vec<ast::Kind> {
-    let grammar = Grammar { file, is_story: true, comments: &RefCell::default() };
+    let comments = RefCell::default();
+    let grammar = Grammar::new(file, true, &comments);
     let (_, (_, kinds)) = grammar.objects(&file.text).expect("our own kinds are well formed");
     let mut ast = Ast { kinds, ..Ast::default() };
     ditto::fill(&mut ast, &mut Vec::new());
     ast.kinds
 }
 
+/// The number that all of `text` is.
+pub(crate) fn number(text: &str) -> Option<i32> {
+    grammar::whole_number(text).ok().filter(|it| it.0.is_empty()).map(|it| it.1)
+}
+
 /// Whether `text`, written as a destination or a key, reads back as itself.
 pub(crate) fn is_name(text: &str, is_story: bool) -> bool {
     let (file, comments) = (&SourceFile::new("", Role::Rooms, text), &RefCell::default());
-    let read = Grammar { file, is_story, comments }.destination(&file.text);
+    let read = Grammar::new(file, is_story, comments).destination(&file.text);
     matches!(read, Ok(("", name)) if name == file.whole())
         && !text.starts_with('!')
         && !text.contains('=')
@@ -130,5 +136,5 @@ pub(crate) fn reads_as_story(file: &SourceFile, line: Span) -> bool {
     let (row, comments) = (file.slice(line), &RefCell::default());
     let head = row.split(grammar::QUOTES).next().unwrap_or(row);
     head.contains(['@', '|', '=', '<', '>'])
-        && Grammar { file, is_story: true, comments }.trial(row).is_some()
+        && Grammar::new(file, true, comments).trial(row).is_some()
 }

@@ -159,11 +159,14 @@ fn unknown_row(reader: &Reader, row: &str) -> Option<Diagnostic> {
     })
 }
 
-fn kind<'a>(reader: &mut Reader<'a>, row: &'a str, (heading, name): (Span, Span)) -> Kind {
+fn kind<'a>(reader: &mut Reader<'a>, row: &'a str, heading: Kind) -> Kind {
     if reader.rows.clone().next().is_some_and(is_separator) {
         reader.rows.next();
     }
-    Kind { heading, name, lines: own_lines(reader, row).lines }
+    reader.grammar.has_parameters = !heading.parameters.is_empty();
+    let lines = own_lines(reader, row).lines;
+    reader.grammar.has_parameters = false;
+    Kind { lines, ..heading }
 }
 
 fn is_shouted(text: &str) -> bool {

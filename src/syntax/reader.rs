@@ -173,5 +173,9 @@ pub(crate) fn looks_like_a_line(row: &str) -> bool {
         let is_key = super::grammar::KEYS.iter().any(|key| head.split(' ').next() == Some(key));
         is_shouted || is_key || head == "*"
     };
-    row.starts_with('/') || row.split_once(':').is_some_and(|(head, _)| is_command(head))
+    let is_marked = |after: &str| text::trim(after).starts_with(['"', '“', '/']);
+    let marker = row.strip_prefix('?').or_else(|| Some(row.strip_prefix('[')?.split_once(']')?.1));
+    row.starts_with('/')
+        || marker.is_some_and(is_marked)
+        || row.split_once(':').is_some_and(|(head, _)| is_command(head))
 }

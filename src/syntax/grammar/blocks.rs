@@ -139,21 +139,26 @@ impl<'a> Grammar<'a> {
         Some(Row { span, key, property, value })
     }
 
-    /// kind-heading = "\[kind" word "\]", which gives its span and that of the word
-    pub(in crate::syntax) fn kind_heading(self, input: &'a str) -> Parsed<'a, (Span, Span)> {
+    /// kind-heading = "\[kind" word {parameter} "\]", which gives a kind without lines
+    pub(in crate::syntax) fn kind_heading(self, input: &'a str) -> Parsed<'a, Kind> {
         let (input, _) = verify(space, |_: &str| self.is_story).parse(input)?;
         let opening = (char('['), space, tag_no_case("kind"), take_while1(is_blank));
-        let word = take_while1(|c| !text::is_space(c) && c != ']' && c != ',');
-        let (rest, (_, name, _)) = (opening, word, symbol(']')).parse(input)?;
+        let word =
+            || take_while1(|c| !text::is_space(c) && c != ']' && c != ',').map(|it| self.span(it));
+        let parameters = many0(preceded((opt(symbol(',')), space), word()));
+        let (rest, (_, name, parameters, _)) =
+            (opening, word(), parameters, symbol(']')).parse(input)?;
         let heading = self.span_between(input, rest);
-        Ok((self.end_of_row(rest)?.0, (heading, self.span(name))))
+        Ok((self.end_of_row(rest)?.0, Kind { heading, name, parameters, lines: Vec::new() }))
     }
 
     /// kind = kind-heading NL \[separator\] {line}
     fn kind(self, input: &'a str) -> Parsed<'a, Kind> {
-        (|i| self.kind_heading(i), opt(|i| self.separator(i)), |i| self.lines(i))
-            .map(|((heading, name), _, lines)| Kind { heading, name, lines })
-            .parse(input)
+        let (rest, kind) =
+            terminated(|i| self.kind_heading(i), opt(|i| self.separator(i))).parse(input)?;
+        let (rest, lines) =
+            Self { has_parameters: !kind.parameters.is_empty(), ..self }.lines(rest)?;
+        Ok((rest, Kind { lines, ..kind }))
     }
 
     /// object = name NL description NL place NL {row NL} \[separator {line}\]

@@ -2,11 +2,11 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while1};
-use nom::character::complete::one_of;
-use nom::combinator::{cut, not, opt, recognize, value, verify};
+use nom::bytes::complete::{tag, take_while, take_while1};
+use nom::character::complete::{char, one_of};
+use nom::combinator::{cut, not, opt, peek, recognize, value, verify};
 use nom::multi::{many0, many0_count};
-use nom::sequence::{preceded, terminated};
+use nom::sequence::{delimited, preceded, terminated};
 
 use super::{Grammar, Parsed, Wanted, fail, is_blank, space, symbol, want};
 use crate::diagnostic::Span;
@@ -104,37 +104,50 @@ impl<'a> Grammar<'a> {
         preceded(at, want(Wanted::Place, |i| self.name(i))).parse(input)
     }
 
-    /// need = "/" \["!"\] (name \["@" place\] | "@" room) | "/" counter comparison number
+    /// need = "/" test {"|" test}
     pub(super) fn need(self, input: &'a str) -> Parsed<'a, Need> {
-        let (input, negated) = preceded(symbol('/'), opt(symbol('!'))).parse(input)?;
+        let bar = verify(symbol('|'), |_| self.is_story);
+        let (rest, (first, mut others)) =
+            (preceded(symbol('/'), |i| self.test(i)), many0(preceded(bar, |i| self.test(i))))
+                .parse(input)?;
+        if others.is_empty() {
+            return Ok((rest, first));
+        }
+        others.insert(0, first);
+        Ok((rest, Need::Either(others.into())))
+    }
+
+    /// test = \["!"\] (name \["@" place\] | "@" room) | counter comparison amount
+    fn test(self, input: &'a str) -> Parsed<'a, Need> {
+        let (input, negated) = opt(symbol('!')).parse(input)?;
         let negated = negated.is_some();
         let room = (|i| self.at_place(i)).map(|room| Need::Room { negated, room });
         let counter = verify(|i| self.name_word(i), |_: &str| self.is_story && !negated);
-        let compare =
-            (preceded(space, counter), comparison, want(Wanted::Number, |i| self.number(i))).map(
-                |(counter, comparison, number)| Need::Compare {
-                    counter: self.span(counter),
-                    comparison,
-                    number,
-                },
-            );
+        let compare = (preceded(space, counter), comparison, |i| self.amount(i)).map(
+            |(counter, comparison, number)| Need::Compare {
+                counter: self.span(counter),
+                comparison,
+                number,
+            },
+        );
         let name = (want(Wanted::Name, |i| self.name(i)), opt(|i| self.at_place(i)))
             .map(|(name, place)| Need::Name { negated, name, place });
         alt((room, compare, name)).parse(input)
     }
 
-    /// effect = "+" name \["@" place\] | "-" name | counter operator number
+    /// effect = "+" name \["@" place\] | "-" name | counter operator amount
     pub(super) fn effect(self, input: &'a str) -> Parsed<'a, Effect> {
         let name = || want(Wanted::Name, |i| self.name(i));
         let give = preceded(symbol('+'), (name(), opt(|i| self.at_place(i))))
             .map(|(name, place)| Effect::Give { name, place });
         let remove = preceded(symbol('-'), name()).map(|name| Effect::Remove { name });
-        let count = (|i| self.counter_and_operator(i), want(Wanted::Number, |i| self.number(i)))
-            .map(|((counter, operator), number)| Effect::Count {
+        let count = (|i| self.counter_and_operator(i), |i| self.amount(i)).map(
+            |((counter, operator), number)| Effect::Count {
                 counter: self.span(counter),
                 operator,
                 number,
-            });
+            },
+        );
         alt((give, remove, count)).parse(input)
     }
 
@@ -189,11 +202,23 @@ impl<'a> Grammar<'a> {
             .parse(input)
     }
 
-    /// remark = {need} text
+    /// What opens a row that has a text and no command: nothing, "?", or "\[" names "\]".
+    fn marker(self, input: &'a str) -> Parsed<'a, Form> {
+        let quote = || peek((space, one_of(QUOTES.as_slice())));
+        let goes_on = || alt((quote().map(drop), peek(symbol('/')).map(drop)));
+        let names = take_while(|c| !matches!(c, ']' | '\n' | '\r'));
+        let scenery = delimited(char('['), names, (char(']'), goes_on()));
+        let scenery = scenery.map(|names| Form::Scenery { names: self.span(names) });
+        let of_a_story = alt((scenery, value(Form::Clue, (char('?'), quote()))));
+        alt((value(Form::Remark, goes_on()), verify(of_a_story, |_| self.is_story))).parse(input)
+    }
+
+    /// remark = {need} text; scenery = "\[" names "\]" remark; clue = "?" text
     fn remark(self, input: &'a str) -> Parsed<'a, Line> {
-        let (rest, (needs, text)) =
-            (many0(|i| self.need(i)), want(Wanted::Text, |i| self.text(i))).parse(input)?;
-        let bare = Line::bare(self.span_between(input, rest), Form::Remark);
+        let text = want(Wanted::Text, |i| self.text(i));
+        let (rest, (form, needs, text)) =
+            (|i| self.marker(i), many0(|i| self.need(i)), text).parse(input)?;
+        let bare = Line::bare(self.span_between(input, rest), form);
         Ok((rest, Line { needs: needs.into(), text: Some(text), ..bare }))
     }
 
@@ -218,10 +243,10 @@ impl<'a> Grammar<'a> {
         Ok((rest, Line { span: self.span_between(input, rest), ..line }))
     }
 
-    /// line = (motion | remark) NL
+    /// line = (motion | remark | scenery | clue) NL
     pub(in crate::syntax) fn line(self, input: &'a str) -> Parsed<'a, Line> {
         let (input, _) = space(input)?;
-        let is_remark = input.starts_with('/') || input.starts_with(QUOTES);
+        let is_remark = !input.starts_with(char::is_alphanumeric) && self.marker(input).is_ok();
         let (rest, line) = if is_remark { self.remark(input)? } else { self.motion(input)? };
         let (rest, ()) = want(Wanted::End, |i| self.end_of_row(i))(rest)?;
         Ok((rest, line))

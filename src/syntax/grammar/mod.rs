@@ -14,7 +14,7 @@ pub(super) use line::QUOTES;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while};
 use nom::character::complete::{char, digit1, one_of};
-use nom::combinator::{eof, opt, recognize};
+use nom::combinator::{consumed, eof, opt, recognize, verify};
 use nom::error::{ErrorKind, ParseError};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -29,6 +29,8 @@ use crate::text::{self, is_space};
 pub(super) struct Grammar<'a> {
     pub(super) file: &'a SourceFile,
     pub(super) is_story: bool,
+    /// Within a kind that has parameters, a word may stand for a number.
+    pub(super) has_parameters: bool,
     pub(super) comments: &'a RefCell<Vec<Span>>,
 }
 
@@ -106,6 +108,14 @@ fn rest_of_row(input: &str) -> Parsed<'_, &str> {
 }
 
 impl<'a> Grammar<'a> {
+    pub(super) fn new(
+        file: &'a SourceFile,
+        is_story: bool,
+        comments: &'a RefCell<Vec<Span>>,
+    ) -> Self {
+        Self { file, is_story, has_parameters: false, comments }
+    }
+
     pub(super) fn span(self, part: &str) -> Span {
         self.file.span_of(part)
     }
@@ -130,15 +140,26 @@ impl<'a> Grammar<'a> {
         (opt(|i| self.comment(i)), space, newline).map(drop).parse(input)
     }
 
+    /// amount = number | parameter
+    fn amount(self, input: &'a str) -> Parsed<'a, Number> {
+        let parameter =
+            verify(preceded(space, |i| self.name_word(i)), |_: &str| self.has_parameters);
+        let parameter = parameter.map(|word| Number { span: self.span(word), value: 0 });
+        want(Wanted::Number, alt((|i| self.number(i), parameter)))(input)
+    }
+
     /// number = \["-"\] digit {digit}
     fn number(self, input: &'a str) -> Parsed<'a, Number> {
-        const FAR: i32 = 1_000_000_000;
-        let (rest, written) =
-            preceded(space, recognize((opt(one_of("+-")), digit1))).parse(input)?;
-        let far = if written.starts_with('-') { -FAR } else { FAR };
-        let value = written.parse().map_or(far, |value: i32| value.clamp(-FAR, FAR));
+        let (rest, (written, value)) = preceded(space, consumed(whole_number)).parse(input)?;
         Ok((rest, Number { span: self.span(written), value }))
     }
+}
+
+pub(super) fn whole_number(input: &str) -> Parsed<'_, i32> {
+    const FAR: i32 = 1_000_000_000;
+    let (rest, written) = recognize((opt(one_of("+-")), digit1)).parse(input)?;
+    let far = if written.starts_with('-') { -FAR } else { FAR };
+    Ok((rest, written.parse().map_or(far, |value: i32| value.clamp(-FAR, FAR))))
 }
 
 /// Splits a row that holds no quoted text into its content and its comment.

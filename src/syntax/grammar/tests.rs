@@ -11,7 +11,7 @@ fn tree<T: std::fmt::Debug>(
     rule: impl for<'a> Fn(Grammar<'a>, &'a str) -> Parsed<'a, T>,
 ) -> String {
     let (file, comments) = (SourceFile::new("test", Role::Rooms, text), RefCell::default());
-    let shown = match rule(Grammar { file: &file, is_story, comments: &comments }, &file.text) {
+    let shown = match rule(Grammar::new(&file, is_story, &comments), &file.text) {
         Ok((_, tree)) => format!("{tree:?}"),
         Err(nom::Err::Error(why) | nom::Err::Failure(why)) => {
             return format!("wanted {:?} at {:?}", why.wanted, why.found);
