@@ -235,11 +235,6 @@ impl Sources {
         items.filter(|item| !text::fold(item).is_empty()).map(|item| file.span_of(item))
     }
 
-    pub(crate) fn words(&self, span: Span) -> impl Iterator<Item = Span> {
-        let file = self.file_at(span.start);
-        text::words(file.slice(span)).map(|word| file.span_of(word))
-    }
-
     pub(crate) fn slice(&self, span: Span) -> &str {
         self.file_at(span.start).slice(span)
     }

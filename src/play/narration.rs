@@ -7,10 +7,11 @@ use super::parser::words::stems;
 use super::sources::HeldBack;
 use super::variety::Text;
 use super::{Game, Source, layout};
+use crate::diagnostic::Span;
 use crate::game::{self, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
-use crate::world::{Ending, Kind, LineId, ObjectId, RoomId, Trigger, World};
+use crate::world::{Ending, Kind, LineId, Notice, ObjectId, RoomId, Trigger, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -139,21 +140,36 @@ impl Game<'_> {
     }
 
     pub(super) fn said_by(&self, gauges: &Gauges, line: LineId) -> String {
-        let (world, expansion) = (self.world, self.world.expansion(line));
-        let words = |said| self.showing(Text::Written(said), &text::prose(world.slice(said)));
-        let words = world.syntax(line).text.map(words).unwrap_or_default();
-        let Some(this) = expansion.and_then(|it| it.this) else {
+        let said = self.world.syntax(line).text.map(|text| self.text_of(gauges, line, text));
+        let Some(expansion) = self.world.expansion(line) else { return said.unwrap_or_default() };
+        let [before, after] =
+            [&expansion.before, &expansion.after].map(|it| it.iter().map(|it| self.notice(it)));
+        text::trim(&before.chain(said.filter(|it| !it.is_empty())).chain(after).join(" ")).into()
+    }
+
+    /// The text of a line, or one of its clues.
+    pub(super) fn text_of(&self, gauges: &Gauges, line: LineId, text: Span) -> String {
+        let world = self.world;
+        let words = self.showing(Text::Written(text), &text::prose(world.slice(text)));
+        let Some(this) = world.expansion(line).and_then(|it| it.this) else {
             return self.filled(gauges, &words);
         };
-        let about_this = |reply| self.worded(reply, &[&self.definite(this)]);
-        let words = replies::fill(&words, |name| match &*fold(name) {
+        let value = |name: &str| {
+            let value = world.slice(world.value_of(this, text, name)?);
+            Some(world.object_named(value).map_or_else(|| printable(value), |it| self.describe(it)))
+        };
+        replies::fill(&words, |name| match &*fold(name) {
             "THIS" => Some(self.describe(this)),
             "CONTENTS" => Some(self.contents(this)),
             "INSIDE" => Some(self.inside(this)),
-            _ => reading(world, gauges, name).or_else(|| Reply::keyed(name).map(about_this)),
-        });
-        let preface = expansion.and_then(|it| it.preface).map(about_this);
-        text::trim(&preface.into_iter().chain([words]).join(" ")).into()
+            _ => value(name)
+                .or_else(|| reading(world, gauges, name))
+                .or_else(|| Some(self.notice(&Notice::of(Reply::keyed(name)?, this)))),
+        })
+    }
+
+    fn notice(&self, notice: &Notice) -> String {
+        self.worded(notice.reply, &[&self.definite(notice.thing)])
     }
 
     pub(super) fn worded(&self, reply: Reply, values: &[&str]) -> String {

@@ -66,7 +66,10 @@ type Unknown = IndexMap<FlagId, Vec<Reference>>;
 pub(super) fn report(world: &mut World, skipped: &Skipped) {
     let sources = Arc::clone(&world.sources);
     // The lines of the standard kinds set and test their states.
-    let mut is_set: Vec<bool> = world.flags.iter().map(|it| it.state_of.is_some()).collect();
+    let mut is_set: Vec<bool> = world
+        .flag_ids()
+        .map(|it| world[it].state_of.is_some() || world.latch == Some(it))
+        .collect();
     let mut is_tested = is_set.clone();
     for reference in &world.references {
         let Name::Flag(flag) = reference.name else { continue };

@@ -19,6 +19,7 @@ pub(crate) mod rooms;
 mod skipped;
 pub(crate) mod story;
 pub(crate) mod suggest;
+mod values;
 pub(crate) mod vocabulary;
 mod wording;
 
@@ -29,7 +30,7 @@ pub(crate) use nature::Kind;
 pub use parts::Ending;
 pub(crate) use parts::{
     Action, Condition, Counter, CounterId, Destination, Effect, Expansion, Flag, FlagId, Interval,
-    Line, LineId, Location, Name, Need, Object, ObjectId, Origin, Owner, PhraseId, Place,
+    Line, LineId, Location, Name, Need, Notice, Object, ObjectId, Origin, Owner, PhraseId, Place,
     Reference, RegionId, Room, RoomId, Trigger, Usage, dense_id,
 };
 pub(crate) use repairs::Repair;
@@ -63,6 +64,10 @@ pub struct World {
     /// The containers and the surfaces, in order.
     pub(crate) holders: Vec<ObjectId>,
     pub(crate) expansions: Vec<Expansion>,
+    /// A flag of ours, which is clear between any two lines that an author wrote.
+    latch: Option<FlagId>,
+    /// The texts of the `?` rows, by the line above them.
+    clues: FxHashMap<Span, Vec<Span>>,
     /// What the `[story]` block says; all its defaults in a classic world.
     pub(crate) story: Story,
     /// Missing until a front end has read it.
@@ -238,6 +243,10 @@ impl World {
     pub(crate) fn expansion(&self, line: LineId) -> Option<&Expansion> {
         let Origin::Expansion(at) = self[line].origin else { return None };
         Some(&self.expansions[at as usize])
+    }
+
+    pub(crate) fn clues(&self, line: LineId) -> &[Span] {
+        self.clues.get(&self.syntax(line).span).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a standard kind or a door has added it.

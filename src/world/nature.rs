@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::suggest::Suggester;
+use super::values::{self, OwnKind};
 use super::{Flag, FlagId, Name, Object, ObjectId, Place, Reference, Usage, World};
 use crate::diagnostic::{Diagnostic, Example, Lint, MOST_FAULTS, Severity, Span};
 use crate::syntax::ast::Property;
@@ -30,7 +31,7 @@ pub(crate) static BAD_KIND: Lint = Lint {
     about: "What an object says it is does not fit together. A state needs its kind, and a `key:` \
         is an object that locks something openable. A door stands in two rooms, and only a thing \
         that cannot be taken stands in several. A container goes into no container, and a surface \
-        goes into nothing. Kinds and regions may add 200,000 lines to a story, and no more.",
+        goes into nothing. A kind is given one value for each of its parameters. Kinds and regions may add 200,000 lines to a story, and no more.",
     bad: HALL.objects("BOX\na box\n1\nis: container, locked\n"),
     good: HALL.objects("BOX\na box\n1\nis: container, openable, locked\n"),
     garbles: true,
@@ -83,8 +84,7 @@ impl Kind {
 pub(crate) struct Nature {
     /// Each with the word that gives it.
     pub(super) kinds: Vec<(Kind, Span)>,
-    /// The author's own, by their index in the tree.
-    pub(super) own_kinds: Vec<usize>,
+    pub(super) own_kinds: Vec<OwnKind>,
     pub(crate) key: Option<ObjectId>,
     /// The folded words of each further name.
     pub(crate) aliases: Vec<Vec<String>>,
@@ -155,15 +155,30 @@ pub(super) fn declare(world: &mut World) {
         for row in &ast.objects[world[object].syntax].rows {
             match row.property {
                 Property::Is => {
-                    for span in sources.items(row.value).flat_map(|it| sources.words(it)) {
-                        let word = sources.slice(span);
+                    for given in values::words_of(&sources, row.value) {
+                        let (span, word) = (given.word, sources.slice(given.word));
                         let own = own_kinds.get(&fold(word));
                         let standard = KINDS.iter().find(|it| it.0.eq_ignore_ascii_case(word));
                         let state = STATES.iter().find(|it| it.0.eq_ignore_ascii_case(word));
                         if own.is_none() && standard.is_none() && state.is_none() {
                             found.push(unknown_kind(span, word, &mut kinds));
+                        } else if let Some(fault) =
+                            given.misfit(&sources, own.map(|&it| &ast.kinds[it]))
+                        {
+                            found.push(fault);
+                        } else if let Some(&index) = own {
+                            match nature.own_kinds.iter().find(|it| it.index == index) {
+                                None => {
+                                    nature.own_kinds.push(OwnKind { index, values: given.values })
+                                }
+                                Some(_) if given.values.is_empty() => {}
+                                Some(_) => found.push(bad_kind(
+                                    span,
+                                    format!("`{}` is given values twice", brief(word)),
+                                    "remove one of them",
+                                )),
+                            }
                         }
-                        nature.own_kinds.extend(own.filter(|it| !nature.own_kinds.contains(it)));
                         let implied = standard.into_iter().flat_map(|it| it.1);
                         nature.kinds.extend(implied.map(|&kind| (kind, span)));
                         states.extend(state.map(|&(name, kind)| (name, kind, span)));

@@ -211,7 +211,7 @@ pub(crate) enum Origin {
     Expansion(u32),
 }
 
-/// A line that a region, a kind or a door adds.
+/// A line that some shorthand stands for: a region, a kind, a door, a choice of needs or a route.
 #[derive(Clone, Debug)]
 pub(crate) struct Expansion {
     /// Its span is always something that the author wrote.
@@ -220,8 +220,34 @@ pub(crate) struct Expansion {
     pub(crate) this: Option<ObjectId>,
     /// The author did not write it.
     pub(crate) is_standard: bool,
-    /// It is said before the line's own text.
-    pub(crate) preface: Option<Reply>,
+    /// What is said before the line's own text, and after it.
+    pub(crate) before: Vec<Notice>,
+    pub(crate) after: Vec<Notice>,
+}
+
+impl Expansion {
+    pub(super) fn written(syntax: ast::Line, this: Option<ObjectId>) -> Self {
+        Self { syntax, this, is_standard: false, before: Vec::new(), after: Vec::new() }
+    }
+
+    pub(super) fn standard(syntax: ast::Line, this: Option<ObjectId>) -> Self {
+        Self { is_standard: true, ..Self::written(syntax, this) }
+    }
+}
+
+/// One of the game's own sentences about a thing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Notice {
+    pub(crate) reply: Reply,
+    pub(crate) thing: ObjectId,
+    /// The direction in which it comes or goes, or nothing.
+    pub(crate) way: &'static str,
+}
+
+impl Notice {
+    pub(crate) fn of(reply: Reply, thing: ObjectId) -> Self {
+        Self { reply, thing, way: "" }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::{Resolver, STANDARD_KINDS, doors};
 use super::vocabulary::Vocabulary;
@@ -10,8 +10,11 @@ use super::{
     Origin, Owner, RoomId, Trigger, World, destinations, files, keys, nature, objects, regions,
     rooms, skipped, story,
 };
-use crate::diagnostic::{Circumstance, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Sources};
+use crate::diagnostic::{
+    Circumstance, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Sources, Span,
+};
 use crate::syntax;
+use crate::syntax::ast::{Ast, Form};
 
 pub(crate) static TOO_MANY_FAULTS: Lint = Lint {
     code: "too-many-faults",
@@ -46,6 +49,8 @@ pub(super) fn resolve(mut sources: Sources) -> World {
         joined: Default::default(),
         holders: Vec::new(),
         expansions: Vec::new(),
+        latch: None,
+        clues: clues(&ast),
         story: story::Story::default(),
         start: None,
         everywhere: None,
@@ -85,6 +90,17 @@ pub(super) fn resolve(mut sources: Sources) -> World {
     world
 }
 
+fn clues(ast: &Ast) -> FxHashMap<Span, Vec<Span>> {
+    let (mut clues, mut above) = (FxHashMap::<Span, Vec<Span>>::default(), Span::default());
+    for line in ast.lines().take_while(|_| ast.story.is_some()) {
+        match line.form {
+            Form::Clue => clues.entry(above).or_default().extend(line.text),
+            _ => above = line.span,
+        }
+    }
+    clues
+}
+
 /// Gives each room and each object its own lines, and then those of its regions or its kinds.
 fn add_lines(resolver: &mut Resolver) {
     let ast = resolver.ast;
@@ -94,6 +110,7 @@ fn add_lines(resolver: &mut Resolver) {
     for index in 0..ast.rooms.len() {
         let (room, first) = (RoomId::new(index), resolver.world.lines.len());
         if !blocks.contains(&room) {
+            resolver.meet_scenery(Some(room));
             for block in resolver.world.blocks_of(room) {
                 let origin = |at| Origin::InRoom(block, at);
                 resolver.add_own_lines(Owner::Room(room), &ast.rooms[block.index()].lines, origin);
@@ -104,6 +121,7 @@ fn add_lines(resolver: &mut Resolver) {
         rooms[index].has_forced = lines[first..].iter().any(|it| it.trigger == Trigger::Forced);
         rooms[index].lines = first as u32..lines.len() as u32;
     }
+    resolver.meet_scenery(None);
     for object in resolver.world.object_ids() {
         let (written, first) = (resolver.world[object].syntax, resolver.world.lines.len());
         let origin = |at| Origin::InObject(object, at);

@@ -142,12 +142,12 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
             }
             None => {}
         },
-        Value::Light(ref needs) => match resolver.needs(needs) {
-            Some(needs) if needs.iter().any(|need| need.condition == Condition::Dark) => {
+        Value::Light(ref needs) => match resolver.needs(entry.span, needs).unwrap_or_default() {
+            cases if cases.iter().flatten().any(|need| need.condition == Condition::Dark) => {
                 let help = "the lights are what decides that; remove the need";
                 resolver.misplaced(entry.span, "a light cannot test DARK", help);
             }
-            needs => resolver.world.story.lights.extend(needs),
+            cases => resolver.world.story.lights.extend(cases.into_iter().map(Box::from)),
         },
         Value::Verb { family, verbs } => add_verbs(resolver, family, verbs),
         Value::Reply { key, text } => match Reply::keyed(sources.slice(key)) {

@@ -61,11 +61,17 @@ impl World {
         match self.syntax(line).form {
             Form::Command { command, .. } if self.is_story() => {
                 let first = text::trim(self.slice(command).split('|').next().unwrap_or_default());
-                brief(&self.phrase_for(self.expansion(line).and_then(|it| it.this), first))
+                brief(&self.phrase_for(self.expansion(line).and_then(|it| it.this), command, first))
             }
             Form::Command { command, .. } => self.sources.quote(command),
             Form::Ending => "FORCED".into(),
-            Form::Remark | Form::Unreadable => self.sources.quote(self.syntax(line).span),
+            Form::Scenery { names } => {
+                let first = self.sources.items(names).next().unwrap_or(names);
+                format!("EXAMINE {}", self.sources.quote(first).to_uppercase())
+            }
+            Form::Remark | Form::Clue | Form::Unreadable => {
+                self.sources.quote(self.syntax(line).span)
+            }
         }
     }
 

@@ -34,6 +34,7 @@ mod rescue;
 mod rpsls;
 mod saves;
 mod several_files;
+mod shorthand;
 mod stories;
 #[cfg(unix)]
 mod terminal;

@@ -39,6 +39,7 @@ fn gait(world: &World, typed: &str, action: Action) -> Gait {
         // A door that opens on the way is no deed.
         Action::Fire(line)
             if direction(typed).is_some()
+                && world.clues(line).is_empty()
                 && (!world.is_story()
                     || world[line].effects.is_empty()
                     || world.is_standard(line)) =>

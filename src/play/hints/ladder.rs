@@ -4,6 +4,8 @@ use crate::game::Action;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rung {
+    /// The author's own, in place of the next two.
+    Clue(usize),
     Nudge,
     Pointer,
     Command,
@@ -17,12 +19,14 @@ pub(super) struct Ladder {
 
 impl Ladder {
     /// The rung of the next hint. Another deed starts from the bottom.
-    pub(super) fn climb(&mut self, deed: Action) -> Rung {
+    pub(super) fn climb(&mut self, deed: Action, clues: usize) -> Rung {
         if self.deed.replace(deed).is_some_and(|last| last != deed) {
             self.given = 0;
         }
         self.given += 1;
         match self.given {
+            given if given <= clues => Rung::Clue(given - 1),
+            _ if clues > 0 => Rung::Command,
             1 => Rung::Nudge,
             2 => Rung::Pointer,
             _ => Rung::Command,

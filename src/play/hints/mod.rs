@@ -45,7 +45,12 @@ impl Game<'_> {
         let Some(errand) = self.adviser.polished_plan().map(|plan| Errand::new(world, plan)) else {
             return self.way_out(can_win.is_ok());
         };
-        let rung = self.adviser.ladder.climb(errand.deed);
+        let clues = errand.deed.line().map_or(&[][..], |line| world.clues(line));
+        let rung = self.adviser.ladder.climb(errand.deed, clues.len());
+        if let (Rung::Clue(at), Action::Fire(line)) = (rung, errand.deed) {
+            let clue = self.text_of(&self.state.gauges(), line, clues[at]).replace('\n', " ");
+            return self.worded(Reply::HintMore, &[&clue]);
+        }
         let reason = self
             .reason_to_wait(&errand)
             .filter(|_| rung != Rung::Nudge && errand.deed != Action::Wait);

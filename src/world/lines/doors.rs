@@ -12,7 +12,7 @@ use crate::world::command::Command;
 use crate::world::nature::{Kind, bad_kind};
 use crate::world::replies::Reply;
 use crate::world::{
-    Condition, Destination, Effect, Expansion, FlagId, Line, LineId, Location, Name, Need,
+    Condition, Destination, Effect, Expansion, FlagId, Line, LineId, Location, Name, Need, Notice,
     ObjectId, Origin, Owner, Place, RoomId, Trigger, World,
 };
 
@@ -116,9 +116,8 @@ impl Way<'_> {
     }
 
     fn origin(&mut self, syntax: ast::Line, preface: Option<Reply>) -> Origin {
-        let this = Some(self.door.object);
-        self.world.expansions.push(Expansion { syntax, this, is_standard: true, preface });
-        Origin::Expansion(self.world.expansions.len() as u32 - 1)
+        let before = Vec::from_iter(preface.map(|reply| Notice::of(reply, self.door.object)));
+        self.world.expand(Expansion { before, ..Expansion::standard(syntax, None) })
     }
 
     /// The line once more, for when the door is not open.

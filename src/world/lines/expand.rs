@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 use crate::syntax::{self, ast};
 use crate::text::{self, fold};
 use crate::world::nature::{Kind, bad_kind};
-use crate::world::{Expansion, ObjectId, Origin, Owner, RoomId};
+use crate::world::{Expansion, ObjectId, Owner, RoomId};
 
 /// The standard kinds, written as an author's own are.
 pub(crate) const STANDARD_KINDS: &str = include_str!("../kinds.txt");
@@ -26,8 +26,10 @@ impl<'a> Resolver<'a> {
     pub(in crate::world) fn add_lines_of_kinds(&mut self, object: ObjectId, first: usize) {
         let (owner, ast, sources) = (Owner::Object(object), self.ast, self.sources);
         self.this = Some(object);
-        for kind in self.world[object].nature.own_kinds.clone() {
-            self.copy(owner, &ast.kinds[kind].lines, None);
+        for own in self.world[object].nature.own_kinds.clone() {
+            let (lines, faults) = own.lines(sources, ast);
+            faults.into_iter().for_each(|found| self.report(found));
+            self.copy(owner, &lines, None);
         }
         if !self.world[object].nature.kinds.is_empty() {
             self.add_guards(object, first);
@@ -54,7 +56,7 @@ impl<'a> Resolver<'a> {
 
     /// `word` stands for the lines in findings, if they are not the author's.
     fn copy(&mut self, owner: Owner, lines: &[ast::Line], word: Option<Span>) {
-        for line in lines {
+        for line in self.order_of(lines).into_iter().map(|at| &lines[at]) {
             let syntax = ast::Line { span: word.unwrap_or(line.span), ..line.clone() };
             let count = self.world.expansions.len();
             if count > MOST_EXPANSIONS {
@@ -64,22 +66,25 @@ impl<'a> Resolver<'a> {
                 let help = "move some to room `*`, with a need such as `/@REGION`";
                 self.report(bad_kind(syntax.span, message, help));
             }
-            self.add(owner, &syntax, Origin::Expansion(count as u32));
-            let (this, is_standard) = (self.this, word.is_some());
-            self.world.expansions.push(Expansion { syntax, this, is_standard, preface: None });
+            let expansion = Expansion {
+                is_standard: word.is_some(),
+                ..Expansion::written(syntax.clone(), self.this)
+            };
+            let origin = self.world.expand(expansion);
+            self.add(owner, &syntax, origin);
         }
     }
 
     /// The name at `span`, as it reads for the object whose kind is being expanded.
     pub(super) fn name(&self, span: Span) -> Cow<'a, str> {
         let written = self.sources.slice(span);
-        let meant = self.this.and_then(|this| self.world.with_this(this, written));
+        let meant = self.this.and_then(|this| self.world.with_this(this, span, written));
         meant.map_or(written.into(), Cow::Owned)
     }
 
     /// A phrase as the player types it: with THIS named, and a topic put to its person.
-    pub(super) fn typed_form(&self, owner: Owner, phrase: &str) -> String {
-        let phrase = self.world.phrase_for(self.this, phrase);
+    pub(super) fn typed_form(&self, owner: Owner, at: Span, phrase: &str) -> String {
+        let phrase = self.world.phrase_for(self.this, at, phrase);
         let is_topic = text::words(&phrase).next().is_some_and(|word| fold(word) == "ABOUT");
         match owner {
             Owner::Object(person) if is_topic && self.world[person].is(Kind::Person) => {
@@ -91,8 +96,13 @@ impl<'a> Resolver<'a> {
 }
 
 impl crate::world::World {
-    /// What `THIS`, `THIS.KEY` or `THIS.STATE` stands for. None for any other name.
-    fn with_this(&self, this: ObjectId, name: &str) -> Option<String> {
+    /// What `THIS`, `THIS.KEY` or `THIS.STATE` stands for, or a parameter of the kind that is written `at` that place.
+    /// None for any other name.
+    fn with_this(&self, this: ObjectId, at: Span, name: &str) -> Option<String> {
+        let (head, state) = name.split_at(name.find('.').unwrap_or(name.len()));
+        if let Some(value) = self.value_of(this, at, head) {
+            return Some(format!("{}{state}", self.slice(value)));
+        }
         let folded = fold(name);
         let rest = folded.strip_prefix("THIS").filter(|it| it.is_empty() || it.starts_with('.'))?;
         Some(match self[this].nature.key.filter(|_| rest == ".KEY") {
@@ -101,9 +111,14 @@ impl crate::world::World {
         })
     }
 
-    pub(in crate::world) fn phrase_for(&self, this: Option<ObjectId>, phrase: &str) -> String {
+    pub(in crate::world) fn phrase_for(
+        &self,
+        this: Option<ObjectId>,
+        at: Span,
+        phrase: &str,
+    ) -> String {
         let Some(this) = this else { return phrase.into() };
-        let word = |word: &str| self.with_this(this, word).unwrap_or_else(|| word.into());
+        let word = |word: &str| self.with_this(this, at, word).unwrap_or_else(|| word.into());
         text::words(phrase).map(word).collect::<Vec<_>>().join(" ")
     }
 }

@@ -28,7 +28,7 @@ pub(crate) static UNKNOWN_PLACE: Lint = Lint {
     code: "unknown-place",
     severity: Severity::Error,
     about: "What follows `@` is no place. After an object it is a room, another object, `HERE`, \
-        `PLAYER`, `NOWHERE` or, in a need, `NEAR`. In `/@ROOM` it is a room.",
+        `PLAYER`, `NOWHERE` or, in a need, `NEAR` or `CARRIED`. In `/@ROOM` it is a room.",
     bad: hall!("WISH: +LAMP@HEAR\n").objects(LAMP),
     good: hall!("WISH: +LAMP@HERE\n").objects(LAMP),
     garbles: true,

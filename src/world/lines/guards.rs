@@ -1,7 +1,7 @@
 //! An author's refusal of one command also holds for the standard command that would go round it.
 
 use super::Resolver;
-use crate::world::{Condition, Expansion, Kind, Line, LineId, Need, ObjectId, Origin, Trigger};
+use crate::world::{Condition, Expansion, Kind, Line, LineId, Need, ObjectId, Trigger};
 
 /// The lines that refuse one of the `refused` commands are copied for the standard one.
 struct Guard {
@@ -77,15 +77,9 @@ impl Resolver<'_> {
     fn copy_refusal(&mut self, refusal: LineId, phrase: &str, circumstance: &[Need]) {
         let world = &mut *self.world;
         let Some(trigger) = world.vocabulary.story_trigger(phrase) else { return };
-        let (line, origin) =
-            (world[refusal].clone(), Origin::Expansion(world.expansions.len() as u32));
-        let this = world.expansion(refusal).and_then(|it| it.this);
-        world.expansions.push(Expansion {
-            syntax: world.syntax(refusal).clone(),
-            this,
-            is_standard: false,
-            preface: None,
-        });
+        let (line, this) =
+            (world[refusal].clone(), world.expansion(refusal).and_then(|it| it.this));
+        let origin = world.expand(Expansion::written(world.syntax(refusal).clone(), this));
         let needs = [&line.needs, circumstance].concat().into();
         world.lines.push(Line { origin, trigger, alternatives: Box::default(), needs, ..line });
     }

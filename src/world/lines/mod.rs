@@ -1,19 +1,22 @@
 //! Resolves each line: its triggers, its destination, its needs and its effects.
 
+mod cases;
 pub(super) mod doors;
 mod expand;
 pub(crate) mod faults;
 mod guards;
+mod scenery;
 mod terms;
 
+use cases::{Case, Formula, MOST_CASES, Overlap};
 pub(crate) use expand::STANDARD_KINDS;
 use faults::MISPLACED_LINE;
 
 use super::skipped::Skipped;
 use super::suggest::Suggester;
 use super::{
-    Condition, Destination, Effect, Ending, Line, LineId, Location, Need, ObjectId, Origin, Owner,
-    Place, Trigger, World, destinations,
+    Condition, Destination, Effect, Ending, Expansion, Line, LineId, Location, Need, ObjectId,
+    Origin, Owner, Place, Trigger, World, destinations,
 };
 use crate::diagnostic::{Diagnostic, MOST_FAULTS, Sources, Span};
 use crate::syntax::ast::{self, Ast, Form};
@@ -28,6 +31,10 @@ pub(super) struct Resolver<'a> {
     this: Option<ObjectId>,
     /// Read when they are first needed.
     standard_kinds: Option<Vec<ast::Kind>>,
+    /// The holders that may ever be carried. Found when they are first needed.
+    bags: Option<Vec<ObjectId>>,
+    /// The names of each piece of scenery in the room whose lines are being added.
+    scenery: Vec<Vec<Vec<String>>>,
     /// None in the `[story]` block.
     line: Option<LineId>,
     /// For each kind of name that was misspelt, the names of that kind.
@@ -41,8 +48,8 @@ impl<'a> Resolver<'a> {
         ast: &'a Ast,
         skipped: &'a Skipped,
     ) -> Self {
-        let (this, standard_kinds, line, suggesters) = Default::default();
-        Self { world, sources, ast, skipped, this, standard_kinds, line, suggesters }
+        let (this, standard_kinds, bags, scenery, line, suggesters) = Default::default();
+        Self { world, sources, ast, skipped, this, standard_kinds, bags, scenery, line, suggesters }
     }
 
     pub(super) fn report(&mut self, mut found: Diagnostic) {
@@ -61,45 +68,92 @@ impl<'a> Resolver<'a> {
         written: &[ast::Line],
         origin: impl Fn(u32) -> Origin,
     ) {
-        for (at, written) in written.iter().enumerate() {
-            self.add(owner, written, origin(at as u32));
+        for at in self.order_of(written) {
+            self.add(owner, &written[at], origin(at as u32));
         }
     }
 
     fn add(&mut self, owner: Owner, written: &ast::Line, origin: Origin) {
         self.line = Some(LineId::new(self.world.lines.len()));
-        let line = self.resolve(unreadable(owner, origin), written);
-        self.world.lines.push(line.unwrap_or_else(|| unreadable(owner, origin)));
+        if self.resolve(unreadable(owner, origin), written).is_none() {
+            self.world.lines.push(unreadable(owner, origin));
+        }
     }
 
-    fn resolve(&mut self, mut line: Line, written: &ast::Line) -> Option<Line> {
+    /// Adds the lines that `written` stands for. None if it is at fault.
+    fn resolve(&mut self, mut line: Line, written: &ast::Line) -> Option<()> {
+        line.destination = Destination::Stay;
         match written.form {
             Form::Command { command, destination, .. } => {
                 (line.trigger, line.alternatives) = self.triggers(line.owner, command)?;
                 let resolve = |span| destinations::resolve(self.world, self.sources.slice(span));
                 line.destination = destination.map_or(Destination::Stay, resolve);
             }
-            Form::Remark => (line.trigger, line.destination) = (Trigger::Remark, Destination::Stay),
+            Form::Scenery { names } => {
+                (line.trigger, line.alternatives) = self.looks_at(line.owner, names)?
+            }
+            Form::Remark => line.trigger = Trigger::Remark,
             Form::Ending => {
                 (line.trigger, line.destination) =
                     (Trigger::Forced, Destination::End(Ending::Exit));
             }
-            Form::Unreadable => return None,
+            Form::Clue | Form::Unreadable => return None,
         }
+        let mut choices = None;
         if !written.needs.is_empty() || !written.effects.is_empty() {
-            let needs = self.needs(&written.needs);
-            let effects = self.effects(&written.effects, needs.as_deref().unwrap_or_default());
-            (line.needs, line.effects) = (needs?, effects?);
+            let formula = self.formula(&written.needs);
+            let plain = formula.as_ref().and_then(Formula::plain);
+            let effects = self.effects(&written.effects, plain.as_deref().unwrap_or_default());
+            let (formula, overlap) = (formula?, Overlap::for_trigger(line.trigger));
+            line.effects = effects?;
+            match plain {
+                Some(needs) => line.needs = needs.into(),
+                None => choices = Some(self.cases(written.span, &formula, overlap)?),
+            }
         }
-        let Some((message, help)) = misplacement(&line) else { return Some(line) };
-        self.misplaced(written.span, message, help);
-        None
+        let needs = line.needs.iter().chain(choices.iter().flatten().flatten());
+        if let Some((message, help)) = misplacement(&line, needs) {
+            self.misplaced(written.span, message, help);
+            return None;
+        }
+        let Some(cases) = choices else {
+            self.world.lines.push(line);
+            return Some(());
+        };
+        if !matches!(line.origin, Origin::Expansion(_)) {
+            line.origin = self.world.expand(Expansion::written(written.clone(), None));
+        }
+        let copies = self.world.for_each_case(line, written, cases);
+        self.world.lines.extend(copies);
+        Some(())
     }
 
     /// None if any is at fault. Each fault is reported.
-    pub(super) fn needs(&mut self, written: &[ast::Need]) -> Option<Box<[Need]>> {
-        let needs: Vec<_> = written.iter().map(|&need| self.need(need)).collect();
-        needs.into_iter().collect()
+    fn formula(&mut self, written: &[ast::Need]) -> Option<Formula> {
+        let parts: Vec<_> = written.iter().map(|need| self.need(need)).collect();
+        parts.into_iter().collect::<Option<_>>().map(Formula::All)
+    }
+
+    fn cases(&mut self, span: Span, formula: &Formula, overlap: Overlap) -> Option<Vec<Case>> {
+        let (message, help) = match formula.cases(overlap) {
+            Some(cases) if !cases.is_empty() => return Some(cases),
+            Some(_) => ("these needs can never hold together".into(), "remove one of them"),
+            None => (
+                format!("these needs come to more than the limit of {MOST_CASES} cases"),
+                "let an earlier line set a flag for some of them",
+            ),
+        };
+        self.misplaced(span, &message, help);
+        None
+    }
+
+    /// The cases in which the needs of an entry hold.
+    pub(super) fn needs(&mut self, span: Span, written: &[ast::Need]) -> Option<Vec<Case>> {
+        let formula = self.formula(written)?;
+        formula
+            .plain()
+            .map(|needs| vec![needs])
+            .or_else(|| self.cases(span, &formula, Overlap::Allowed))
     }
 
     /// None if any is at fault. What is worn is always held: putting a thing on also gives it,
@@ -138,9 +192,9 @@ impl<'a> Resolver<'a> {
         if !self.world.is_story() {
             return Some((self.world.vocabulary.classic_trigger(written), Box::default()));
         }
-        let mut triggers = Vec::new();
+        let (mut triggers, mut by_other_names) = (Vec::new(), Vec::new());
         for phrase in written.split('|').map(text::trim) {
-            let typed = self.typed_form(owner, phrase);
+            let typed = self.typed_form(owner, command, phrase);
             let Some(trigger) = self.world.vocabulary.story_trigger(&typed) else {
                 let span = self.sources.file_at(command.start).span_of(phrase);
                 let help = "a `*` ends a phrase, as in `ASK HOB *`; write out what follows it here";
@@ -148,6 +202,14 @@ impl<'a> Resolver<'a> {
                 return None;
             };
             triggers.push(trigger);
+            by_other_names.extend(self.by_other_names(&typed));
+        }
+        for trigger in
+            by_other_names.iter().filter_map(|it| self.world.vocabulary.story_trigger(it))
+        {
+            if !triggers.contains(&trigger) {
+                triggers.push(trigger);
+            }
         }
         Some((*triggers.first()?, triggers[1..].into()))
     }
@@ -167,9 +229,12 @@ fn unreadable(owner: Owner, origin: Origin) -> Line {
 }
 
 /// The message and the help.
-fn misplacement(line: &Line) -> Option<(&'static str, &'static str)> {
+fn misplacement<'n>(
+    line: &Line,
+    mut needs: impl Iterator<Item = &'n Need>,
+) -> Option<(&'static str, &'static str)> {
     let is_automatic = |it| matches!(it, Trigger::Forced | Trigger::EachTurn | Trigger::Dark);
-    let tests_dark = || line.needs.iter().any(|need| need.condition == Condition::Dark);
+    let mut tests_dark = || needs.any(|need| need.condition == Condition::Dark);
     Some(match (line.trigger, line.owner) {
         _ if !line.alternatives.is_empty() && line.triggers().any(is_automatic) => {
             ("a line that fires by itself takes no alternatives", "write it as two lines")

@@ -1,6 +1,10 @@
 //! Needs and effects: tells objects, flags, counters and places apart.
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::Resolver;
+use super::cases::{self, Formula};
 use super::faults::{
     AMBIGUOUS_PLACE, IMPOSSIBLE_COMPARISON, MISUSED_NAME, UNKNOWN_COUNTER, UNKNOWN_PLACE,
 };
@@ -23,10 +27,14 @@ enum Kind {
 }
 
 impl Resolver<'_> {
-    pub(super) fn need(&mut self, need: ast::Need) -> Option<Need> {
-        let (negated, condition) = match need {
+    pub(super) fn need(&mut self, need: &ast::Need) -> Option<Formula> {
+        let (negated, condition) = match *need {
+            ast::Need::Either(ref choices) => {
+                let choices: Vec<_> = choices.iter().map(|it| self.need(it)).collect();
+                return choices.into_iter().collect::<Option<_>>().map(Formula::Any);
+            }
             ast::Need::Compare { counter, comparison, number } => {
-                return self.comparison(counter, comparison, number);
+                return self.comparison(counter, comparison, number).map(Formula::Need);
             }
             ast::Need::Room { negated, room } => match self.region(room) {
                 Some(region) => (negated, Condition::PlayerWithin(region)),
@@ -34,7 +42,11 @@ impl Resolver<'_> {
             },
             ast::Need::Name { negated, name, place: Some(place) } => {
                 let object = self.object(name, Usage::Tested)?;
-                if self.is_keyword(place, "NEAR") {
+                if self.is_keyword(place, "CARRIED") && self.region(place).is_none() {
+                    let bags = self.bags.take().unwrap_or_else(|| self.find_bags());
+                    let carried = cases::carried(self.world, object, self.bags.insert(bags));
+                    return Some(if negated { carried.negated() } else { carried });
+                } else if self.is_keyword(place, "NEAR") {
                     (negated, Condition::Near(object))
                 } else if let Some(region) = self.region(place) {
                     (negated, Condition::ObjectWithin(object, region))
@@ -56,7 +68,37 @@ impl Resolver<'_> {
                 Err(flag) => (negated, Condition::Flag(flag)),
             },
         };
-        Some(Need { condition, holds: !negated })
+        Some(Formula::Need(Need { condition, holds: !negated }))
+    }
+
+    /// What is fixed can still be handed to the player by a line, and whatever stands on it with it.
+    fn find_bags(&self) -> Vec<ObjectId> {
+        let world = &*self.world;
+        let moved =
+            self.ast.lines().flat_map(|line| &line.effects).filter_map(|effect| match *effect {
+                ast::Effect::Give { name, .. } => {
+                    Some(world.object_named(self.sources.slice(name)).ok_or(name))
+                }
+                _ => None,
+            });
+        let is_of_a_kind =
+            |name: Span| self.ast.kinds.iter().any(|kind| kind.gives_a_meaning(self.sources, name));
+        let (named, unnamed): (FxHashSet<_>, Vec<_>) = moved.partition_result();
+        let may_be_any = unnamed.into_iter().any(is_of_a_kind);
+        let may_be_held = |it: ObjectId| {
+            may_be_any
+                || !world[it].is_fixed()
+                || world[it].start == Place::Held
+                || named.contains(&it)
+        };
+        let is_carried = |&bag: &ObjectId| {
+            may_be_held(bag)
+                || world
+                    .holders
+                    .iter()
+                    .any(|&it| world[it].can_hold(&world[bag]) && may_be_held(it))
+        };
+        world.holders.iter().copied().filter(is_carried).collect()
     }
 
     pub(super) fn effect(&mut self, effect: ast::Effect) -> Option<Effect> {
@@ -68,7 +110,7 @@ impl Resolver<'_> {
                 let (object, to) = (self.object(name, Usage::Given)?, self.location(place)?);
                 if let Location::Fixed(Place::Inside(holder)) = to
                     && let Some(found) =
-                        nature::misnested(self.world, name.to(place), object, holder)
+                        nature::misnested(self.world, self.stretch(name, place), object, holder)
                 {
                     self.report(found);
                     return None;
@@ -88,6 +130,15 @@ impl Resolver<'_> {
         if !self.sources.is_in_prelude(span) {
             self.world.references.push(Reference { span, name, usage, line: self.line });
         }
+    }
+
+    /// From one part of a term to another, unless a kind's value has taken the place of either.
+    fn stretch(&self, first: Span, last: Span) -> Span {
+        let file = self.sources.file_at(first.start);
+        let is_together = first.end <= last.start
+            && file.whole().touches(last.start)
+            && !file.slice(first.to(last)).contains(['\n', '\r']);
+        if is_together { first.to(last) } else { last }
     }
 
     fn region(&self, name: Span) -> Option<RegionId> {
@@ -200,9 +251,9 @@ impl Resolver<'_> {
                 None
             }
             (None, Some(_)) => self.object(span, Usage::AsPlace).map(Location::With),
-            _ if fold(name) == "NEAR" => {
-                let found =
-                    Diagnostic::new(&UNKNOWN_PLACE, span, "`NEAR` is a place only in needs");
+            _ if matches!(&*fold(name), "NEAR" | "CARRIED") => {
+                let message = format!("`{}` is a place only in needs", fold(name));
+                let found = Diagnostic::new(&UNKNOWN_PLACE, span, message);
                 self.report(found.help("write `HERE` for the room, or `PLAYER` for the hand"));
                 None
             }
@@ -251,7 +302,7 @@ impl Resolver<'_> {
     }
 
     fn out_of_range(&mut self, name: Span, number: Number, (low, high): Interval, what: &str) {
-        let (span, counter) = (name.to(number.span), self.sources.slice(name));
+        let (span, counter) = (self.stretch(name, number.span), self.sources.slice(name));
         let message = format!("`{}` {what}", self.sources.quote(span));
         let mut found = Diagnostic::new(&IMPOSSIBLE_COMPARISON, span, message)
             .label(format!("{} stays within {low}..{high}", brief(counter)))
@@ -275,7 +326,8 @@ impl Resolver<'_> {
             Kind::Place => (
                 &UNKNOWN_PLACE,
                 "place",
-                "a place is a room, an object, `HERE`, `PLAYER`, `NOWHERE` or `NEAR`".into(),
+                "a place is a room, an object, `HERE`, `PLAYER`, `NOWHERE`, `NEAR` or `CARRIED`"
+                    .into(),
             ),
         };
         let found = Diagnostic::new(lint, span, format!("there is no {noun} `{}`", brief(name)));
@@ -298,9 +350,10 @@ impl Resolver<'_> {
                 Kind::Counter => (world.counter_ids().map(Name::Counter).collect(), &["CARRIED"]),
                 Kind::Object => (objects.collect(), &[]),
                 Kind::Room => (rooms.collect(), &[]),
-                Kind::Place => {
-                    (rooms.chain(objects).collect(), &["HERE", "PLAYER", "NOWHERE", "NEAR"])
-                }
+                Kind::Place => (
+                    rooms.chain(objects).collect(),
+                    &["HERE", "PLAYER", "NOWHERE", "NEAR", "CARRIED"],
+                ),
             };
             let regions = world.regions.iter().filter_map(|region| region.name);
             let regions = regions.filter(|_| matches!(kind, Kind::Room | Kind::Place));

@@ -72,10 +72,10 @@ pub(super) fn run(world: &World) -> Vec<Diagnostic> {
 fn is_of_a_kind(world: &World, text: Span, name: &str) -> bool {
     let kinds = &world.ast.kinds;
     let above = kinds[..kinds.partition_point(|kind| kind.heading.start < text.start)].last();
-    let is_within =
-        above.and_then(|kind| kind.lines.last()).is_some_and(|it| text.end <= it.span.end);
+    let Some(kind) = above.filter(|kind| kind.holds(text)) else { return false };
+    let is_parameter = kind.parameters.iter().any(|&it| fold(world.slice(it)) == fold(name));
     let is_ours = matches!(&*fold(name), "THIS" | "CONTENTS" | "INSIDE");
-    is_within && (is_ours || Reply::keyed(name).is_some())
+    is_ours || is_parameter || Reply::keyed(name).is_some()
 }
 
 /// Each text, and the reply that it replaces.
