@@ -57,7 +57,7 @@ impl Scene {
             title: world.title(),
             ifid: world.story.ifid.clone(),
             opening: world.start.map(|room| world.description(room)).unwrap_or_default(),
-            room: world.room_name(game.state().room()).map(printable),
+            room: game.heading(game.state().room(), crate::game::perch(world, game.state())),
             room_id: brief(world.room_id(game.state().room())),
             score: game.score(),
             question: game.prompt().filter(|&prompt| prompt != play::COMMAND_PROMPT),

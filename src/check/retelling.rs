@@ -22,7 +22,7 @@ fn retell(world: &World, play: &Witness) -> Vec<String> {
     let only_walks = |action: Action| {
         action.line().is_some_and(|line| {
             matches!(world[line].destination, Destination::Room(_))
-                && world[line].effects.is_empty()
+                && world.has_no_effect_of_its_own(line)
         })
     };
     // The last step is the one that matters, so it stands by itself.

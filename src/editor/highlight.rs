@@ -101,8 +101,12 @@ fn of_blocks(world: &World) -> impl Iterator<Item = Styled> {
         [place, object.separator.map(|it| (it, Style::Separator))]
     });
     let rows = ast.objects.iter().flat_map(|object| &object.rows).flat_map(|row| {
-        let style = if row.property == Property::Is { Style::Keyword } else { Style::Command };
-        [(row.key, Style::Keyword), (row.value, style)]
+        let style = match row.property {
+            Property::Is => Some(Style::Keyword),
+            Property::Key | Property::Called => Some(Style::Command),
+            Property::Route | Property::Follows | Property::Runs => None,
+        };
+        [(row.key, Style::Keyword)].into_iter().chain(style.map(|it| (row.value, it)))
     });
     let kinds = ast.kinds.iter().map(|kind| (kind.heading, Style::Keyword));
     let synonyms = ast.synonyms.iter().map(|synonym| (synonym.word, Style::Command));

@@ -106,7 +106,8 @@ fn object_edits(world: &World, file: &SourceFile, object: &Object) -> Vec<Edit> 
     let column = object.rows.iter().map(|row| file.slice(row.key).len() + 1).max().unwrap_or(0);
     let row = |row: &Row| {
         let key = padded(format!("{}:", file.slice(row.key)), column, 1);
-        (row.span, Some((key + file.slice(row.value)).trim_end().into()))
+        let (_, value) = file.slice(row.span).split_once(':').unwrap_or_default();
+        (row.span, Some((key + text::trim(value)).trim_end().into()))
     };
     std::iter::once((object.description, None))
         .chain(object.rows.iter().map(row))

@@ -13,6 +13,8 @@ pub(crate) struct View {
     pub(crate) in_full: bool,
     /// The DARK line whose text is shown instead.
     pub(crate) darkness: Option<LineId>,
+    /// The seat or the vehicle that the player is on.
+    pub(crate) perch: Option<ObjectId>,
     pub(crate) remarks: Vec<LineId>,
     pub(crate) objects: Vec<Entry>,
     pub(crate) gauges: Gauges,
@@ -153,12 +155,21 @@ pub(crate) fn inventory(world: &World, state: &State) -> Vec<Entry> {
     entries(world, state, state.objects_at(Place::Held))
 }
 
+pub(crate) fn perch(world: &World, state: &State) -> Option<ObjectId> {
+    world
+        .perches
+        .iter()
+        .copied()
+        .find(|&it| world[it].nature.occupied.is_some_and(|flag| state.is_set(flag)))
+}
+
 pub(crate) fn look(world: &World, state: &State) -> View {
     let (room, darkness) = (state.room(), darkness(world, state));
     View {
         room,
         in_full: true,
         darkness,
+        perch: perch(world, state),
         remarks: holding(world, state, world.lines_in(room), Trigger::Remark).collect(),
         objects: if darkness.is_some() {
             Vec::new()

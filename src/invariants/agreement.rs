@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::oracle::{Clock, Oracle, Prompt};
-use super::small_story::{small_story, small_story_with_kinds};
+use super::small_story::{small_story, small_story_with_kinds, small_story_with_shorthand};
 use super::small_world::{SmallWorld, small_world};
 use crate::check::{Proof, Traps};
 use crate::game::{Action, Event};
@@ -50,7 +50,8 @@ const FUZZED_BUDGET: u64 = 64;
 /// exhaustive search finds. The first bytes choose the kind of world, the line-up and the budget.
 pub fn prover(bytes: &[u8]) {
     let Some((&[kind, line_up, budget], bytes)) = bytes.split_first_chunk() else { return };
-    let small = [small_world, small_story, small_story_with_kinds][usize::from(kind % 3)](bytes);
+    let generators = [small_world, small_story, small_story_with_kinds, small_story_with_shorthand];
+    let small = generators[usize::from(kind) % generators.len()](bytes);
     let (world, options) = parsed(&small);
     if let Some(case) = Case::new(&small, &world, &options, MOST_FUZZED_PROMPTS) {
         let line_up = LINE_UPS[usize::from(line_up) % LINE_UPS.len()];

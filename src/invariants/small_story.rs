@@ -40,6 +40,18 @@ const KINDS: [&str; 17] = [
     "prize",
     "plural",
 ];
+const KINDS_WITH_SHORTHAND: [&str; 10] = [
+    "person",
+    "person",
+    "seat",
+    "vehicle",
+    "vehicle",
+    "container",
+    "container, openable",
+    "surface",
+    "ware(1, R2)",
+    "plural",
+];
 const PHRASES_WITH_KINDS: [&str; 8] = [
     "OPEN GEM",
     "OPEN *",
@@ -85,6 +97,8 @@ struct Dice<'a> {
     is_rich: bool,
     /// The `is:` row of each object. With none, it keeps to what the first stories had.
     kinds: Vec<&'static str>,
+    /// It has choices of needs, scenery, kinds with values, routes, followers, seats and vehicles.
+    has_shorthand: bool,
 }
 
 impl Dice<'_> {
@@ -125,12 +139,22 @@ impl Dice<'_> {
                 self.pick(&["OPEN", "OPEN", "LOCKED"])
             }
             "switchable" => "ON",
+            "seat" => "SEATED",
+            "vehicle" => "ABOARD",
             _ => return self.pick(&FLAGS).into(),
         };
         format!("{}.{state}", OBJECTS[at])
     }
 
     fn need(&mut self, may_ask_dark: bool) -> String {
+        match if self.has_shorthand { self.roll(6) } else { 0 } {
+            1 | 2 => format!("{}|{}", self.test(may_ask_dark), &self.test(may_ask_dark)[1..]),
+            3 => format!("/{}{}@CARRIED", self.pick(&["", "", "!"]), self.object()),
+            _ => self.test(may_ask_dark),
+        }
+    }
+
+    fn test(&mut self, may_ask_dark: bool) -> String {
         let not = self.pick(&["", "", "!"]);
         if !self.kinds.is_empty() && self.roll(3) == 1 {
             return match self.roll(6) {
@@ -229,6 +253,9 @@ impl Dice<'_> {
                     self.line(phrase)
                         + &if self.roll(2) == 1 { self.line("") } else { String::new() }
                 }
+                7 if is_room && self.has_shorthand => {
+                    format!("[key, wall] {} \"Scenery.\"\n", self.needs(0, true))
+                }
                 4 => format!("{} \"A remark.\"\n", self.needs(0, true)),
                 _ => {
                     let phrase =
@@ -258,24 +285,67 @@ impl Dice<'_> {
         let worn = if place == "PLAYER" && kinds.contains("wearable") { ", worn" } else { "" };
         let has_key = kinds.contains("locked") || (kinds.contains("open") && self.roll(3) == 1);
         let key = if has_key { format!("\nkey: {}", OBJECTS[other]) } else { String::new() };
-        format!("{place}\nis: {kinds}{worn}{key}")
+        format!("{place}\nis: {kinds}{worn}{key}{}", self.rows_of_travel(kinds, &place))
+    }
+
+    fn rows_of_travel(&mut self, kinds: &str, place: &str) -> String {
+        let mut rows = String::new();
+        if !self.has_shorthand || !place.starts_with('R') {
+            return rows;
+        }
+        if kinds == "vehicle" && self.roll(3) != 1 {
+            rows += &format!("\nruns: {place}, {}", self.pick(&["Wing", "R1", "R2"]));
+        }
+        let odds = if kinds == "person" { 2 } else { 8 };
+        if self.roll(odds) == 1 {
+            let stays = [0, 1].map(|_| 1 + self.roll(2));
+            rows += &format!(
+                "\nroute: {place} {}, {} {} {}",
+                stays[0],
+                self.room(),
+                stays[1],
+                self.needs(0, true)
+            );
+        }
+        if self.roll(odds) == 1 {
+            rows += &format!("\nfollows: {}", self.needs(0, true));
+        }
+        rows
+    }
+}
+
+impl<'a> Dice<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes: bytes.iter(),
+            rooms: 0,
+            objects: 0,
+            is_rich: true,
+            kinds: Vec::new(),
+            has_shorthand: false,
+        }
     }
 }
 
 pub(super) fn small_story(bytes: &[u8]) -> SmallWorld {
-    let mut dice =
-        Dice { bytes: bytes.iter(), rooms: 0, objects: 0, is_rich: false, kinds: Vec::new() };
+    let mut dice = Dice::new(bytes);
     ((dice.rooms, dice.objects), dice.is_rich) = (SIZES[dice.roll(SIZES.len())], dice.roll(6) != 1);
     story(dice)
 }
 
 /// One with kinds, containers, doors and a region.
 pub(super) fn small_story_with_kinds(bytes: &[u8]) -> SmallWorld {
-    let mut dice =
-        Dice { bytes: bytes.iter(), rooms: 0, objects: 0, is_rich: true, kinds: Vec::new() };
+    with_kinds(Dice::new(bytes), &KINDS)
+}
+
+pub(super) fn small_story_with_shorthand(bytes: &[u8]) -> SmallWorld {
+    with_kinds(Dice { has_shorthand: true, ..Dice::new(bytes) }, &KINDS_WITH_SHORTHAND)
+}
+
+fn with_kinds(mut dice: Dice, choices: &[&'static str]) -> SmallWorld {
     (dice.rooms, dice.objects) = SIZES_WITH_KINDS[dice.roll(SIZES_WITH_KINDS.len())];
     for _ in 0..dice.objects {
-        let kinds = dice.pick(&KINDS);
+        let kinds = dice.pick(choices);
         let is_second_door =
             kinds.contains("door") && dice.kinds.iter().any(|it| it.contains("door"));
         dice.kinds.push(if is_second_door { "plural" } else { kinds });
@@ -348,6 +418,9 @@ fn story(mut dice: Dice) -> SmallWorld {
     let mut objects = String::new();
     if has_kinds {
         objects += "[kind prize]\nEACH_TURN: /THIS@R1/!LIT +LIT \"{THIS} {shines|glows}.\"\n\n";
+    }
+    if dice.has_shorthand {
+        objects += "[kind ware PRICE WHERE]\nBUY THIS: WHERE/N>=PRICE N-=PRICE +THIS \"{PRICE}d.\"\n? \"Shop.\"\n\n";
     }
     for (at, name) in OBJECTS[..dice.objects].iter().enumerate() {
         let description = if dice.roll(8) == 1 { "-" } else { "a thing" };

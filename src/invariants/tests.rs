@@ -3,7 +3,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::small_story::{small_story, small_story_with_kinds};
+use super::small_story::{small_story, small_story_with_kinds, small_story_with_shorthand};
 use super::small_world::{SmallWorld, small_world};
 
 #[test]
@@ -19,6 +19,11 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories() {
 #[test]
 fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_kinds() {
     assert!(agrees_on(small_story_with_kinds) > 0);
+}
+
+#[test]
+fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_shorthand() {
+    agrees_on(small_story_with_shorthand);
 }
 
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further. Returns how many verdicts made an
@@ -49,7 +54,15 @@ fn agrees_on(generate: fn(&[u8]) -> SmallWorld) -> u64 {
     excused
 }
 
-const SCRAPS: [&str; 46] = [
+const SCRAPS: [&str; 54] = [
+    "\nroute: R1 1, ",
+    "\nfollows: ",
+    "\n? \"Clue.\"",
+    "\n[a, b] ",
+    "(",
+    "@CARRIED",
+    "\ntext: markdown\n",
+    "**![a](b.png)",
     "\nis: ",
     "\n[kind prize]\n",
     ",",
@@ -151,7 +164,8 @@ fn damaged_world() -> impl Strategy<Value = Vec<u8>> {
     let parts =
         (prop::collection::vec(any::<u8>(), 300), prop::collection::vec(edit, 0..5), commands);
     parts.prop_map(|(bytes, edits, commands)| {
-        let generators = [small_world, small_story, small_story_with_kinds];
+        let generators =
+            [small_world, small_story, small_story_with_kinds, small_story_with_shorthand];
         let small = generators[usize::from(bytes[0]) % generators.len()](&bytes[1..]);
         let mut text = format!("{}\x0c{}\x0cU=UP\nGRAB = TAKE\n", small.rooms, small.objects);
         for (at, cut, scrap) in edits {

@@ -8,7 +8,7 @@ use super::sources::HeldBack;
 use super::variety::Text;
 use super::{Game, Source, layout};
 use crate::diagnostic::Span;
-use crate::game::{self, Event, Gauges, View};
+use crate::game::{self, Entry, Event, Gauges, View};
 use crate::text::{self, fold, printable};
 use crate::world::replies::{self, Reply};
 use crate::world::{Ending, Kind, LineId, Notice, ObjectId, RoomId, Trigger, World};
@@ -169,7 +169,21 @@ impl Game<'_> {
     }
 
     fn notice(&self, notice: &Notice) -> String {
-        self.worded(notice.reply, &[&self.definite(notice.thing)])
+        let value = |blank| match blank {
+            "way" => notice.way.to_lowercase(),
+            "s" => if self.world[notice.thing].is(Kind::Plural) { "" } else { "s" }.into(),
+            _ => self.definite(notice.thing),
+        };
+        let values = notice.reply.blanks().map(value).collect_vec();
+        self.worded(notice.reply, &values.iter().map(String::as_str).collect_vec())
+    }
+
+    /// "The jetty (in the skiff)"
+    pub(crate) fn heading(&self, room: RoomId, perch: Option<ObjectId>) -> Option<String> {
+        let name = printable(self.world.room_name(room)?);
+        let Some(perch) = perch else { return Some(name) };
+        let reply = if self.world[perch].is(Kind::Seat) { Reply::OnSeat } else { Reply::InVehicle };
+        Some(self.worded(reply, &[&name, &self.definite(perch)]))
     }
 
     pub(super) fn worded(&self, reply: Reply, values: &[&str]) -> String {
@@ -313,8 +327,7 @@ impl Game<'_> {
         let (world, gauges) = (self.world, &view.gauges);
         self.credit(world.room_syntax(view.room).id);
         if world.is_story() || !view.in_full {
-            self.page
-                .say(Tone::RoomName, printable(world.room_name(view.room).unwrap_or_default()));
+            self.page.say(Tone::RoomName, self.heading(view.room, view.perch).unwrap_or_default());
         }
         match view.darkness {
             Some(line) if world.syntax(line).text.is_none() => self.reply(Reply::TooDark, &[]),
@@ -330,6 +343,7 @@ impl Game<'_> {
         for &remark in view.shown_remarks(world) {
             self.say_line(Tone::Prose, gauges, remark);
         }
-        self.show_objects(gauges, &view.objects);
+        let is_news = |entry: &&Entry| entry.remark.is_some() || Some(entry.object) != view.perch;
+        self.show_objects(gauges, &view.objects.iter().filter(is_news).copied().collect_vec());
     }
 }

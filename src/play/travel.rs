@@ -104,7 +104,7 @@ impl Game<'_> {
         let arrival = self.ending().is_none().then(|| self.state.room());
         self.state.revert(&turn.undo);
         let is_idle = |line: LineId| {
-            world[line].effects.is_empty() || world[line].trigger == Trigger::EachTurn
+            world.has_no_effect_of_its_own(line) || world[line].trigger == Trigger::EachTurn
         };
         Some((arrival?, turn.events.iter().filter_map(Event::line).all(is_idle)))
     }

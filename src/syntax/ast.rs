@@ -270,7 +270,10 @@ pub(crate) struct Row {
     pub(crate) span: Span,
     pub(crate) key: Span,
     pub(crate) property: Property,
+    /// Without the needs.
     pub(crate) value: Span,
+    /// None if they cannot be read.
+    pub(crate) needs: Option<Box<[Need]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -278,11 +281,20 @@ pub(crate) enum Property {
     Is,
     Key,
     Called,
+    Route,
+    Follows,
+    Runs,
 }
 
 impl Property {
-    pub(crate) const ALL: [(&str, Self); 3] =
-        [("is", Self::Is), ("key", Self::Key), ("called", Self::Called)];
+    pub(crate) const ALL: [(&str, Self); 6] = [
+        ("is", Self::Is),
+        ("key", Self::Key),
+        ("called", Self::Called),
+        ("route", Self::Route),
+        ("follows", Self::Follows),
+        ("runs", Self::Runs),
+    ];
 }
 
 /// `[kind NAME]`, and the lines that it gives to each object of that kind.

@@ -24,7 +24,8 @@ pub(crate) static BAD_OBJECT: Lint = Lint {
     severity: Severity::Error,
     about: "An object is exactly three lines: its name, its description, and the room where it \
         starts (or `PLAYER`, or `NOWHERE`). Some engines add lines for weight or score; advc \
-        cannot know what those mean. In a story, rows with `is:`, `key:` or `called:` may follow.",
+        cannot know what those mean. In a story, rows with `is:`, `key:`, `called:`, `route:`, \
+        `follows:` or `runs:` may follow.",
     bad: Example::ONE_ROOM.objects("KEY\na key\n1\n10\n\nLAMP\na lamp\n1\n25\n"),
     good: Example::ONE_ROOM.objects("KEY\na key\n1\n\nLAMP\na lamp\n1\n"),
     is_syntax: true,
@@ -155,7 +156,7 @@ fn unknown_row(reader: &Reader, row: &str) -> Option<Diagnostic> {
     let found = Diagnostic::new(&BAD_OBJECT, reader.span(key), message);
     Some(match Property::ALL.iter().find(|it| strsim::osa_distance(it.0, &brief(key)) <= 2) {
         Some((likely, _)) => found.did_you_mean(likely),
-        None => found.help("the keys are `is`, `key` and `called`; lines go below a `-----`"),
+        None => found.help("the keys are `is`, `key`, `called`, `route`, `follows` and `runs`; lines go below a `-----`"),
     })
 }
 

@@ -63,6 +63,8 @@ pub struct World {
     joined: FxHashMap<RoomId, Vec<RoomId>>,
     /// The containers and the surfaces, in order.
     pub(crate) holders: Vec<ObjectId>,
+    /// The seats and the vehicles, in order.
+    pub(crate) perches: Vec<ObjectId>,
     pub(crate) expansions: Vec<Expansion>,
     /// A flag of ours, which is clear between any two lines that an author wrote.
     latch: Option<FlagId>,
@@ -245,6 +247,12 @@ impl World {
         Some(&self.expansions[at as usize])
     }
 
+    /// Whether it changes nothing but where the player is, and who or what comes along.
+    pub(crate) fn has_no_effect_of_its_own(&self, line: LineId) -> bool {
+        let sets_a_flag = |effect: &Effect| matches!(effect, Effect::Flag(_, true));
+        self.syntax(line).effects.is_empty() && !self[line].effects.iter().any(sets_a_flag)
+    }
+
     pub(crate) fn clues(&self, line: LineId) -> &[Span] {
         self.clues.get(&self.syntax(line).span).map_or(&[], Vec::as_slice)
     }
@@ -305,6 +313,7 @@ impl World {
     pub(crate) fn spelling(&self, name: Name) -> &str {
         match name {
             Name::Flag(flag) => &self[flag].spelling,
+            Name::Counter(counter) => &self[counter].spelling,
             _ => self.slice(self.declaration(name)),
         }
     }

@@ -17,8 +17,9 @@ pub(crate) static UNKNOWN_KIND: Lint = Lint {
     code: "unknown-kind",
     severity: Severity::Error,
     about: "A word after `is:` is no kind and no state. The standard kinds are `fixed`, `plural`, \
-        `openable`, `door`, `switchable`, `wearable`, `edible`, `container`, `surface` and `person`; \
-        `[kind NAME]` declares another. The states are `open`, `locked`, `on` and `worn`.",
+        `openable`, `door`, `switchable`, `wearable`, `edible`, `container`, `surface`, `person`, `seat` \
+        and `vehicle`; `[kind NAME]` declares another. The states are `open`, `locked`, `on`, `worn`, \
+        `seated` and `aboard`.",
     bad: HALL.objects("BOX\na box\n1\nis: contaner\n"),
     good: HALL.objects("BOX\na box\n1\nis: container\n"),
     garbles: true,
@@ -31,7 +32,8 @@ pub(crate) static BAD_KIND: Lint = Lint {
     about: "What an object says it is does not fit together. A state needs its kind, and a `key:` \
         is an object that locks something openable. A door stands in two rooms, and only a thing \
         that cannot be taken stands in several. A container goes into no container, and a surface \
-        goes into nothing. A kind is given one value for each of its parameters. Kinds and regions may add 200,000 lines to a story, and no more.",
+        goes into nothing. A kind is given one value for each of its parameters. A route begins where \
+        its object does, and a vehicle starts where it runs. Kinds, regions and followers may add 200,000 lines to a story, and no more.",
     bad: HALL.objects("BOX\na box\n1\nis: container, locked\n"),
     good: HALL.objects("BOX\na box\n1\nis: container, openable, locked\n"),
     garbles: true,
@@ -50,10 +52,12 @@ pub(crate) enum Kind {
     Container,
     Surface,
     Person,
+    Seat,
+    Vehicle,
 }
 
 /// Each word, with the kind that it names and those that come with it.
-pub(crate) const KINDS: [(&str, &[Kind]); 10] = [
+pub(crate) const KINDS: [(&str, &[Kind]); 12] = [
     ("fixed", &[Kind::Fixed]),
     ("plural", &[Kind::Plural]),
     ("openable", &[Kind::Openable]),
@@ -64,14 +68,18 @@ pub(crate) const KINDS: [(&str, &[Kind]); 10] = [
     ("container", &[Kind::Container]),
     ("surface", &[Kind::Surface, Kind::Fixed]),
     ("person", &[Kind::Person, Kind::Fixed]),
+    ("seat", &[Kind::Seat, Kind::Fixed]),
+    ("vehicle", &[Kind::Vehicle, Kind::Fixed]),
 ];
 
 /// Each state, with the kind that has it.
-pub(crate) const STATES: [(&str, Kind); 4] = [
+pub(crate) const STATES: [(&str, Kind); 6] = [
     ("open", Kind::Openable),
     ("locked", Kind::Openable),
     ("on", Kind::Switchable),
     ("worn", Kind::Wearable),
+    ("seated", Kind::Seat),
+    ("aboard", Kind::Vehicle),
 ];
 
 impl Kind {
@@ -91,6 +99,8 @@ pub(crate) struct Nature {
     pub(crate) open: Option<FlagId>,
     pub(crate) locked: Option<FlagId>,
     pub(crate) worn: Option<FlagId>,
+    /// It is set while the player is on this seat, or in this vehicle.
+    pub(crate) occupied: Option<FlagId>,
 }
 
 impl Object {
@@ -158,8 +168,15 @@ pub(super) fn declare(world: &mut World) {
                     for given in values::words_of(&sources, row.value) {
                         let (span, word) = (given.word, sources.slice(given.word));
                         let own = own_kinds.get(&fold(word));
-                        let standard = KINDS.iter().find(|it| it.0.eq_ignore_ascii_case(word));
-                        let state = STATES.iter().find(|it| it.0.eq_ignore_ascii_case(word));
+                        // A story's own seats and vehicles take the place of ours.
+                        let is_ours =
+                            |kind| own.is_none() || !matches!(kind, Kind::Seat | Kind::Vehicle);
+                        let standard = KINDS
+                            .iter()
+                            .find(|it| it.0.eq_ignore_ascii_case(word) && is_ours(it.1[0]));
+                        let state = STATES
+                            .iter()
+                            .find(|it| it.0.eq_ignore_ascii_case(word) && is_ours(it.1));
                         if own.is_none() && standard.is_none() && state.is_none() {
                             found.push(unknown_kind(span, word, &mut kinds));
                         } else if let Some(fault) =
@@ -191,6 +208,7 @@ pub(super) fn declare(world: &mut World) {
                     Ok(key) => nature.key = Some(key),
                     Err(fault) => found.push(*fault),
                 },
+                Property::Route | Property::Follows | Property::Runs => {}
                 Property::Called => {
                     let names = sources.items(row.value).map(|it| sources.slice(it));
                     nature.aliases.extend(names.map(text::folded_words));
@@ -203,6 +221,9 @@ pub(super) fn declare(world: &mut World) {
         if world[object].is_holder() {
             world.holders.push(object);
             world.vocabulary.learn_holder(object, world[object].preposition());
+        }
+        if world[object].nature.occupied.is_some() {
+            world.perches.push(object);
         }
         if found.is_empty() {
             found.extend(misfit(world, object, &states));
@@ -245,7 +266,7 @@ type Start = (&'static str, Kind, Span);
 
 /// Declares the flags that come with its kinds.
 fn add_states(world: &mut World, object: ObjectId, starts: &[Start]) {
-    let [open, locked, _, worn] = STATES.map(|(state, kind)| {
+    let [open, locked, _, worn, seated, aboard] = STATES.map(|(state, kind)| {
         let name = world[object].declared_as(kind)?;
         let spelling = format!("{}.{}", world.object_name(object), state.to_uppercase());
         let flag = FlagId::new(world.flags.len());
@@ -256,6 +277,7 @@ fn add_states(world: &mut World, object: ObjectId, starts: &[Start]) {
     });
     let nature = &mut world.objects[object.index()].nature;
     (nature.open, nature.locked, nature.worn) = (open, locked, worn);
+    nature.occupied = seated.or(aboard);
 }
 
 /// The first way in which its rows contradict each other.
@@ -273,6 +295,9 @@ fn misfit(world: &World, id: ObjectId, states: &[Start]) -> Option<Diagnostic> {
         bad_kind(row.span, message, "add `is: openable`, or `is: door`")
     } else if let Some(row) = key.filter(|_| object.nature.key == Some(id)) {
         bad_kind(row.value, format!("{name} is its own key"), "name another object")
+    } else if let Some(span) = object.declared_as(Kind::Seat).and(object.declared_as(Kind::Vehicle))
+    {
+        bad_kind(span, format!("{name} is both a seat and a vehicle"), "remove `seat`")
     } else {
         let span = object.declared_as(Kind::Surface).filter(|_| object.is(Kind::Container))?;
         let message = format!("{name} is both a container and a surface");
@@ -314,6 +339,11 @@ pub(super) fn misplaced(world: &World, id: ObjectId, span: Span) -> Option<Diagn
             span,
             format!("{name} can be taken, and so cannot be in several rooms"),
             "add `is: fixed`, or give it one room",
+        ),
+        Place::Across(_) if object.is(Kind::Vehicle) => bad_kind(
+            span,
+            format!("the vehicle {name} is in several rooms"),
+            "give it one room, and the others as its `runs:`",
         ),
         place if is_worn && place != Place::Held => bad_kind(
             span,

@@ -69,6 +69,7 @@ pub(crate) struct Flag {
 #[derive(Clone, Debug)]
 pub(crate) struct Counter {
     pub(crate) name: Span,
+    pub(crate) spelling: Box<str>,
     pub(crate) low: i32,
     pub(crate) high: i32,
     pub(crate) start: i32,

@@ -46,6 +46,23 @@ Join commands with a comma or a full stop.",
     Here "here" "There is {thing} here.",
     HerePlural "here-plural" "There are {things} here.",
     PersonHere "person-here" "{thing} is here.",
+    Heads "heads" "{who} head{s} {way}.",
+    Leaves "leaves" "{who} leave{s}.",
+    ArrivesFrom "arrives-from" "{who} arrive{s} from the {way}.",
+    Comes "comes" "{who} come{s} {way}.",
+    Arrives "arrives" "{who} arrive{s}.",
+    Follows "follows" "{who} follow{s} you.",
+    Seated "seated" "You sit on {thing}.",
+    AlreadySeated "already-seated" "You are sitting on {thing} already.",
+    StoodUp "stood-up" "You get up from {thing}.",
+    FirstStanding "first-standing" "(first getting up from {thing})",
+    OnSeat "on-seat" "{room} (on {thing})",
+    Boarded "boarded" "You get into {thing}.",
+    AlreadyAboard "already-aboard" "You are in {thing} already.",
+    Alighted "alighted" "You get out of {thing}.",
+    NotAboard "not-aboard" "You are not in {thing}.",
+    AlightFirst "alight-first" "You would have to get out of {thing} first.",
+    InVehicle "in-vehicle" "{room} (in {thing})",
     InIt "in-it" "In {holder} you see {things}.",
     OnIt "on-it" "On {holder} you see {things}.",
     The "the" "the {noun}",
@@ -353,7 +370,7 @@ impl Reply {
 
     /// Then it needs a capital letter.
     pub(crate) fn opens_with_a_thing(self) -> bool {
-        ["{thing} is", "{person}"].iter().any(|blank| self.standard().starts_with(blank))
+        ["{thing} is", "{person}", "{who}"].iter().any(|blank| self.standard().starts_with(blank))
     }
 
     /// The names of its blanks, in order.

@@ -8,13 +8,14 @@ use super::lines::{Resolver, STANDARD_KINDS, doors};
 use super::vocabulary::Vocabulary;
 use super::{
     Origin, Owner, RoomId, Trigger, World, destinations, files, keys, nature, objects, regions,
-    rooms, skipped, story,
+    rooms, skipped, story, values,
 };
 use crate::diagnostic::{
     Circumstance, Diagnostic, Example, Lint, MOST_FAULTS, Severity, Sources, Span,
 };
 use crate::syntax;
-use crate::syntax::ast::{Ast, Form};
+use crate::syntax::ast::{self, Ast, Form, Property};
+use crate::text::fold;
 
 pub(crate) static TOO_MANY_FAULTS: Lint = Lint {
     code: "too-many-faults",
@@ -31,7 +32,8 @@ const FAULTS_KEPT: usize = 100;
 
 pub(super) fn resolve(mut sources: Sources) -> World {
     sources.prelude.text = STANDARD_KINDS.into();
-    let (ast, diagnostics) = syntax::parse(&sources);
+    let (mut ast, diagnostics) = syntax::parse(&sources);
+    ensure_everywhere(&sources, &mut ast);
     let (sources, ast) = (Arc::new(sources), Arc::new(ast));
     let mut world = World {
         sources: Arc::clone(&sources),
@@ -48,6 +50,7 @@ pub(super) fn resolve(mut sources: Sources) -> World {
         region_index: Default::default(),
         joined: Default::default(),
         holders: Vec::new(),
+        perches: Vec::new(),
         expansions: Vec::new(),
         latch: None,
         clues: clues(&ast),
@@ -72,7 +75,8 @@ pub(super) fn resolve(mut sources: Sources) -> World {
     let mut resolver = Resolver::new(&mut world, &sources, &ast, &skipped);
     story::declare(&mut resolver);
     add_lines(&mut resolver);
-    doors::hang(&mut world);
+    doors::hang(resolver.world);
+    resolver.add_travellers();
     // Without rooms, or without one of the files, many names are unknown, and that has one cause.
     if !is_whole {
         world.diagnostics.truncate(of_the_files);
@@ -88,6 +92,29 @@ pub(super) fn resolve(mut sources: Sources) -> World {
     world.diagnostics = found;
     abandon_if_hopeless(&mut world);
     world
+}
+
+/// Routes and vehicles have lines in room `*`, which the author need not have written.
+fn ensure_everywhere(sources: &Sources, ast: &mut Ast) {
+    let names_a_perch = |row: &ast::Row| {
+        let words = values::words_of(sources, row.value);
+        words.iter().any(|it| matches!(&*fold(sources.slice(it.word)), "SEAT" | "VEHICLE"))
+    };
+    let mut rows = ast.objects.iter().flat_map(|object| &object.rows);
+    let is_needed = rows.any(|row| row.property == Property::Route || names_a_perch(row));
+    if is_needed && !ast.rooms.iter().any(|room| sources.slice(room.id) == "*") {
+        let star =
+            sources.prelude.text.matches('*').next().expect("the standard kinds speak of room `*`");
+        let id = sources.prelude.span_of(star);
+        let nothing = Span::at(id.end);
+        ast.rooms.push(ast::Room {
+            id,
+            name: nothing,
+            description: nothing,
+            separator: None,
+            lines: Vec::new(),
+        });
+    }
 }
 
 fn clues(ast: &Ast) -> FxHashMap<Span, Vec<Span>> {

@@ -226,5 +226,11 @@ fn counter(resolver: &mut Resolver, span: Span, numbers: [Number; 3]) {
     let (low, high) = (low.min(high), low.max(high));
     let id = CounterId::new(resolver.world.counters.len());
     resolver.world.names.insert(fold(name).into(), Name::Counter(id));
-    resolver.world.counters.push(Counter { name: span, low, high, start: start.clamp(low, high) });
+    resolver.world.counters.push(Counter {
+        name: span,
+        spelling: name.into(),
+        low,
+        high,
+        start: start.clamp(low, high),
+    });
 }

@@ -40,6 +40,7 @@ mod stories;
 mod terminal;
 mod testers;
 mod tidy;
+mod travellers;
 mod undecided;
 mod verbs;
 mod work;

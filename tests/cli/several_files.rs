@@ -33,7 +33,7 @@ fn none_is_a_world_of_its_own_and_each_leads_to_the_story() {
     let whole = folder.run("check .").ok();
     assert_eq!(whole.matches("winnable").count(), 1, "{whole}");
     for file in ["act2-rooms.txt", "late/rooms.txt", "people.txt"] {
-        assert_says(folder.run(&format!("solve {file}")).ok(), "PRAY");
+        assert_eq!(folder.run(&format!("check {file}")).ok(), whole);
     }
 }
 

@@ -55,8 +55,8 @@ impl Plan {
                 self.opponent.throw();
             }
             // A long story has more to polish than one budget reaches.
-            self.is_polished &=
-                !world.is_story() || action.line().is_some_and(|it| world[it].effects.is_empty());
+            self.is_polished &= !world.is_story()
+                || action.line().is_some_and(|it| world.has_no_effect_of_its_own(it));
             done += 1;
         }
         self.steps.drain(..done);

@@ -45,7 +45,7 @@ fn without_dawdling<'a>(world: &World, start: &State, steps: &'a [Step]) -> Opti
     for step in steps {
         game::apply(world, &mut state, step.action).ok()?;
         let only_walks = step.action.line().is_some_and(|line| {
-            world[line].effects.is_empty()
+            world.has_no_effect_of_its_own(line)
                 && matches!(world[line].destination, Destination::Room(_))
         });
         if step.action != Action::Wait {

@@ -41,7 +41,7 @@ fn gait(world: &World, typed: &str, action: Action) -> Gait {
             if direction(typed).is_some()
                 && world.clues(line).is_empty()
                 && (!world.is_story()
-                    || world[line].effects.is_empty()
+                    || world.has_no_effect_of_its_own(line)
                     || world.is_standard(line)) =>
         {
             if matches!(world[line].destination, Destination::End(_)) {

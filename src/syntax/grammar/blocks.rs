@@ -130,13 +130,17 @@ impl<'a> Grammar<'a> {
             .parse(input)
     }
 
-    /// row = ("is" | "key" | "called") ":" any text, given without its comment
+    /// row = property ":" any text {need}, given without its comment
     pub(in crate::syntax) fn object_row(self, content: &'a str) -> Option<Row> {
         let (key, value) = content.split_once(':').filter(|_| self.is_story)?;
         let (key, value) = (text::trim(key), text::trim(value));
         let &(_, property) = Property::ALL.iter().find(|it| it.0.eq_ignore_ascii_case(key))?;
-        let [span, key, value] = [content, key, value].map(|it| self.span(it));
-        Some(Row { span, key, property, value })
+        let takes_needs = matches!(property, Property::Route | Property::Follows);
+        let (value, needs) =
+            value.split_at(value.find('/').filter(|_| takes_needs).unwrap_or(value.len()));
+        let needs = all_consuming(many0(|i| self.need(i))).parse(needs).ok().map(|it| it.1.into());
+        let [span, key, value] = [content, key, text::trim(value)].map(|it| self.span(it));
+        Some(Row { span, key, property, value, needs })
     }
 
     /// kind-heading = "\[kind" word {parameter} "\]", which gives a kind without lines

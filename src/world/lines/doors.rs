@@ -6,6 +6,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::relay::relay;
 use crate::syntax::ast::{self, Form};
 use crate::text::brief;
 use crate::world::command::Command;
@@ -60,12 +61,11 @@ pub(in crate::world) fn hang(world: &mut World) {
     if doors.is_empty() {
         return;
     }
-    let rooms = (0..world.rooms.len()).map(|room| Owner::Room(RoomId::new(room)));
-    let (mut lines, mut new_ids, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
-    for owner in rooms.chain(world.object_ids().map(Owner::Object)) {
-        let (first, mut refusals, mut touched) = (lines.len() as u32, Vec::new(), Vec::new());
+    relay(world, |world, owner, relay| {
+        let (mut refusals, mut touched) = (Vec::new(), Vec::new());
         for id in world.lines_of(owner) {
-            new_ids.push(LineId::new(lines.len()));
+            relay.next_line();
+            let lines = &mut relay.lines;
             let door = match (owner, world[id].destination) {
                 (Owner::Room(from), Destination::Room(to)) => doors.get(&(from, to)),
                 _ => None,
@@ -87,19 +87,8 @@ pub(in crate::world) fn hang(world: &mut World) {
                 }
             }
         }
-        lines.extend(refusals);
-        ranges.push((owner, first..lines.len() as u32));
-    }
-    for (owner, range) in ranges {
-        match owner {
-            Owner::Room(room) => world.rooms[room.index()].lines = range,
-            Owner::Object(object) => world.objects[object.index()].lines = range,
-        }
-    }
-    for reference in &mut world.references {
-        reference.line = reference.line.map(|line| new_ids[line.index()]);
-    }
-    world.lines = lines;
+        relay.lines.extend(refusals);
+    });
 }
 
 /// A line that leads through a door.

@@ -11,7 +11,7 @@ use crate::world::{Expansion, ObjectId, Owner, RoomId};
 
 /// The standard kinds, written as an author's own are.
 pub(crate) const STANDARD_KINDS: &str = include_str!("../kinds.txt");
-const MOST_EXPANSIONS: usize = 200_000;
+pub(super) const MOST_EXPANSIONS: usize = 200_000;
 
 impl<'a> Resolver<'a> {
     pub(in crate::world) fn add_lines_of_regions(&mut self, room: RoomId) {

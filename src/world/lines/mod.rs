@@ -1,12 +1,16 @@
 //! Resolves each line: its triggers, its destination, its needs and its effects.
 
 mod cases;
+mod company;
 pub(super) mod doors;
 mod expand;
 pub(crate) mod faults;
 mod guards;
+mod relay;
+mod routes;
 mod scenery;
 mod terms;
+mod travellers;
 
 use cases::{Case, Formula, MOST_CASES, Overlap};
 pub(crate) use expand::STANDARD_KINDS;

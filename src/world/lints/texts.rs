@@ -38,7 +38,7 @@ pub(super) fn run(world: &World) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let runaway = quoted_texts(world).filter_map(|(span, _)| runaway(world, span));
-    let counters = world.counters.iter().map(|counter| world.slice(counter.name));
+    let counters = world.counters.iter().map(|counter| &*counter.spelling);
     let mut suggester = Suggester::new(counters.collect());
     let mut unknown = Vec::new();
     for (span, reply) in shown_texts(world) {
