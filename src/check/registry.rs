@@ -13,9 +13,9 @@ use crate::world::lints::{
     case_mismatch, comment_in_name, dead_line, free_wait, missing_name, synonyms, texts, topic_list,
 };
 use crate::world::suggest::Suggester;
-use crate::world::{cover, destinations, files, keys, nature, objects, resolve, rooms};
+use crate::world::{cover, destinations, files, keys, nature, objects, pictures, resolve, rooms};
 
-pub(crate) static LINTS: [&Lint; 60] = [
+pub(crate) static LINTS: [&Lint; 61] = [
     &file::TOO_LARGE,
     &file::NOT_TEXT,
     &file::NOT_UTF8,
@@ -45,6 +45,7 @@ pub(crate) static LINTS: [&Lint; 60] = [
     &files::BAD_FILE,
     &cover::BAD_COVER,
     &cover::COVER_SIZE,
+    &pictures::BAD_PICTURE,
     &nature::UNKNOWN_KIND,
     &nature::BAD_KIND,
     &faults::UNKNOWN_COUNTER,
@@ -134,7 +135,7 @@ mod tests {
         let strip = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x03\0\0\0\0\xc8\x08\x02\0\0\0\0\0\0\0";
         let picture =
             |name: &str| (name == "strip.png").then(|| strip.to_vec()).ok_or("is missing");
-        let (world, mut options) = (world.with_cover(picture), Options::default());
+        let (world, mut options) = (world.with_pictures(picture), Options::default());
         if example.circumstance == Some(Circumstance::NoBudget) {
             options.budget = 0;
         }

@@ -11,6 +11,7 @@ use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::output::{self, Outcome, Status};
+use crate::play::runs::Run;
 use crate::play::{self, Dialogue, Passage, Tone};
 use crate::text::{self, fold};
 use crate::world::command::LIMIT;
@@ -68,7 +69,11 @@ impl Console {
             Tone::Object => AnsiColor::Cyan.on_default(),
             Tone::Ending => AnsiColor::Yellow.on_default().bold(),
         };
-        output::paint(style, &text, self.colour) + "\n"
+        let paint = |run: Run| {
+            let style = if run.is_emphatic { style.italic() } else { style };
+            output::paint(if run.is_strong { style.bold() } else { style }, run.text, self.colour)
+        };
+        passage.runs(&text).into_iter().map(paint).join("") + "\n"
     }
 
     /// None at the end of input.

@@ -125,6 +125,7 @@ fn of_entry(entry: &Entry) -> Vec<Styled> {
         | Value::Blurb(said)
         | Value::Cover(said)
         | Value::Mercy(said)
+        | Value::Markup(said)
         | Value::File { name: said, .. }
         | Value::Language(said) => {
             styled.push((said, Style::Text));

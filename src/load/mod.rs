@@ -61,9 +61,9 @@ impl WorldFiles {
         Ok(self.completed(World::from_sources(self.sources(|_| None)?)))
     }
 
-    /// With its cover and its transcripts. One of those that cannot be read is for `advc test` to report.
+    /// With its pictures and its transcripts. One of those that cannot be read is for `advc test` to report.
     pub(crate) fn completed(&self, world: World) -> World {
-        let world = world.with_cover(|name| read_picture(self.folder(), name));
+        let world = world.with_pictures(|name| read_picture(self.folder(), name));
         let texts = self.transcripts().iter().filter_map(|it| read_text(it).ok()).collect_vec();
         transcript::with_plays(world, texts.iter().map(String::as_str))
     }
@@ -111,7 +111,9 @@ impl WorldFiles {
 
     /// Refuses an `output` that is, under any name, one of the files that make up the world.
     pub(crate) fn spare(&self, world: &World, output: &Path) -> Result<(), Error> {
-        let cover = world.cover_name().map(|name| self.folder().join(name));
+        let pictures =
+            world.cover_name().into_iter().chain(world.pictures.iter().map(|it| it.path.clone()));
+        let pictures = pictures.map(|name| self.folder().join(name));
         // A transcript is written under its own name, by `test --bless`.
         let transcripts = self.transcripts().into_iter().filter(|it| it != output);
         let sources = self.paths().map(PathBuf::from).chain(self.help.clone());
@@ -119,7 +121,7 @@ impl WorldFiles {
         let is_it = |input: &PathBuf| {
             output.is_file() && input.is_file() && is_same_file(input, output).unwrap_or(false)
         };
-        match sources.chain(cover).chain(transcripts).find(is_it) {
+        match sources.chain(pictures).chain(transcripts).find(is_it) {
             Some(input) => Err(cannot(
                 "write to",
                 output,

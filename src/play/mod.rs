@@ -14,6 +14,7 @@ mod narration;
 mod parser;
 mod refusals;
 mod round;
+pub(crate) mod runs;
 mod saves;
 mod script;
 mod sources;
@@ -159,7 +160,7 @@ impl<'w> Game<'w> {
             memory: Memory::default(),
             options: options.clone(),
             mode: Mode::Commands,
-            page: Page::default(),
+            page: Page::of(world),
             history: Vec::new(),
             undo: Vec::new(),
             trail: Vec::new(),

@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use super::parser::choices_in;
 use super::parser::words::stems;
+use super::runs::{self, Run};
 use super::sources::HeldBack;
 use super::variety::Text;
 use super::{Game, Source, layout};
 use crate::diagnostic::Span;
 use crate::game::{self, Entry, Event, Gauges, View};
 use crate::text::{self, fold, printable};
+use crate::world::markdown::Mark;
 use crate::world::replies::{self, Reply};
 use crate::world::{Ending, Kind, LineId, Notice, ObjectId, RoomId, Trigger, World};
 
@@ -35,6 +37,7 @@ pub(crate) struct Passage {
     pub(crate) tone: Tone,
     /// A description keeps the indentation that a drawing needs.
     text: String,
+    marks: Vec<Mark>,
     /// Only for an author.
     pub(crate) source: Option<Source>,
     /// The debugger says it, and it is no part of the transcript.
@@ -48,6 +51,11 @@ impl Passage {
             Tone::Description => self.text.split('\n').map(str::trim_start).join("\n"),
             _ => self.text.clone(),
         }
+    }
+
+    /// `laid_out` is its text, with any changes to the spaces and the line breaks.
+    pub(crate) fn runs<'a>(&'a self, laid_out: &'a str) -> Vec<Run<'a>> {
+        runs::of(&self.text, &self.marks, laid_out)
     }
 
     /// For a screen, which wraps each of them to its own width.
@@ -68,9 +76,14 @@ pub(crate) struct Page {
     /// That of whatever is said next.
     pub(super) source: Option<Source>,
     pub(super) is_off_stage: bool,
+    has_markdown: bool,
 }
 
 impl Page {
+    pub(super) fn of(world: &World) -> Self {
+        Self { has_markdown: world.story.has_markdown, ..Self::default() }
+    }
+
     pub(super) fn take(&mut self) -> Vec<Passage> {
         std::mem::take(&mut self.passages)
     }
@@ -79,13 +92,15 @@ impl Page {
         let text = text.into();
         if !text.is_empty() {
             let text = std::mem::take(&mut self.lead) + &text;
-            self.push(tone, text);
+            let is_marked = self.has_markdown && !self.is_off_stage && tone != Tone::Ending;
+            let (text, marks) = if is_marked { runs::read(&text) } else { (text, Vec::new()) };
+            self.push(tone, text, marks);
         }
     }
 
-    fn push(&mut self, tone: Tone, text: String) {
+    fn push(&mut self, tone: Tone, text: String, marks: Vec<Mark>) {
         let (source, is_off_stage) = (self.source.take(), self.is_off_stage);
-        self.passages.push(Passage { tone, text, source, is_off_stage });
+        self.passages.push(Passage { tone, text, marks, source, is_off_stage });
     }
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
@@ -112,7 +127,7 @@ impl Page {
 
     /// A line of a file that is shown as it is laid out, even if blank.
     pub(super) fn keep_line(&mut self, line: &str) {
-        self.push(Tone::Note, printable(line.trim_end()));
+        self.push(Tone::Note, printable(line.trim_end()), Vec::new());
     }
 
     /// Lines of ours, which may quote the world or the player.

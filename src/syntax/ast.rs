@@ -54,6 +54,8 @@ pub(crate) enum Value {
     Language(Span),
     Cover(Span),
     Mercy(Span),
+    /// `text: markdown`
+    Markup(Span),
     /// A further file of rooms or of objects.
     File {
         role: Role,

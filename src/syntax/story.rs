@@ -12,7 +12,7 @@ pub(crate) static BAD_STORY: Lint = Lint {
     about: "An entry of the `[story]` block cannot be read, is given twice, or makes no sense. \
         Each is a key, a colon and a value. The keys are `title`, `author`, `intro`, `ifid`, \
         `release`, `blurb`, `cover`, `language`, `start`, `carry`, `mercy`, `counter`, `flag`, \
-        `light`, `rooms`, `objects`, `region NAME`, `reply KEY`, `verb FAMILY` and \
+        `light`, `text`, `rooms`, `objects`, `region NAME`, `reply KEY`, `verb FAMILY` and \
         `formerly NAME`. A blank line ends the block.",
     bad: Example::rooms("[story]\ncounter: FUEL 30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
     good: Example::rooms("[story]\ncounter: FUEL 0..30\n\n1\nHall\nA bare hall.\n-----\nOUT 0\n"),
@@ -89,6 +89,7 @@ fn explain(reader: &Reader, row: &str, failure: &Failure) -> Diagnostic {
         "mercy" => "write `mercy: yes`",
         "cover" => "write `cover: cover.png`",
         "rooms" | "objects" => "write the key, a colon and one file: `rooms: cellar.txt`",
+        "text" => "write `text: markdown`",
         "start" => "write `start: ROOM`",
         "title" | "author" | "intro" | "ifid" | "release" | "blurb" | "language" => {
             "write the key, a colon and the text: `title: The Well`"

@@ -38,7 +38,7 @@ pub(crate) struct Cover {
 
 impl Cover {
     pub(crate) const LIMIT: usize = 2 << 20;
-    pub(crate) const MISSING: &str = "is not beside the story";
+    pub(crate) const MISSING: &str = "is not in the story's folder";
 
     /// The error completes "the cover …".
     pub(crate) fn new(name: &str, bytes: Vec<u8>) -> Result<Self, &'static str> {
@@ -79,7 +79,7 @@ impl World {
     }
 
     /// `read` is given a bare name, and may stop just past [`Cover::LIMIT`].
-    pub(crate) fn with_cover(
+    pub(super) fn with_cover(
         mut self,
         read: impl FnOnce(&str) -> Result<Vec<u8>, &'static str>,
     ) -> Self {

@@ -8,9 +8,11 @@ pub(crate) mod files;
 pub(crate) mod keys;
 pub(crate) mod lines;
 pub(crate) mod lints;
+pub(crate) mod markdown;
 pub(crate) mod nature;
 pub(crate) mod objects;
 mod parts;
+pub(crate) mod pictures;
 mod regions;
 mod repairs;
 pub(crate) mod replies;
@@ -72,8 +74,9 @@ pub struct World {
     clues: FxHashMap<Span, Vec<Span>>,
     /// What the `[story]` block says; all its defaults in a classic world.
     pub(crate) story: Story,
-    /// Missing until a front end has read it.
+    /// It and the pictures are missing until a front end has read them.
     pub(crate) cover: Option<Arc<cover::Cover>>,
+    pub(crate) pictures: Vec<Arc<pictures::Picture>>,
     /// Missing only in a world without rooms.
     pub(crate) start: Option<RoomId>,
     /// The room `*`.
@@ -156,7 +159,7 @@ impl World {
     }
 
     pub(crate) fn description(&self, room: RoomId) -> String {
-        text::prose(self.slice(self.room_syntax(room).description))
+        self.without_markup(&text::prose(self.slice(self.room_syntax(room).description))).into()
     }
 
     /// The same, with each row as far right of the leftmost as it is in the file.
@@ -260,6 +263,18 @@ impl World {
     /// Whether a standard kind or a door has added it.
     pub(crate) fn is_standard(&self, line: LineId) -> bool {
         self.expansion(line).is_some_and(|it| it.is_standard)
+    }
+
+    /// For each line, the first in its block that comes of the same written line.
+    pub(crate) fn first_copies(&self) -> Vec<LineId> {
+        let mut firsts = FxHashMap::default();
+        let first = |line: LineId| match self.expansion(line) {
+            Some(Expansion { syntax, .. }) => {
+                *firsts.entry((self[line].owner, syntax.span, syntax.text)).or_insert(line)
+            }
+            None => line,
+        };
+        self.line_ids().map(first).collect()
     }
 
     /// Of several findings that copies of one line bring about, keeps the first.

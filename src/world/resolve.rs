@@ -41,6 +41,7 @@ pub(super) fn resolve(mut sources: Sources) -> World {
         object_lines: Default::default(),
         plays: Vec::new(),
         cover: None,
+        pictures: Vec::new(),
         rooms: Vec::new(),
         lines: Vec::with_capacity(ast.lines().count()),
         objects: Vec::new(),

@@ -30,6 +30,7 @@ pub(crate) struct Story {
     /// Where the name of its picture is written.
     pub(crate) cover: Option<Span>,
     pub(crate) mercy: bool,
+    pub(crate) has_markdown: bool,
     /// What a flag that is gone stands for, in a saved game that has it set.
     pub(crate) former_flags: FxHashMap<String, Box<[Effect]>>,
     pub(crate) carry: Option<usize>,
@@ -86,6 +87,16 @@ fn setting(resolver: &mut Resolver, entry: &Entry) {
             "YES" | "ON" | "TRUE" => resolver.world.story.mercy = true,
             "NO" | "OFF" | "FALSE" => {}
             _ => bad(resolver, entry.span, "this is neither yes nor no", "write `mercy: yes`"),
+        },
+        Value::Markup(span) => match &*fold(sources.slice(span)) {
+            "MARKDOWN" => resolver.world.story.has_markdown = true,
+            "PLAIN" => {}
+            _ => bad(
+                resolver,
+                entry.span,
+                "a text is `plain` or `markdown`",
+                "write `text: markdown`",
+            ),
         },
         Value::Formerly { name, ref effects } => {
             let effects = resolver.effects(effects, &[]).unwrap_or_default();

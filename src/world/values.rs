@@ -82,14 +82,6 @@ impl ast::Kind {
     fn parameter(&self, sources: &Sources, name: &str) -> Option<usize> {
         self.parameters.iter().position(|&it| fold(sources.slice(it)) == fold(name))
     }
-
-    /// Whether the name is THIS or a parameter, in one of this kind's lines.
-    pub(super) fn gives_a_meaning(&self, sources: &Sources, name: Span) -> bool {
-        let written = sources.slice(name);
-        self.holds(name)
-            && (matches!(&*fold(written), "THIS" | "THIS.KEY")
-                || self.parameter(sources, written).is_some())
-    }
 }
 
 /// Puts values in the place of parameters, so that findings and references point at the values.

@@ -24,6 +24,7 @@ mod mistakes;
 mod pages;
 mod parser;
 mod phrasings;
+mod pictures;
 mod planner;
 mod play;
 mod prove;

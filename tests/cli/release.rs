@@ -58,7 +58,7 @@ fn a_page_without_an_ifid_goes_by_its_checksum() {
 fn a_bad_cover_is_an_error_that_says_why() {
     let large = [PNG, &vec![0; 2 << 20]].concat();
     let cases: [(&str, &[u8], &str); 5] = [
-        ("other.png", PNG, "is not beside the story"),
+        ("other.png", PNG, "is not in the story's folder"),
         ("art.png", b"no picture at all, only some words", "is no PNG or JPEG"),
         ("art.png", &PNG[..12], "is no PNG or JPEG"),
         ("art.png", &large, "larger than the limit of 2 MiB"),

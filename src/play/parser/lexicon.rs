@@ -41,7 +41,11 @@ impl<'w> Lexicon<'w> {
 
     pub(super) fn description(&self, object: ObjectId) -> String {
         let description = self.world.object_description(object);
-        if self.world.is_story() { varied(&description, 0) } else { description }
+        if self.world.is_story() {
+            self.world.without_markup(&varied(&description, 0)).into()
+        } else {
+            description
+        }
     }
 
     pub(super) fn names(&self, object: ObjectId) -> &Names {
@@ -78,7 +82,7 @@ impl<'w> Lexicon<'w> {
             let things = world.object_ids().flat_map(|it| self.names(it).words.clone());
             let texts = written.chain(replies).chain(world.story.title.as_deref());
             // A dash joins words that no space parts.
-            let words = texts.flat_map(|text| text.split(['—', '–', '/'])).flat_map(words_in);
+            let words = texts.flat_map(|text| text.split(['—', '–', '/', ']'])).flat_map(words_in);
             words.chain(things).map(|word| stem(&word)).collect()
         });
         printed.contains(&stem(word))

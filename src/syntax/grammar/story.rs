@@ -13,10 +13,10 @@ use crate::diagnostic::{Role, Span};
 use crate::syntax::ast::{Entry, Story, Value};
 use crate::text::{self, is_space};
 
-pub(in crate::syntax) const KEYS: [&str; 20] = [
+pub(in crate::syntax) const KEYS: [&str; 21] = [
     "title", "author", "intro", "start", "carry", "counter", "flag", "light", "reply", "verb",
     "ifid", "release", "blurb", "language", "cover", "mercy", "region", "formerly", "rooms",
-    "objects",
+    "objects", "text",
 ];
 
 impl<'a> Grammar<'a> {
@@ -87,6 +87,7 @@ impl<'a> Grammar<'a> {
             "LANGUAGE" => (|i| self.wording(i)).map(Value::Language).parse(input),
             "COVER" => (|i| self.wording(i)).map(Value::Cover).parse(input),
             "MERCY" => (|i| self.wording(i)).map(Value::Mercy).parse(input),
+            "TEXT" => (|i| self.wording(i)).map(Value::Markup).parse(input),
             "START" => name().map(Value::Start).parse(input),
             "FLAG" => name().map(Value::Flag).parse(input),
             "CARRY" => want(Wanted::Number, |i| self.number(i)).map(Value::Carry).parse(input),

@@ -98,7 +98,7 @@ impl<'a> Resolver<'a> {
 impl crate::world::World {
     /// What `THIS`, `THIS.KEY` or `THIS.STATE` stands for, or a parameter of the kind that is written `at` that place.
     /// None for any other name.
-    fn with_this(&self, this: ObjectId, at: Span, name: &str) -> Option<String> {
+    pub(super) fn with_this(&self, this: ObjectId, at: Span, name: &str) -> Option<String> {
         let (head, state) = name.split_at(name.find('.').unwrap_or(name.len()));
         if let Some(value) = self.value_of(this, at, head) {
             return Some(format!("{}{state}", self.slice(value)));

@@ -74,22 +74,29 @@ impl Resolver<'_> {
     /// What is fixed can still be handed to the player by a line, and whatever stands on it with it.
     fn find_bags(&self) -> Vec<ObjectId> {
         let world = &*self.world;
-        let moved =
-            self.ast.lines().flat_map(|line| &line.effects).filter_map(|effect| match *effect {
-                ast::Effect::Give { name, .. } => {
-                    Some(world.object_named(self.sources.slice(name)).ok_or(name))
-                }
-                _ => None,
-            });
-        let is_of_a_kind =
-            |name: Span| self.ast.kinds.iter().any(|kind| kind.gives_a_meaning(self.sources, name));
-        let (named, unnamed): (FxHashSet<_>, Vec<_>) = moved.partition_result();
-        let may_be_any = unnamed.into_iter().any(is_of_a_kind);
+        let given = |lines: &[ast::Line], this: Option<ObjectId>| {
+            let effects = lines.iter().flat_map(|line| &line.effects);
+            let object = |effect: &ast::Effect| {
+                let ast::Effect::Give { name, .. } = *effect else { return None };
+                let written = self.sources.slice(name);
+                let meant = this.and_then(|this| world.with_this(this, name, written));
+                world.object_named(meant.as_deref().unwrap_or(written))
+            };
+            effects.filter_map(object).collect_vec()
+        };
+        let blocks = self
+            .ast
+            .rooms
+            .iter()
+            .map(|it| &it.lines)
+            .chain(self.ast.objects.iter().map(|it| &it.lines));
+        let mut named: FxHashSet<ObjectId> = blocks.flat_map(|lines| given(lines, None)).collect();
+        for this in world.object_ids() {
+            let kinds = world[this].nature.own_kinds.iter().map(|it| &self.ast.kinds[it.index]);
+            named.extend(kinds.flat_map(|kind| given(&kind.lines, Some(this))));
+        }
         let may_be_held = |it: ObjectId| {
-            may_be_any
-                || !world[it].is_fixed()
-                || world[it].start == Place::Held
-                || named.contains(&it)
+            !world[it].is_fixed() || world[it].start == Place::Held || named.contains(&it)
         };
         let is_carried = |&bag: &ObjectId| {
             may_be_held(bag)
