@@ -26,9 +26,10 @@ pub(super) fn files(edition: &Edition) -> Vec<Download> {
         move |file: &File| Download { path: format!("{folder}{}", file.name), bytes: bytes(file) }
     };
     let transcripts = edition.transcripts.iter().map(in_folder("tests/"));
-    let cover = edition.cover.iter();
-    let cover = cover.filter_map(|it| Some(Download { path: it.name.clone(), bytes: it.bytes()? }));
-    files.iter().map(in_folder("")).chain(cover).chain(transcripts).collect()
+    let pictures = edition.pictures.iter().chain(&edition.cover).unique_by(|it| &it.name);
+    let pictures =
+        pictures.filter_map(|it| Some(Download { path: it.name.clone(), bytes: it.bytes()? }));
+    files.iter().map(in_folder("")).chain(pictures).chain(transcripts).collect()
 }
 
 /// Each row that is as it was opened is copied, with its own ending and any bytes that are no text.

@@ -55,6 +55,8 @@ pub(crate) struct Edition {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub(crate) cover: Option<Picture>,
+    /// Those of the texts, by their paths.
+    pub(crate) pictures: Vec<Picture>,
 }
 
 impl Edition {
@@ -66,7 +68,8 @@ impl Edition {
         let help = help.map(|text| File::new("help.txt", None, text));
         let files = world.sources.files.iter().map(file).chain(help).collect();
         let cover = world.cover.as_ref().map(|cover| Picture::new(&cover.name, &cover.bytes));
-        Self { name: world.name().into(), files, cover, ..Self::default() }
+        let pictures = world.pictures.iter().map(|it| Picture::new(&it.path, &it.bytes)).collect();
+        Self { name: world.name().into(), files, cover, pictures, ..Self::default() }
     }
 
     /// As players get it: without comments, and with the win that `report` has found, so that hints have a way to follow.
@@ -80,7 +83,8 @@ impl Edition {
             File::new(&file.name, file.role, text)
         };
         let files = self.files.into_iter().map(stripped).collect();
-        Self { files, transcripts: transcripts.collect(), ..self }
+        let pictures = report.world.pictures.iter().map(|it| Picture::new(&it.path, &it.bytes));
+        Self { files, transcripts: transcripts.collect(), pictures: pictures.collect(), ..self }
     }
 
     pub(super) fn world_with_plays(&self) -> World {
@@ -90,11 +94,11 @@ impl Edition {
     pub(super) fn world(&self) -> World {
         let source = |file: &File| Some(SourceFile::new(&file.name, file.role?, &file.text));
         let sources = Sources::new(&self.name, self.files.iter().filter_map(source).collect());
-        let cover = |name: &str| {
-            let named = self.cover.as_ref().filter(|it| it.name == name);
+        let read = |name: &str| {
+            let named = self.pictures.iter().chain(&self.cover).find(|it| it.name == name);
             named.and_then(Picture::bytes).ok_or(Cover::MISSING)
         };
-        World::from_sources(sources).with_cover(cover)
+        World::from_sources(sources).with_pictures(read)
     }
 
     pub(super) fn help(&self) -> Option<String> {

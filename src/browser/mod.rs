@@ -6,6 +6,7 @@ mod downloads;
 mod draft;
 mod edition;
 mod player;
+mod refiling;
 mod release;
 mod scene;
 mod studio;

@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::map;
 use crate::play::{self, Advice, Debugger, Dialogue, Game, SaveStore, Source, Tone, layout};
 use crate::world::World;
+use crate::world::pictures::Picture;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -185,9 +186,33 @@ struct Passage {
     tone: Tone,
     text: String,
     is_drawing: bool,
+    /// The text once more, if it has emphasis or pictures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    runs: Option<Vec<Run>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     source: Option<Origin>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+struct Run {
+    text: String,
+    is_emphatic: bool,
+    is_strong: bool,
+    /// The picture that the text stands for, which is one of the edition's.
+    picture: Option<Figure>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Figure {
+    name: String,
+    format: &'static str,
+    width: usize,
+    height: usize,
 }
 
 /// Where a passage comes from.
@@ -262,7 +287,26 @@ fn typeset(world: &World, game: &mut Game) -> Vec<Passage> {
         let lines = passage.lines();
         let is_drawing = lines.len() > 1 && lines.iter().any(|line| layout::is_drawing(line));
         let source = passage.source.as_ref().map(|source| Origin::new(world, source));
-        Passage { tone: passage.tone, text: lines.join("\n"), is_drawing, source }
+        let text = lines.join("\n");
+        let run = |run: &play::runs::Run| {
+            let picture = run.picture.and_then(|name| world.picture(name));
+            let figure = |it: &Picture| Figure {
+                name: it.path.clone(),
+                format: it.format,
+                width: it.size.width,
+                height: it.size.height,
+            };
+            Run {
+                text: run.text.into(),
+                is_emphatic: run.is_emphatic,
+                is_strong: run.is_strong,
+                picture: picture.map(figure),
+            }
+        };
+        let runs: Vec<Run> = passage.runs(&text).iter().map(run).collect();
+        let is_marked =
+            runs.iter().any(|it| it.is_emphatic || it.is_strong || it.picture.is_some());
+        Passage { tone: passage.tone, text, is_drawing, runs: is_marked.then_some(runs), source }
     };
     let passages = game.passages();
     passages.iter().for_each(|passage| game.note_words(&passage.lines().join(" ")));

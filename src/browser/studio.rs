@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::downloads::{self, Download};
 use super::draft::{Completion, Cursor, Description, Draft, Edit, Finding, Marks, Place};
 use super::edition::File;
+use super::refiling::{Refiling, refiled};
 use super::uploads::{self, Opened, Sample, Upload};
 use super::{Edition, publish, release, to_json};
 use crate::check::{self, Depth, Options, Report, TrapSearch, Traps, Verdict};
@@ -27,6 +28,10 @@ pub(super) enum StudioRequest {
     },
     Download(Edition),
     Uncover(Edition),
+    Refile {
+        edition: Edition,
+        change: Refiling,
+    },
     /// The requests below are about the edition that was last read.
     Read(Edition),
     Marks(()),
@@ -58,6 +63,7 @@ pub(super) enum StudioAnswer {
     Open(Opened),
     Download(Vec<Download>),
     Uncover(Edition),
+    Refile(Edition),
     /// Its title.
     Read(String),
     Marks(Marks),
@@ -137,6 +143,7 @@ impl Studio {
             Request::Open { uploads, current } => Answer::Open(uploads::open(uploads, current)?),
             Request::Download(edition) => Answer::Download(downloads::files(&edition)),
             Request::Uncover(edition) => Answer::Uncover(super::covers::uncovered(edition)),
+            Request::Refile { edition, change } => Answer::Refile(refiled(edition, change)?),
             Request::Read(edition) => {
                 self.proof = None;
                 Answer::Read(self.draft.insert(Draft::new(edition)).world.title())

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::covers::{self, Picture};
 use super::edition::{Edition, File, published_in};
-use crate::diagnostic::{Condition, Role, SourceFile};
+use super::refiling::{Refiling, refiled};
+use crate::diagnostic::{Condition, Role, SourceFile, Span};
 use crate::filing::{EXPECTED, Filing, Named, is_hidden, is_transcript};
 use crate::samples;
 use crate::text::{brief, fold};
-use crate::world::{Object, Place};
+use crate::world::{Object, Place, files};
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -40,10 +41,9 @@ pub(super) struct Opened {
 }
 
 pub(super) fn samples() -> Vec<Sample> {
-    let offer = |sample: &samples::Sample| {
-        let mut edition = Edition::of(&sample.world(), sample.help().map(String::from));
-        edition.files.iter_mut().zip(sample.files()).for_each(|(file, it)| file.name = it.0.into());
-        Sample { about: sample.about, edition }
+    let offer = |sample: &samples::Sample| Sample {
+        about: sample.about,
+        edition: Edition::of(&sample.world(), sample.help().map(String::from)),
     };
     samples::ALL.iter().map(offer).collect()
 }
@@ -60,6 +60,16 @@ impl Upload {
     fn file(&self, role: Option<Role>) -> File {
         let file = File::new(&self.name, role, with_line_feeds(&self.decoded().text));
         file.opened_from(&self.bytes)
+    }
+
+    fn path(&self) -> String {
+        joined(&self.folder, &self.name)
+    }
+
+    /// Those of the further files that it names, if it opens a story.
+    fn named_paths(&self) -> Vec<(Role, String)> {
+        let named = files::named_by(&self.decoded()).into_iter();
+        named.map(|(role, name)| (role, joined(&self.folder, &name))).collect()
     }
 
     fn is_page(&self) -> bool {
@@ -87,7 +97,13 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
     if uploads.is_empty()
         && let Some(picture) = pictures.pop()
     {
-        let editions = vec![covers::covered(current, &picture.name, picture.bytes)?];
+        let is_it = |it: &(String, Span)| it.0.rsplit('/').next() == Some(&picture.name);
+        let editions = vec![match current.world().named_pictures().iter().any(is_it) {
+            true => {
+                refiled(current, Refiling::Picture { name: picture.name, bytes: picture.bytes })?
+            }
+            false => covers::covered(current, &picture.name, picture.bytes)?,
+        }];
         return Ok(Opened { editions, is_completion: true, ..Opened::default() });
     }
     let transcripts = uploads.extract_if(.., |it| is_transcript(&it.name)).collect_vec();
@@ -103,13 +119,19 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
     uploads.sort_by(|a, b| (&a.folder, &a.name).cmp(&(&b.folder, &b.name)));
     let completed = completed(current, &uploads, &transcripts);
     let is_completion = completed.is_some();
-    let folders = uploads.chunk_by(|a, b| a.folder == b.folder);
+    let named: Vec<String> = uploads.iter().flat_map(Upload::named_paths).map(|it| it.1).collect();
+    let (further, firsts): (Vec<_>, Vec<_>) = uploads
+        .iter()
+        .cloned()
+        .partition(|it| named.contains(&it.path()) && it.named_paths().is_empty());
+    let folders = firsts.chunk_by(|a, b| a.folder == b.folder);
     let editions: Vec<Edition> = match completed {
         Some(edition) => vec![edition],
         None => folders
             .flat_map(|folder| {
                 let worlds = worlds_in(folder, &transcripts).into_iter();
-                worlds.map(|it| with_own_cover(it, &folder[0].folder, &pictures))
+                let worlds = worlds.map(|it| with_further_files(it, &folder[0].folder, &further));
+                worlds.map(|it| with_own_pictures(it, &folder[0].folder, &pictures))
             })
             .collect(),
     };
@@ -132,11 +154,41 @@ pub(super) fn open(mut uploads: Vec<Upload>, current: Edition) -> Result<Opened,
     Ok(Opened { editions, is_completion, damaged, left_out })
 }
 
-fn with_own_cover(edition: Edition, folder: &str, pictures: &[Upload]) -> Edition {
-    let mut beside = pictures.iter().filter(|it| it.folder == folder).peekable();
-    let name = beside.peek().and_then(|_| edition.world().cover_name());
-    let cover = beside.find(|it| Some(&it.name) == name.as_ref());
-    Edition { cover: cover.map(|it| Picture::new(&it.name, &it.bytes)), ..edition }
+fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
+}
+
+fn with_further_files(mut edition: Edition, folder: &str, further: &[Upload]) -> Edition {
+    let rooms = SourceFile::new("", Role::Rooms, &edition.files[0].text);
+    for (role, name) in files::named_by(&rooms) {
+        let Some(upload) = further.iter().find(|it| it.path() == joined(folder, &name)) else {
+            continue;
+        };
+        edition.files.retain(|it| it.name != name);
+        edition.files.push(File { name, ..upload.file(Some(role)) });
+    }
+    edition.files.sort_by_key(|it| (it.role.is_none(), it.role.map(files::reading_order)));
+    edition
+}
+
+fn with_own_pictures(edition: Edition, folder: &str, uploads: &[Upload]) -> Edition {
+    if uploads.is_empty() {
+        return edition;
+    }
+    let find = |name: String| {
+        Some(Picture::new(
+            &name,
+            &uploads.iter().find(|it| it.path() == joined(folder, &name))?.bytes,
+        ))
+    };
+    let world = edition.world();
+    let named =
+        world.named_pictures().into_iter().filter_map(|it| files::path_within(&it.0)).unique();
+    Edition {
+        cover: world.cover_name().and_then(find),
+        pictures: named.filter_map(find).collect(),
+        ..edition
+    }
 }
 
 /// The open world with these files, if each is its own and fills a gap in it. So nothing is ever replaced.

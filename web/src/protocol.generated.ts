@@ -48,7 +48,13 @@ transcripts: Array<WorldFile>, goals: Array<string>,
 /**
  * In digits, since JavaScript's numbers are too small.
  */
-seed: string | null, forfeit: boolean, cover?: Picture, };
+seed: string | null, forfeit: boolean, cover?: Picture, 
+/**
+ * Those of the texts, by their paths.
+ */
+pictures: Array<Picture>, };
+
+export type Figure = { name: string, format: string, width: number, height: number, };
 
 export type Finding = { place: Place, code: string, severity: Severity, message: string, 
 /**
@@ -104,7 +110,11 @@ script: string | null,
  */
 doubt: string | null, };
 
-export type Passage = { tone: Tone, text: string, isDrawing: boolean, source?: Origin, };
+export type Passage = { tone: Tone, text: string, isDrawing: boolean, 
+/**
+ * The text once more, if it has emphasis or pictures.
+ */
+runs?: Array<Run>, source?: Origin, };
 
 export type Picture = { name: string, base64: string, };
 
@@ -134,6 +144,8 @@ conclusion: string | null,
  */
 endings: Array<[string, string | null]>, findings: Array<Finding>, };
 
+export type Refiling = { "add": { name: string, role: Role, } } | { "picture": { name: string, bytes: Array<number>, } } | { "rename": { name: string, to: string, } } | { "remove": { name: string, } };
+
 export type Retest = { name: string, 
 /**
  * None if it passes.
@@ -147,6 +159,12 @@ now: string | null, commands: Array<string>, };
 export type Role = "rooms" | "table" | "objects" | "synonyms";
 
 export type Row = { file: number, line: number, };
+
+export type Run = { text: string, isEmphatic: boolean, isStrong: boolean, 
+/**
+ * The picture that the text stands for, which is one of the edition's.
+ */
+picture: Figure | null, };
 
 export type Sample = { about: string, edition: Edition, };
 
@@ -172,9 +190,9 @@ export type Severity = "warning" | "error";
 
 export type Step = { "type": { line: string, saves: { [key in string]: string }, advice?: Advice, } } | { "load": { name: string, text: string, } };
 
-export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "uncover": Edition } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "hover": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "test": Array<Retest> } | { "release": Array<Download> } | { "publish": string };
+export type StudioAnswer = { "samples": Array<Sample> } | { "open": Opened } | { "download": Array<Download> } | { "uncover": Edition } | { "refile": Edition } | { "read": string } | { "marks": Marks } | { "complete": Completion | null } | { "describe": Description | null } | { "hover": Description | null } | { "rename": Array<Edit> } | { "format": Array<Edit> } | { "prove": Proof } | { "draw": Drawing } | { "solve": Array<string> } | { "test": Array<Retest> } | { "release": Array<Download> } | { "publish": string };
 
-export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "uncover": Edition } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": null } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
+export type StudioRequest = { "samples": null } | { "open": { uploads: Array<Upload>, current: Edition, } } | { "download": Edition } | { "uncover": Edition } | { "refile": { edition: Edition, change: Refiling, } } | { "read": Edition } | { "marks": null } | { "complete": Cursor } | { "describe": Cursor } | { "hover": Cursor } | { "rename": { cursor: Cursor, name: string, } } | { "format": null } | { "prove": null } | { "draw": null } | { "solve": null } | { "test": null } | { "release": { player: string, } } | { "publish": { player: string, } };
 
 export type Style = "comment" | "keyword" | "room" | "object" | "flag" | "counter" | "command" | "text" | "number" | "title" | "separator";
 

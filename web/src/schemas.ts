@@ -10,6 +10,8 @@ const file: v.GenericSchema<unknown, WorldFile> = v.object({
   original: v.optional(v.string()),
 });
 
+const picture = v.object({ name: v.string(), base64: v.string() });
+
 export const edition: v.GenericSchema<unknown, Edition> = v.object({
   name: v.string(),
   files: v.pipe(v.array(file), v.nonEmpty()),
@@ -17,7 +19,8 @@ export const edition: v.GenericSchema<unknown, Edition> = v.object({
   goals: v.array(v.string()),
   seed: v.nullable(v.string()),
   forfeit: v.boolean(),
-  cover: v.optional(v.object({ name: v.string(), base64: v.string() })),
+  cover: v.optional(picture),
+  pictures: v.optional(v.array(picture), []),
 });
 
 const advice = v.object({
@@ -34,6 +37,19 @@ const step = v.union([
 
 const tone = v.picklist(["description", "prose", "title", "room-name", "object", "note", "ending"]);
 
+const figure = v.object({
+  name: v.string(),
+  format: v.string(),
+  width: v.number(),
+  height: v.number(),
+});
+const run = v.object({
+  text: v.string(),
+  isEmphatic: v.boolean(),
+  isStrong: v.boolean(),
+  picture: v.nullable(figure),
+});
+
 /** Now and then a turn has the save that follows it, from which a long game is resumed. */
 export type KeptTurn = Turn & { save?: string };
 
@@ -41,7 +57,9 @@ const turn: v.GenericSchema<unknown, KeptTurn> = v.object({
   save: v.optional(v.string()),
   prompt: v.nullable(v.string()),
   step: v.nullable(step),
-  passages: v.array(v.object({ tone, text: v.string(), isDrawing: v.boolean() })),
+  passages: v.array(
+    v.object({ tone, text: v.string(), isDrawing: v.boolean(), runs: v.optional(v.array(run)) }),
+  ),
 });
 
 /** Enough to come back to a game, even if its world has changed since. */

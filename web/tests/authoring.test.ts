@@ -2,8 +2,9 @@
 
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { downloaded, press, say, shows, visit } from "./harness";
+import { downloaded, press, say, shows, visit, WORLDS } from "./harness";
 import { append, begin, open, openWell, SAFE, studio, text, verdict, WELL } from "./studio";
 
 test("nothing moves in a narrow window when the text changes", async (t) => {
@@ -118,4 +119,47 @@ test("the arrow keys get through the list of worlds", async (t) => {
     await page.locator("#drafts").press("ArrowUp");
     await shows(page.locator("#log h1"), title);
   }
+});
+
+test("further files are added, renamed and removed, and the entries follow", async (t) => {
+  const page = await visit(t, studio);
+  page.on("dialog", (it) => it.accept(it.type() === "prompt" ? "below/pit.txt" : undefined));
+  await openWell(page, "UP: Yard\nDOWN: Cellar\n");
+  await press(page, "Files…");
+  await page.locator("#file-name").fill("../cellar");
+  await press(page, "Add a file of rooms");
+  await shows(page.locator("#file-fault"), "no name for a file");
+  await page.locator("#file-name").fill("cellar");
+  await press(page, "Add a file of rooms");
+  await shows(page.locator("#further-files"), "cellar.txt");
+  for (const control of ["Done", "cellar.txt"]) await press(page, control);
+  await append(page, "Cellar\nCellar\nCoal.\n-----\nUP: Pit\n");
+  await verdict(page, SAFE);
+  for (const control of ["Files…", "Rename cellar.txt"]) await press(page, control);
+  await shows(page.locator("#further-files"), "below/pit.txt");
+  await press(page, "Done");
+  await verdict(page, SAFE);
+  const [, zip] = await downloaded(page, "Download");
+  await open(page, { "Again.zip": zip });
+  await page.locator("#drafts option").nth(2).waitFor({ state: "attached" });
+  await verdict(page, SAFE);
+  for (const control of ["Files…", "Remove below/pit.txt", "Done"]) await press(page, control);
+  await verdict(page, "error");
+  assert.doesNotMatch(await text(page), /rooms:/);
+});
+
+test("a picture that a text names is added, and shown with the emphasis", async (t) => {
+  const page = await visit(t, studio);
+  await openWell(page, 'UP: Yard\nHUM: "![A quay](art/quay.png) So *very* <b>wet</b>."\n');
+  await press(page, "Files…");
+  await page.setInputFiles("#upload-picture", join(WORLDS, "lighthouse", "quay.png"));
+  await shows(page.locator("#further-files"), "quay.png");
+  await press(page, "Done");
+  await verdict(page, SAFE);
+  await say(page, "down", "hum");
+  await shows(page.locator("#log em"), "very");
+  await shows(page.locator("#log"), "<b>wet</b>");
+  const picture = page.getByRole("img", { name: "A quay" });
+  await picture.evaluate((it: HTMLImageElement) => it.decode());
+  assert.equal(await picture.evaluate((it: HTMLImageElement) => it.naturalWidth), 640);
 });

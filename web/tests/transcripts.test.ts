@@ -20,6 +20,9 @@ for (const world of tested) {
       const transcript = recorded.replace(/^# seed: 0\n/, "").replace(/> ?\n$/, "");
       const page = await visit(t, publish(join(WORLDS, world)));
       await say(page, ...[...transcript.matchAll(PROMPT)].map((match) => match[1] ?? ""));
+      await page
+        .locator("#log img")
+        .evaluateAll((all) => all.forEach((it) => it.replaceWith(`${it.getAttribute("alt")} `)));
       const shown = await page.locator("#log .turn > *").allTextContents();
       assert.deepEqual(words(shown.join("\n")), words(transcript));
     });

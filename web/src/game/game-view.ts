@@ -128,6 +128,7 @@ export class GameView {
     const { turns } = this.session;
     this.field.recall(turns.flatMap(({ step }) => (step && "type" in step ? step.type.line : [])));
     this.show();
+    this.log.pictures = this.session.pictures;
     this.log.replace(turns);
     this.log.ask(this.session.scene?.question);
   }

@@ -1,16 +1,41 @@
 // The transcript.
 
 import { element, find } from "../dom";
-import type { Origin, Passage, Turn } from "../protocol";
+import type { Origin, Passage, Picture, Run, Turn } from "../protocol";
 
 /** How many turns are set again when a game is resumed. */
 export const TURNS_SHOWN = 200;
 
 type Trace = (origin: Origin, passage: HTMLElement) => void;
 
-function typeset({ tone, text, isDrawing, source }: Passage, trace?: Trace): HTMLElement {
+/** What a log needs besides the turns. */
+interface Setting {
+  pictures: Picture[];
+  trace?: Trace | undefined;
+}
+
+function typesetRun(
+  { text, isEmphatic, isStrong, picture }: Run,
+  { pictures }: Setting,
+): Node | string {
+  const held = pictures.find((it) => it.name === picture?.name);
+  if (picture && held) {
+    const { width, height, format } = picture;
+    const src = `data:image/${format};base64,${held.base64}`;
+    return Object.assign(element("img", ""), { alt: text, width, height, src });
+  }
+  const emphatic = isEmphatic ? element("em", "", text) : text;
+  return isStrong ? element("strong", "", emphatic) : emphatic;
+}
+
+function typeset({ tone, text, isDrawing, runs, source }: Passage, setting: Setting): HTMLElement {
   const tag = tone === "title" ? "h1" : tone === "room-name" ? "h2" : "p";
-  const set = element(tag, isDrawing ? `${tone} drawing` : tone, text);
+  const { trace } = setting;
+  // A picture stands by itself, so a line break after it would leave a gap.
+  const closedUp = (run: Run, at: number): Run =>
+    runs?.[at - 1]?.picture ? { ...run, text: run.text.trimStart() } : run;
+  const content = runs?.map(closedUp).map((run) => typesetRun(run, setting)) ?? [text];
+  const set = element(tag, isDrawing ? `${tone} drawing` : tone, ...content);
   set.dir = isDrawing ? "ltr" : "auto";
   if (source && trace) {
     set.classList.add("traced");
@@ -22,14 +47,14 @@ function typeset({ tone, text, isDrawing, source }: Passage, trace?: Trace): HTM
   return set;
 }
 
-function typesetTurn({ prompt, step, passages }: Turn, trace?: Trace): HTMLElement {
+function typesetTurn({ prompt, step, passages }: Turn, setting: Setting): HTMLElement {
   const turn = element("div", "turn");
   if (step && "type" in step) {
     const asked = element("span", "prompt", prompt ?? "");
     if (prompt === "> ") asked.setAttribute("aria-hidden", "true");
     turn.append(element("p", "typed", asked, element("bdi", "", step.type.line)));
   }
-  for (const passage of passages) turn.append(typeset(passage, trace));
+  for (const passage of passages) turn.append(typeset(passage, setting));
   return turn;
 }
 
@@ -38,7 +63,9 @@ export class Log {
   private readonly scroller = find("#pages");
   private newest: HTMLElement | undefined;
 
-  constructor(private readonly trace?: Trace) {
+  pictures: Picture[] = [];
+
+  constructor(readonly trace?: Trace) {
     // A keyboard, a new row of buttons or a larger type must not hide the newest text.
     const watcher = new ResizeObserver(() => this.reveal());
     for (const part of [this.scroller, this.log]) watcher.observe(part);
@@ -47,7 +74,7 @@ export class Log {
   /** Nothing of this is read aloud: it has been heard before. */
   replace(turns: Turn[]): void {
     this.log.setAttribute("aria-live", "off");
-    const shown = turns.slice(-TURNS_SHOWN).map((turn) => typesetTurn(turn, this.trace));
+    const shown = turns.slice(-TURNS_SHOWN).map((turn) => typesetTurn(turn, this));
     this.log.replaceChildren(...shown);
     this.newest = shown.at(-1);
     this.reveal();
@@ -61,7 +88,7 @@ export class Log {
   /** In one piece, so that it is read aloud once: all but the command, which the player knows. */
   append(turn: Turn): void {
     this.newest?.querySelector(".typed")?.removeAttribute("aria-hidden");
-    this.newest = typesetTurn(turn, this.trace);
+    this.newest = typesetTurn(turn, this);
     this.newest.querySelector(".typed")?.setAttribute("aria-hidden", "true");
     this.log.append(this.newest);
     this.reveal();

@@ -1,7 +1,7 @@
 // One game in a worker, and the journal from which it can be played again.
 
 import { Core } from "../core";
-import type { Edition, Outcome, Preview, Scene, Step, Turn } from "../protocol";
+import type { Edition, Picture, Outcome, Preview, Scene, Step, Turn } from "../protocol";
 import type { Bookmark, KeptTurn } from "../schemas";
 
 export const typed = (line: string): Step => ({ type: { line, saves: {} } });
@@ -33,6 +33,10 @@ export class Session {
     if (!this.scene) return undefined;
     const { save, roomId } = this.scene;
     return { seed: this.edition?.seed ?? "0", turns: [...this.turns], save, roomId };
+  }
+
+  get pictures(): Picture[] {
+    return this.edition?.pictures ?? [];
   }
 
   async start(edition: Edition, journal: Step[] = []): Promise<Scene> {

@@ -12,12 +12,12 @@ export interface Chosen {
 
 /** Of all the text that is opened at once. */
 const MOST_BYTES = 16 << 20;
-/** Pictures and pages past this are passed over, since a folder may hold many besides its cover. */
-const MOST_PICTURE_BYTES = 8 << 20;
+/** Pictures and pages past this are passed over, since a folder may hold many besides the story's own. */
+const MOST_PICTURE_BYTES = 34 << 20;
 const MOST_ENTRIES = 20_000;
 
 const mayBeWorld = (path: string): boolean => /\.(txt|dat|transcript)$/i.test(path);
-const isPictureOrPage = (path: string): boolean => /\.(png|jpe?g|html?)$/i.test(path);
+const isPictureOrPage = (path: string): boolean => /\.(png|jpe?g|webp|html?)$/i.test(path);
 const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
 /** A Mac writes names in UTF-8 without saying so, and they are then read as Latin-1. */

@@ -6,6 +6,7 @@ import { download, fileName, find, messageOf, notify, reporting } from "../dom";
 import type { Sample } from "../protocol";
 import { DraftStore } from "./draft-store";
 import { Drafts } from "./drafts";
+import { offerFileList } from "./file-list";
 import { downloadZip } from "./files";
 import { Manual } from "./manual";
 import { offerCover, offerOpening, openChosen } from "./opening";
@@ -41,6 +42,7 @@ async function main(): Promise<void> {
   offerSamples(samples, (edition) => drafts.begin(edition));
   offerOpening(drafts);
   offerCover(drafts);
+  offerFileList(drafts);
   const save = async (): Promise<void> => {
     const { language, editor, edition } = drafts.workspace;
     const { version } = editor;

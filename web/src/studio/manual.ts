@@ -1,6 +1,6 @@
 // The manual, made from the project's own pages, with a search.
 
-import { Marked, type Token } from "marked";
+import { Marked, type Token, type Tokens } from "marked";
 import { button, element, find } from "../dom";
 import type { Chosen } from "./files";
 
@@ -17,7 +17,18 @@ interface Section {
 const MOST_FOUND = 40;
 
 // The pictures are files of the project, which this page does not hold.
-const markdown = new Marked({ renderer: { image: () => "" } });
+const markdown = new Marked({ renderer: { image: () => "", code: captioned } });
+
+/** A fence that holds a file says which. Any other is left to the usual rendering. */
+function captioned({ lang, text }: Tokens.Code): string | false {
+  const name = /^(?:text|diff) (?:\S+\/)?(\S+)$/.exec(lang ?? "")?.[1];
+  if (!name) return false;
+  const parts = [
+    element("figcaption", "", `In ${name}`),
+    element("pre", "", element("code", "", text)),
+  ];
+  return element("figure", "", ...parts).outerHTML;
+}
 
 const anchorOf = (heading: string): string =>
   heading

@@ -17,6 +17,12 @@ function without(now: Edition, before: Edition, after: Edition): Edition {
     ...now,
     files: revert(now.files, before.files, after.files),
     transcripts: revert(now.transcripts, before.transcripts, after.transcripts),
+    pictures: now.pictures.flatMap((picture) => {
+      const isAsMade = after.pictures.some(
+        (it) => it.name === picture.name && it.base64 === picture.base64,
+      );
+      return isAsMade ? before.pictures.filter((it) => it.name === picture.name) : [picture];
+    }),
     cover: now.cover?.base64 === after.cover?.base64 ? before.cover : now.cover,
   };
 }

@@ -54,6 +54,7 @@ export class Workspace {
     name: "",
     files: [],
     transcripts: [],
+    pictures: [],
     goals: [],
     seed: null,
     forfeit: false,
