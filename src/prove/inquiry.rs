@@ -36,7 +36,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         findings: &'a mut Findings,
     ) -> Self {
         if !matches!(findings.questions, Questions::Reach | Questions::Win) {
-            findings.coverage = HuntCoverage::new(model);
+            findings.coverage = HuntCoverage::new(prover.world, model);
         }
         Self {
             prover,

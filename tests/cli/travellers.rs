@@ -82,6 +82,7 @@ fn a_vehicle_goes_along_within_its_rooms() {
         ("s|board boat|n", "get out of the skiff first"),
         ("s|get on boat|sit on bench", "get out of the skiff first"),
         ("s|get in|s|get out", "Not in midstream."),
+        ("s|enter skiff|out", "You get out of the skiff."),
         ("s|enter skiff|s|get off skiff", "Not in midstream."),
         ("s|enter skiff|s|n|get out|look", "There is a skiff here."),
         ("s|enter skiff|s|shout", "Swept away.\nRoom Green\n"),

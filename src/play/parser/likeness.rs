@@ -66,7 +66,7 @@ impl Fit<'_> {
         self.missing().iter().all(|thing| thing.relation == Some("WITH") && is_in_hand(thing))
     }
 
-    /// The one person who is there to be given it; or the cover, when the bolts are to be undone.
+    /// The one person who is there to be given it; the seat or the boat; or the cover, when the bolts are to be undone.
     fn lacks_only_what_goes_without_saying(&self) -> bool {
         let [missing] = self.missing()[..] else { return false };
         let is_the_hearer = self.offer.sketch.is_any(OFFERING)
@@ -76,7 +76,15 @@ impl Fit<'_> {
         let is_undone = self.offer.sketch.verb[0].starts_with("UN")
             && self.names_the_verb()
             && !self.typed.is("UNLOCK");
-        is_the_hearer || (is_undone && !self.holds_a_secret())
+        let (world, written) = (self.scene.world, &self.offer.sketch);
+        let occupied = missing.objects.iter().find_map(|&it| world[it].nature.occupied);
+        let is_the_perch = self.typed.things.is_empty()
+            && occupied.is_some_and(|flag| {
+                written.is("SIT")
+                    || written.is("RIDE")
+                    || (written.is("LEAVE") && self.scene.state.is_set(flag))
+            });
+        is_the_hearer || is_the_perch || (is_undone && !self.holds_a_secret())
     }
 
     /// Whether the line is what one would do with these things, and gives nothing away.

@@ -1,6 +1,7 @@
 //! The few dozen commands that do anything here, each with all that it is about.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Scene;
 use super::sketch::Sketch;
@@ -14,6 +15,8 @@ use crate::world::{LineId, Name, ObjectId, Owner, Trigger};
 /// In a place with more phrases or things than this, a command is taken only at its word.
 const MOST_PHRASES: usize = 500;
 const MOST_THINGS: usize = 200;
+/// One line with a choice of needs must not crowd out the rest.
+const MOST_IDLE_COPIES: usize = 4;
 const LONGEST_LABEL: usize = 24;
 
 /// One of the phrases of a line in reach.
@@ -63,8 +66,21 @@ impl Scene<'_> {
                 let words = text::folded_words(world.vocabulary.text(id));
                 (!words.is_empty()).then_some(Phrase { words, line, trigger })
             };
-            let lines = game::lines_in_reach(world, self.state);
-            let triggers = lines.flat_map(|line| world[line].triggers().map(move |it| (line, it)));
+            let mut copies = FxHashMap::default();
+            // A copy that cannot fire now only shows what else its line is about.
+            let triggers_of = |line: LineId| {
+                let written = world.syntax(line);
+                let earlier =
+                    copies.entry((written.span, written.text, world[line].trigger)).or_insert(0);
+                let wanted = match *earlier {
+                    0 => usize::MAX,
+                    _ if self.state.meets(world, &world[line].needs) => usize::MAX,
+                    earlier => usize::from(earlier < MOST_IDLE_COPIES),
+                };
+                *earlier += 1;
+                world[line].triggers().take(wanted).map(move |it| (line, it))
+            };
+            let triggers = game::lines_in_reach(world, self.state).flat_map(triggers_of);
             triggers.filter_map(phrase).take(MOST_PHRASES).collect()
         })
     }

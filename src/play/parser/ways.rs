@@ -10,6 +10,7 @@ use super::words::{
     THIS_PLACE, TRAVELLING, TRAVELLING_RELATIONS, UPWARD, Words, is_particle, stem, stems,
     words_in,
 };
+use crate::game;
 use crate::world::vocabulary::{DIRECTIONS, direction};
 use crate::world::{Destination, LineId, Owner, RoomId};
 
@@ -91,6 +92,13 @@ impl Scene<'_> {
         let headings = words.iter().filter_map(|word| heading(word)).collect();
         let wish = Wish { typed, headings, nouns: nouns.map(|word| stem(word)).collect() };
         if typed.is_negated || !wish.is_to_move(words) || wish.goes_elsewhere() {
+            return Vec::new();
+        }
+        // In a boat, to get out is not to row away.
+        if wish.is_to_leave()
+            && wish.nouns.is_empty()
+            && game::perch(self.world, self.state).is_some()
+        {
             return Vec::new();
         }
         let ways = self.ways();

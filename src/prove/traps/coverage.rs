@@ -33,6 +33,8 @@ pub(crate) struct HuntCoverage {
     rooms: FxHashSet<u32>,
     /// The lines by which a command changes something, and whether a play has fired each.
     lines: FxHashMap<LineId, bool>,
+    /// For each line, the one that stands for all its copies.
+    originals: Vec<LineId>,
     pub(crate) doubts: Vec<(LineId, Doubt)>,
     /// The things that may be put down anywhere.
     pub(crate) strewn: Vec<ObjectId>,
@@ -43,11 +45,15 @@ pub(crate) struct HuntCoverage {
 }
 
 impl HuntCoverage {
-    pub(in crate::prove) fn new(model: &Model) -> Self {
+    pub(in crate::prove) fn new(world: &World, model: &Model) -> Self {
+        let originals = world.first_copies();
         let deeds = model.moves.iter().filter(|it| !it.is_probe && !ends(&it.rule));
         let dropped = |action| if let Action::Drop(it) = action { Some(it) } else { None };
         Self {
-            lines: deeds.filter_map(|it| Some((it.action.line()?, false))).collect(),
+            lines: deeds
+                .filter_map(|it| Some((originals[it.action.line()?.index()], false)))
+                .collect(),
+            originals,
             doubts: doubts(model),
             strewn: model.moves.iter().filter_map(|it| dropped(it.action)).collect(),
             ..Self::default()
@@ -56,13 +62,17 @@ impl HuntCoverage {
 
     /// A line that a known win fires is not worth an author's doubt.
     pub(in crate::prove) fn trust(&mut self, fired: &FxHashSet<LineId>) {
-        self.doubts.retain(|(line, _)| !fired.contains(line));
+        let fired: FxHashSet<_> =
+            fired.iter().filter_map(|line| self.originals.get(line.index())).collect();
+        self.doubts.retain(|(line, _)| !fired.contains(&self.originals[line.index()]));
     }
 
     pub(in crate::prove) fn cover(&mut self, model: &Model, moves: &[MoveId], states: &[Vec<u64>]) {
         self.situations.extend(states.iter().map(|state| FxBuildHasher.hash_one(state)));
         self.rooms.extend(states.iter().map(|state| model.get(state, Var::PLAYER)));
-        self.lines.extend(moves.iter().filter_map(|&id| Some((model[id].action.line()?, true))));
+        let fired =
+            moves.iter().filter_map(|&id| self.originals.get(model[id].action.line()?.index()));
+        self.lines.extend(fired.map(|&line| (line, true)));
     }
 
     pub(in crate::prove) fn note_fetched(&mut self, model: &Model, objects: &[Var]) {
