@@ -14,6 +14,14 @@ fn they_are_clean_formatted_and_tested_at_full_coverage() {
 }
 
 #[test]
+fn the_long_game_has_no_fault_and_its_transcripts_pass() {
+    let run = |verb: &str| Folder::new().run(&format!("{verb} '{PROJECT}/worlds/gone-away'")).ok();
+    assert_says(run("check --budget 0 --deny warnings --allow undecided"), "winnable");
+    run("fmt --check");
+    run("test");
+}
+
+#[test]
 fn nobody_can_get_stuck() {
     assert_says(Folder::of("lighthouse").run("check .").ok(), "nobody can get stuck");
     assert_says(Folder::of("mill").run("check . --goal 16").ok(), "nobody can get stuck");
