@@ -1,6 +1,8 @@
 //! The worlds that are built into advc.
 
+use crate::diagnostic::{Role, SourceFile, Sources};
 use crate::world::World;
+use crate::world::cover::Cover;
 
 pub(crate) struct Sample {
     pub(crate) name: &'static str,
@@ -8,6 +10,7 @@ pub(crate) struct Sample {
     rooms: &'static str,
     objects: &'static str,
     synonyms: &'static str,
+    pictures: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! sample {
@@ -18,6 +21,7 @@ macro_rules! sample {
             rooms: include_str!(concat!($folder, "/rooms.txt")),
             objects: include_str!(concat!($folder, "/objects.txt")),
             synonyms: include_str!(concat!($folder, "/synonyms.txt")),
+            pictures: &[],
         }
     };
 }
@@ -26,11 +30,18 @@ pub(crate) const STORY_TEMPLATE: Sample =
     sample!("castle", "story", "A small story to make your own, with comments that explain it.");
 pub(crate) const CLASSIC_TEMPLATE: Sample =
     sample!("homework", "classic", "A world for a course's interpreter.");
-pub(crate) const LIGHTHOUSE: Sample = sample!(
-    "lighthouse",
-    "../../worlds/lighthouse",
-    "The Gannet Light: a whole game, with a tide, a lantern and people."
-);
+pub(crate) const LIGHTHOUSE: Sample = Sample {
+    pictures: &[
+        ("quay.png", include_bytes!("../../worlds/lighthouse/quay.png")),
+        ("sisters.png", include_bytes!("../../worlds/lighthouse/sisters.png")),
+        ("light.png", include_bytes!("../../worlds/lighthouse/light.png")),
+    ],
+    ..sample!(
+        "lighthouse",
+        "../../worlds/lighthouse",
+        "The Gannet Light: a whole game, with a tide, a lantern and people."
+    )
+};
 
 /// What the studio offers. It starts with the first.
 pub(crate) const ALL: [Sample; 7] = [
@@ -57,7 +68,12 @@ impl Sample {
     }
 
     pub(crate) fn world(&self) -> World {
-        World::parse(self.name, self.rooms, self.objects, self.synonyms)
+        let files = self.files().into_iter().zip([Role::Rooms, Role::Objects, Role::Synonyms]);
+        let files = files.map(|((name, text), role)| SourceFile::new(name, role, text));
+        let read = |name: &str| {
+            Ok(self.pictures.iter().find(|it| it.0 == name).ok_or(Cover::MISSING)?.1.into())
+        };
+        World::from_sources(Sources::new(self.name, files.collect())).with_pictures(read)
     }
 
     pub(crate) fn files(&self) -> [(&'static str, &'static str); 3] {

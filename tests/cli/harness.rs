@@ -52,7 +52,10 @@ impl Folder {
 
     /// A copy of one of the project's worlds.
     pub(crate) fn of(name: &str) -> Self {
-        Self::copied(&format!("worlds/{name}"), &["rooms.txt", "objects.txt", "synonyms.txt"])
+        let pictures: &[&str] =
+            if name == "lighthouse" { &["quay.png", "sisters.png", "light.png"] } else { &[] };
+        let files = [&["rooms.txt", "objects.txt", "synonyms.txt"], pictures].concat();
+        Self::copied(&format!("worlds/{name}"), &files)
     }
 
     /// With these `files` of a folder of the project.
