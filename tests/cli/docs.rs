@@ -48,10 +48,10 @@ fn the_tutorial_does_what_it_says() {
 #[test]
 fn the_recipes_play_as_shown_and_have_no_findings() {
     let (folder, commands) = follow("docs/recipes.md");
-    assert_eq!(commands, 12);
+    assert_eq!(commands, 14);
     let report = folder.run("check . --deny warnings").ok();
-    assert_says(&report, "12 worlds: 12 clean");
-    assert_eq!(report.matches("nobody can get stuck").count(), 12, "{report}");
+    assert_says(&report, "14 worlds: 14 clean");
+    assert_eq!(report.matches("nobody can get stuck").count(), 14, "{report}");
     assert!(!report.contains("undecided") && !report.contains("no goal"), "{report}");
 }
 
