@@ -109,7 +109,15 @@ fn in_doubt(world: &World, coverage: &HuntCoverage) -> impl Iterator<Item = Stri
             "in doubt: it is not proved that a player can always get back",
             some_of(astray.map(|&it| name(Name::Object(it)))),
         ),
-        ("never fired:", some_of(untried.iter().map(|&line| world.line_title(line)))),
+        (
+            "never fired:",
+            some_of(
+                untried
+                    .iter()
+                    .filter(|&&line| !world.is_standard(line))
+                    .map(|&line| world.line_title(line)),
+            ),
+        ),
     ];
     lists.into_iter().filter_map(|(lead, list)| Some(format!("{lead} {}", list?)))
 }

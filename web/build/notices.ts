@@ -52,11 +52,14 @@ async function ofPackages(bundled: string[]): Promise<string[]> {
   });
 }
 
+/** Both pages have the same crates, and to find their licences is slow. */
+let crates: string[] | undefined;
+
 /** As an element that is never shown. */
 export async function notices(bundled: string[]): Promise<string> {
   const own = notice(["advc"], readFileSync(join(WEB, "..", "LICENSE"), "utf8"));
   const rust =
     "The Rust standard library:\n\nCopyright (c) The Rust Project Contributors. It has the MIT licence, as above.\n";
-  const all = [own, rust, ...ofCrates(), ...(await ofPackages(bundled))];
+  const all = [own, rust, ...(crates ??= ofCrates()), ...(await ofPackages(bundled))];
   return `<script id="licences" type="text/plain">\n${all.join("\n\n").replaceAll("\r", "")}</script>`;
 }

@@ -8,6 +8,7 @@ use crate::play::parser::words::{OFFERING, SPEAKING, stem, stems};
 use crate::play::parser::{Scene, Sketch};
 use crate::text::{self, brief};
 use crate::world::replies::Reply;
+use crate::world::vocabulary::direction;
 use crate::world::{Condition, Kind, LineId, Location, ObjectId, Place, RoomId, Trigger, World};
 
 pub(super) struct Hints {
@@ -131,6 +132,12 @@ impl Game<'_> {
         let words = text::folded_words(self.world.vocabulary.text(phrase));
         if scene.label_of(&words).is_some() {
             return Some(self.hints((Reply::HintChoose, &[]), (Reply::HintChoose, &[])));
+        }
+        if let [way] = &words[..]
+            && direction(way).is_some()
+        {
+            let pointer: (Reply, &[&str]) = (Reply::HintThatWay, &[&way.to_lowercase(), place]);
+            return Some(self.hints((Reply::HintUnexplored, &[place]), pointer));
         }
         let sketch = scene.sketch(Some(&words).filter(|it| !it.is_empty())?);
         // A verb of no family may be a magic word, so it is left for the player to find.
