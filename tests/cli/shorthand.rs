@@ -122,3 +122,11 @@ fn formatting_keeps_them_all() {
         "[a, b]  /X|!Y \"Text.\"\nRING:   WIN/X|Y\n? \"Clue.\"\n",
     );
 }
+
+#[test]
+fn a_text_that_lacks_its_quote_does_not_swallow_the_row_below() {
+    for below in [r#"? "Clue.""#, r#"[wall] "Damp.""#, r#": "Again.""#] {
+        let folder = story("", &[format!(r#"Hall: OUT: WIN; HUM: "La la.; {below}"#)], "");
+        assert_eq!(folder.check("").codes(), ["runaway-text"], "{below}");
+    }
+}

@@ -104,7 +104,11 @@ fn runaway(world: &World, span: Span) -> Option<Diagnostic> {
         last.split_once(['"', '“']).filter(|_| last.matches(['"', '“', '”']).count() % 2 == 1)?;
     let head = text::trim(head);
     let is_entry = head.starts_with("reply ") || head == "intro:";
-    if !(head.is_empty() || head.starts_with('/') || is_entry || looks_like_a_line(head)) {
+    if !(head.is_empty()
+        || head.starts_with(':')
+        || is_entry
+        || looks_like_a_line(&format!("{head}\"")))
+    {
         return None;
     }
     let found =
