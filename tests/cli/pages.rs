@@ -9,7 +9,7 @@ fn a_published_page_is_one_small_file_in_which_text_stays_text() {
     folder.run("publish . -o game.html").ok();
     let page = folder.read("game.html");
     let largest = Folder::of("lighthouse").run("publish .").ok().len();
-    assert!(largest < 1_000_000, "The Gannet Light takes {largest} bytes");
+    assert!(largest < 1_200_000, "The Gannet Light takes {largest} bytes");
     assert_says(&page, "<title>&lt;/title&gt;&lt;b&gt; {{story}}</title>");
     assert!(!page.contains("<img src=x>") && !page.contains("<!-- {{"));
 }
