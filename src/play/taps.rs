@@ -159,7 +159,8 @@ impl Game<'_> {
             .iter()
             .filter(|it| it.line.is_some() && (!it.sketch.is_wordy() || it.sketch.is("ASK")));
         let mut spoken_for: Vec<Words> = Vec::new();
-        for (_, alike) in &offers.chunk_by(|it| (it.line, it.sketch.verb.clone())) {
+        let line_and_verb = |it: &&Offer| (it.line, it.sketch.verb.clone());
+        for (_, alike) in &offers.sorted_by_key(line_and_verb).chunk_by(line_and_verb) {
             let alike = alike.collect_vec();
             for at in 0..if alike[0].sketch.is("ASK") { 1 } else { 2 } {
                 let things = alike.iter().filter_map(|it| it.sketch.things.get(at));

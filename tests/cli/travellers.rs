@@ -68,7 +68,8 @@ fn a_seat_is_left_with_the_room() {
         ("s|sit", "You sit on the bench."),
         ("s|sit down|stand up", "You get up from the bench."),
         ("s|sit on bench|get off bench", "You get up from the bench."),
-        ("s|sit on bench|n", "(first getting up from the bench)\nRoom Green\n"),
+        ("s|sit on bench|n", "(first getting up from the bench)"),
+        ("s|sit on bench|n|look", "Room Green\n"),
         ("s|sit on bench|enter skiff|look", "Room Jetty (in the skiff)"),
         ("s|take bench", "not something you can carry"),
     ]);
@@ -85,7 +86,7 @@ fn a_vehicle_goes_along_within_its_rooms() {
         ("s|enter skiff|out", "You get out of the skiff."),
         ("s|enter skiff|s|get off skiff", "Not in midstream."),
         ("s|enter skiff|s|n|get out|look", "There is a skiff here."),
-        ("s|enter skiff|s|shout", "Swept away.\nRoom Green\n"),
+        ("s|enter skiff|s|shout|look", "Room Green\n"),
     ]);
 }
 

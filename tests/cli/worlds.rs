@@ -16,7 +16,7 @@ fn they_are_clean_formatted_and_tested_at_full_coverage() {
 #[test]
 fn the_long_game_has_no_fault_and_its_transcripts_pass() {
     let run = |verb: &str| Folder::new().run(&format!("{verb} '{PROJECT}/worlds/gone-away'")).ok();
-    assert_says(run("check --budget 0 --deny warnings --allow undecided"), "winnable");
+    assert_says(run("check --budget 5000000 --deny warnings --allow undecided"), "winnable");
     run("fmt --check");
     run("test");
 }

@@ -12,6 +12,7 @@ test("nothing moves in a narrow window when the text changes", async (t) => {
   await verdict(page, SAFE);
   const boxes = (): Promise<unknown> =>
     Promise.all(["#editor", "#download", "#publish"].map((it) => page.locator(it).boundingBox()));
+  assert.ok(await page.locator("#map").isHidden());
   const before = await boxes();
   await append(page, "UP: Nowhere");
   await verdict(page, "error");
@@ -140,8 +141,9 @@ test("further files are added, renamed and removed, and the entries follow", asy
   await press(page, "Done");
   await verdict(page, SAFE);
   const [, zip] = await downloaded(page, "Download");
+  const drafts = await page.locator("#drafts option").count();
   await open(page, { "Again.zip": zip });
-  await page.locator("#drafts option").nth(2).waitFor({ state: "attached" });
+  await page.locator("#drafts option").nth(drafts).waitFor({ state: "attached" });
   await verdict(page, SAFE);
   for (const control of ["Files…", "Remove below/pit.txt", "Done"]) await press(page, control);
   await verdict(page, "error");

@@ -113,8 +113,8 @@ test("a phone is played by thumb, keeps its keyboard, and shows the newest text"
   await page.getByRole("textbox").tap();
   await tap(page, "west");
   assert.match(await tap(page, "cloak", "drop cloak"), /Dropped/);
-  await page.keyboard.type("hang");
-  assert.match(await tap(page, "cloak"), /hang cloak/);
+  await page.keyboard.type("take");
+  assert.match(await tap(page, "cloak"), /take cloak/);
   assert.equal(await page.evaluate("document.activeElement.id"), "command");
   await page.setViewportSize({ width: 360, height: 330 });
   await page.waitForFunction(() => {
@@ -168,6 +168,12 @@ test("Cloak is won by taps, of which a double one sends one command", async (t) 
   assert.equal(await page.locator("#log .turn").count(), 3);
   for (const way of ["east", "south"]) await tap(page, way);
   assert.match(await tap(page, "message", "read message"), /2 out of 2/);
+});
+
+test("a word that only describes a noun has no chip of its own", async (t) => {
+  const page = await visit(t, publish(join(WORLDS, "lighthouse")));
+  await shows(page.locator("#chips button"), "pots");
+  assert.equal(await page.locator("#chips button", { hasText: "crab" }).count(), 0);
 });
 
 test("The Gannet Light is won by taps, with the full score", async (t) => {
