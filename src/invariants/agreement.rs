@@ -30,6 +30,7 @@ const TIDY: &[Search] = &[Search::Plan, Search::Tidy];
 
 /// What became of one world.
 #[cfg_attr(not(test), allow(dead_code, reason = "the fuzz target keeps no count"))]
+#[derive(Default)]
 pub(super) struct Comparison {
     pub(super) is_winnable: bool,
     pub(super) has_trap: bool,
@@ -79,7 +80,9 @@ fn parsed(small: &SmallWorld) -> (World, Options) {
 #[cfg_attr(not(test), allow(dead_code, reason = "it is too slow for the fuzz target"))]
 pub(super) fn compare(small: &SmallWorld, starved: u64) -> Comparison {
     let (world, options) = &parsed(small);
-    let case = Case::new(small, world, options, usize::MAX).expect("there is no limit");
+    let Some(case) = Case::new(small, world, options, usize::MAX) else {
+        return Comparison::default();
+    };
     let has_clock = world.counter_ids().any(|counter| !Clock::all(world, counter).is_empty());
     let (mut is_hunted, mut is_tidied) = (false, false);
     for (line_up @ (searches, _), drops) in itertools::iproduct!(LINE_UPS, [false, true]) {
@@ -129,7 +132,10 @@ impl<'a> Case<'a> {
         options: &Options,
         most_prompts: usize,
     ) -> Option<Self> {
-        let goal = options.goal_in(world).ok().flatten().expect("there is a WIN line");
+        // A choice of needs that can never hold is an error, and may cost the only WIN line.
+        let goal = options.goal_in(world).ok().flatten();
+        assert!(goal.is_some() || world.has_errors(), "there is no WIN line");
+        let goal = goal?;
         let (start, rooms) = (world.start.expect("there are rooms"), goal.rooms.iter().copied());
         let oracle = Oracle::new(world, start, rooms.collect(), most_prompts)?;
         let SmallWorld { rooms, objects, synonyms, .. } = small;
