@@ -162,6 +162,8 @@ pub(crate) struct Move {
     pub(crate) is_probe: bool,
     /// Its test asks how much is carried.
     pub(crate) counts_hands: bool,
+    /// It puts down a thing that is no worse for being held.
+    pub(crate) only_frees_a_hand: bool,
 }
 
 impl Move {
@@ -170,7 +172,15 @@ impl Move {
         rule.test.each_leaf(&mut |it| {
             counts_hands |= matches!(it, Test::Within { var: Var::CARRIED, .. })
         });
-        Self { action, room, rule, takes_a_turn: true, is_probe: false, counts_hands }
+        Self {
+            action,
+            room,
+            rule,
+            takes_a_turn: true,
+            is_probe: false,
+            counts_hands,
+            only_frees_a_hand: false,
+        }
     }
     pub(crate) fn is_walk(&self) -> bool {
         matches!(self.rule.exit, Exit::Room(_))

@@ -38,6 +38,7 @@ pub(super) fn slice(
             Action::Wait => time_matters,
             Action::Drop(_) | Action::Put(..) => {
                 let helps = each.rule.assigns.iter().any(|it| hinders.contains(&it.var()));
+                each.only_frees_a_hand = !helps;
                 !is_idle && (every_drop_matters || helps)
             }
             _ if is_idle && !idling_matters => {

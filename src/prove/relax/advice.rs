@@ -7,21 +7,23 @@ use crate::prove::{Budget, Unsettled};
 use crate::world::RoomId;
 
 impl Relaxation<'_> {
-    /// Makes it dear, but never impossible, to enter a room unprepared for what kills there.
+    /// Makes it dear, but never impossible, to enter a room unprepared for what kills there, or throws
+    /// the player out.
     pub(super) fn add_thresholds(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
         let model = self.model;
-        let deaths = model.each_turn.iter().filter(|rule| rule.exit == Exit::End { wins: false });
+        let is_ejection = |it: &&Rule| matches!(it.exit, Exit::End { wins: false } | Exit::Room(_));
+        let ejections = model.each_turn.iter().filter(is_ejection);
         for ((room, _), inside) in self.atoms_of(Var::PLAYER) {
-            budget.spend(8 * deaths.clone().count())?;
+            budget.spend(8 * ejections.clone().count())?;
             let here =
-                deaths.clone().map(|rule| (rule.test.in_room(room, &model.dark), &rule.test));
-            let survives = Test::all(
+                ejections.clone().map(|rule| (rule.test.in_room(room, &model.dark), &rule.test));
+            let stays = Test::all(
                 here.filter(|(here, anywhere)| here != *anywhere).map(|(here, _)| here.negated()),
             );
-            if !survives.is_always() {
+            if !stays.is_always() && !stays.is_never() {
                 let (threshold, either) = (
                     self.join(Vec::new(), false),
-                    self.advisable(&survives, Some(RoomId::new(room as usize))),
+                    self.advisable(&stays, Some(RoomId::new(room as usize))),
                 );
                 let entered = self.join(vec![threshold, either], true);
                 self.link(entered, [inside]);

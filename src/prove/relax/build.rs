@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ALWAYS, Count, Node, Relaxation, Vertex};
-use crate::prove::lower::{Assign, Award, Exit, Model, Rule, Test, Var};
+use super::{ALWAYS, Count, DEED, Node, Relaxation, Vertex};
+use crate::prove::lower::{Assign, Award, Exit, Model, Move, Rule, Test, Var};
 use crate::prove::{Budget, Mark, Unsettled};
 use crate::world::{Name, RoomId};
 
@@ -16,11 +16,27 @@ const MOST_KNOWN_PLACES: usize = 4;
 
 impl<'m> Relaxation<'m> {
     pub(crate) fn new(model: &'m Model, budget: &mut Budget) -> Result<Self, Unsettled> {
+        Self::of_facts(model, budget)?.with_rules(budget)
+    }
+
+    /// It proves no more, and is several times the size, but its plans know where a fact holds.
+    pub(crate) fn with_local_facts(
+        model: &'m Model,
+        budget: &mut Budget,
+    ) -> Result<Self, Unsettled> {
+        let mut it = Self::of_facts(model, budget)?;
+        it.add_local_facts(budget)?;
+        it.with_rules(budget)
+    }
+
+    fn of_facts(model: &'m Model, budget: &mut Budget) -> Result<Self, Unsettled> {
         let mut it = Self {
             model,
             vertices: vec![Vertex::default(), Vertex::default()],
             atoms: Vec::new(),
             tests: FxHashMap::default(),
+            doers: FxHashMap::default(),
+            somewheres: FxHashMap::default(),
             moves: Vec::new(),
             automatic_deeds: Vec::new(),
             thresholds: FxHashMap::default(),
@@ -33,6 +49,7 @@ impl<'m> Relaxation<'m> {
             supporters: Vec::new(),
             pending: Vec::new(),
             outset: Vec::new(),
+            outset_without_drops: Vec::new(),
         };
         for (index, variable) in model.variables.iter().enumerate() {
             let finely = variable.size <= FINEST && !variable.is_clock;
@@ -49,56 +66,53 @@ impl<'m> Relaxation<'m> {
             let awards = tally.awards.iter().map(|_| it.join(Vec::new(), false)).collect();
             it.counts.push(Count { awards, ..Count::default() });
         }
-        it.add_local_facts(budget)?;
-        it.add_thresholds(budget)?;
+        Ok(it)
+    }
+
+    fn with_rules(mut self, budget: &mut Budget) -> Result<Self, Unsettled> {
+        let model = self.model;
+        self.add_thresholds(budget)?;
         for id in model.move_ids() {
             let mut cases = Vec::new();
-            for room in it.rooms_to_tell_apart(&model[id].rule, model[id].room) {
-                let node = it.add_rule(&model[id].rule, room, &[], budget)?;
-                // Deeds weigh more than steps, since it is they that bring a game on.
-                it.vertices[node.index()].cost = if model[id].is_walk() { 1 } else { 4 };
-                it.vertices[node.index()].source = Some((id, room));
+            for room in self.rooms_of_move(&model[id]) {
+                let node = self.add_rule(&model[id].rule, room, &[], budget)?;
+                self.vertices[node.index()].cost = if model[id].is_walk() { 1 } else { DEED };
+                self.vertices[node.index()].source = Some((id, room));
                 cases.push(node);
             }
-            let node = if let [only] = cases[..] { only } else { it.join(cases, false) };
-            it.moves.push(node);
+            let node = if let [only] = cases[..] { only } else { self.join(cases, false) };
+            self.moves.push(node);
         }
         for (room, rules) in model.forced.iter().enumerate() {
             for (at, rule) in rules.iter().enumerate() {
-                let node = it.add_rule(
-                    rule,
-                    Some(RoomId::new(room)),
-                    &rules[..at.min(FORCED_RIVALS)],
-                    budget,
-                )?;
-                it.note_automatic_deed(rule, node);
-                it.marks.extend(
-                    rule.line
-                        .filter(|line| model.may_loop.binary_search(line).is_ok())
-                        .map(|line| (Mark::Looped(line), node)),
-                );
+                let rivals = &rules[..at.min(FORCED_RIVALS)];
+                let node = self.add_rule(rule, Some(RoomId::new(room)), rivals, budget)?;
+                self.note_automatic_deed(rule, node);
+                let looping = rule.line.filter(|line| model.may_loop.binary_search(line).is_ok());
+                self.marks.extend(looping.map(|line| (Mark::Looped(line), node)));
             }
         }
         for rule in &model.each_turn {
-            for room in it.rooms_of_turn_rule(rule) {
-                let node = it.add_rule(rule, room, &[], budget)?;
-                it.vertices[node.index()].is_each_turn = true;
-                it.note_automatic_deed(rule, node);
+            for room in self.rooms_of_turn_rule(rule) {
+                let node = self.add_rule(rule, room, &[], budget)?;
+                self.vertices[node.index()].is_each_turn = true;
+                self.note_automatic_deed(rule, node);
             }
         }
         for var in model.live() {
             if let (Some(Name::Object(object)), Some(held)) =
-                (model[var].name, it.atom(var, model.held))
+                (model[var].name, self.atom(var, model.held))
             {
-                it.marks.push((Mark::Held(object), held));
+                self.marks.push((Mark::Held(object), held));
             }
         }
-        it.outset = it
-            .vertices
-            .iter()
-            .map(|it| (it.all.as_ref().map_or(0, Vec::len) as u32, it.cost))
-            .collect();
-        Ok(it)
+        for vertex in &self.vertices {
+            let inputs = vertex.all.as_ref().map_or(0, Vec::len) as u32;
+            let is_idle_drop = vertex.source.is_some_and(|(id, _)| model[id].only_frees_a_hand);
+            self.outset.push((inputs, vertex.cost));
+            self.outset_without_drops.push((inputs + u32::from(is_idle_drop), vertex.cost));
+        }
+        Ok(self)
     }
 
     fn note_automatic_deed(&mut self, rule: &Rule, node: Node) {
@@ -108,6 +122,22 @@ impl<'m> Relaxation<'m> {
         let line =
             rule.line.filter(|it| self.deeds.contains(it) || rule.assigns.iter().any(can_be_held));
         self.automatic_deeds.extend(line.map(|line| (line, node)));
+    }
+
+    /// A move of no one room is followed as one, unless what it does depends on the room.
+    fn rooms_of_move(&self, Move { rule, room, .. }: &Move) -> Vec<Option<RoomId>> {
+        if self.is_about_the_room(rule) {
+            self.rooms_to_tell_apart(rule, *room)
+        } else {
+            vec![*room]
+        }
+    }
+
+    /// It needs what lies there, leaves something there, or touches a local fact.
+    fn is_about_the_room(&self, rule: &Rule) -> bool {
+        lying_here(rule).is_some()
+            || self.touches_local_fact(rule)
+            || rule.assigns.iter().any(|it| matches!(it, Assign::Copy(_, Var::PLAYER)))
     }
 
     fn rooms_of_turn_rule(&self, rule: &Rule) -> Vec<Option<RoomId>> {
@@ -121,13 +151,7 @@ impl<'m> Relaxation<'m> {
         rule: &Rule,
         room: Option<RoomId>,
     ) -> Vec<Option<RoomId>> {
-        let lying_here = |part: &Test| {
-            if let Test::Same { a, b: Var::PLAYER, holds: true } = *part { Some(a) } else { None }
-        };
-        let lying = rule.test.conjuncts().iter().find_map(lying_here);
-        let mut is_local = lying.is_some()
-            || self.touches_local_fact(rule)
-            || rule.assigns.iter().any(|it| matches!(it, Assign::Copy(_, Var::PLAYER)));
+        let (lying, mut is_local) = (lying_here(rule), self.is_about_the_room(rule));
         rule.test.each_leaf(&mut |leaf| {
             is_local |= matches!(leaf, Test::Dark(_) | Test::Within { var: Var::PLAYER, .. })
         });
@@ -195,6 +219,32 @@ impl<'m> Relaxation<'m> {
         node
     }
 
+    /// That the test holds in one room, whichever that is. Many rules share theirs.
+    fn somewhere(&mut self, test: Test, budget: &mut Budget) -> Result<Node, Unsettled> {
+        if let Some(&known) = self.somewheres.get(&test) {
+            return Ok(known);
+        }
+        let mut is_tied = test.conjuncts().len() > 1;
+        test.each_leaf(&mut |leaf| {
+            is_tied |= matches!(leaf, Test::Dark(_) | Test::Within { var: Var::PLAYER, .. })
+        });
+        if !is_tied {
+            return Ok(self.test(&test));
+        }
+        let mut cases = Vec::new();
+        for ((room, _), there) in self.atoms_of(Var::PLAYER) {
+            budget.spend(8)?;
+            let test = test.in_room(room, &self.model.dark);
+            if !test.is_never() {
+                let holds = self.test(&test);
+                cases.push(self.join(vec![there, holds], true));
+            }
+        }
+        let node = self.join(cases, false);
+        self.somewheres.insert(test, node);
+        Ok(node)
+    }
+
     /// A thing that lies here is not held, so a plan need not drop it a second time for that.
     fn without_redundancy(&self, test: Test) -> Test {
         let is_place = |part: &&Test| matches!(**part, Test::Within { var, low, high, holds: true } if low == high && self.model[var].places.is_some());
@@ -224,7 +274,15 @@ impl<'m> Relaxation<'m> {
             |room| rule.test.in_room(room.index() as u32, &self.model.dark),
         );
         let test = self.without_redundancy(test);
-        inputs.extend(test.conjuncts().iter().map(|part| self.test_in(part, room)));
+        let (local, others): (Vec<Test>, Vec<Test>) = test
+            .conjuncts()
+            .iter()
+            .cloned()
+            .partition(|part| room.is_none() && self.model.reads(part, Var::PLAYER));
+        inputs.extend(others.iter().map(|part| self.test_in(part, room)));
+        if !local.is_empty() {
+            inputs.push(self.somewhere(Test::all(local), budget)?);
+        }
         inputs.extend(rivals.iter().map(|rival| self.test(&rival.test.negated())));
         inputs.retain(|&input| input != ALWAYS);
         if inputs.is_empty() {
@@ -269,13 +327,34 @@ impl<'m> Relaxation<'m> {
         match assign {
             Assign::Set(var, value) => self.achieve(node, (var, value), room),
             Assign::Copy(var, from) => {
-                for ((place, _), source) in self.atoms_of(from) {
+                // Only whether it is then held depends on the room.
+                let held = (var, self.model.held);
+                if let Some(source) = self.atom(from, held.1) {
                     let both = self.join(vec![node, source], true);
-                    self.achieve(both, (var, place), room);
+                    self.achieve(both, held, room);
+                }
+                let Some(doer) = self.first_doer(node, assign, None) else { return };
+                for ((place, _), source) in
+                    self.atoms_of(from).into_iter().filter(|it| it.0.0 != held.1)
+                {
+                    let both = self.join(vec![doer, source], true);
+                    self.achieve(both, (var, place), None);
                 }
             }
             Assign::Add(var, amount) => self.add_step(rule, node, var, amount),
         }
+    }
+
+    /// Links `node` to the one that stands for every rule with this assignment, so that its cases are
+    /// gone through once. Returns that one if it is new.
+    fn first_doer(&mut self, node: Node, assign: Assign, tally: Option<usize>) -> Option<Node> {
+        if let Some(&doer) = self.doers.get(&(assign, tally)) {
+            self.link(node, [doer]);
+            return None;
+        }
+        let doer = self.join(vec![node], false);
+        self.doers.insert((assign, tally), doer);
+        Some(doer)
     }
 
     fn add_step(&mut self, rule: &Rule, node: Node, var: Var, amount: i32) {
@@ -286,15 +365,17 @@ impl<'m> Relaxation<'m> {
             Some((at, tally.awards.iter().position(is_award).filter(|_| is_its)?))
         });
         self.link(node, award.map(|(tally, award)| self.counts[tally].awards[award]));
+        let tally = award.map(|(tally, _)| tally);
+        let Some(doer) = self.first_doer(node, Assign::Add(var, amount), tally) else { return };
         let (atoms, last) = (self.atoms_of(var), model[var].size - 1);
         let shifted = |value: u32| value.saturating_add_signed(amount).min(last);
         for &((low, high), source) in &atoms {
-            let both = self.join(vec![node, source], true);
+            let both = self.join(vec![doer, source], true);
             self.vertices[both.index()].cost = 1;
-            self.vertices[both.index()].step = award.map(|(tally, _)| tally);
+            self.vertices[both.index()].step = tally;
             let from = atoms.partition_point(|atom| atom.0.1 < shifted(low));
             for &(values, atom) in atoms[from..].iter().take_while(|it| it.0.0 <= shifted(high)) {
-                let reached = award.map_or(both, |(tally, _)| self.gated(both, tally, values));
+                let reached = tally.map_or(both, |tally| self.gated(both, tally, values));
                 self.link(reached, [atom]);
             }
         }
@@ -309,4 +390,12 @@ impl<'m> Relaxation<'m> {
         self.counts[at].gates.insert(progress, gate);
         self.join(vec![step, gate], true)
     }
+}
+
+/// A thing that the rule needs to lie in the player's room.
+fn lying_here(rule: &Rule) -> Option<Var> {
+    rule.test.conjuncts().iter().find_map(|part| match *part {
+        Test::Same { a, b: Var::PLAYER, holds: true } => Some(a),
+        _ => None,
+    })
 }

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lower::{Fact, Model, MoveId, Test, Var};
+use super::lower::{Assign, Fact, Model, MoveId, Test, Var};
 use super::{Budget, Mark, Unsettled};
 use crate::world::{LineId, RoomId, dense_id};
 pub(super) use fixpoint::{Fixpoint, Part, Partition};
@@ -35,6 +35,8 @@ dense_id!(Node);
 pub(super) type Class = (Var, (u32, u32));
 
 const UNREACHED: u32 = u32::MAX;
+/// The cost of a move that is no walk. A walk costs one, since it is deeds that bring a game on.
+pub(super) const DEED: u32 = 4;
 /// The cost of going against advice.
 pub(super) const PENALTY: u32 = 500;
 
@@ -70,10 +72,14 @@ pub(crate) struct Relaxation<'m> {
     /// For each variable, its classes of values and the node of the first.
     atoms: Vec<(Vec<(u32, u32)>, usize)>,
     tests: FxHashMap<(Test, Option<RoomId>), Node>,
+    /// For an assignment that has many cases, and the tally that it steps, any rule that makes it.
+    doers: FxHashMap<(Assign, Option<usize>), Node>,
+    /// For a test that speaks of the player's room, its holding in some room.
+    somewheres: FxHashMap<Test, Node>,
     moves: Vec<Node>,
     /// The lines that fire by themselves, and do a deed or move a thing that can be held.
     pub(crate) automatic_deeds: Vec<(LineId, Node)>,
-    /// For the rooms that can kill, what entering them leads to first.
+    /// For the rooms where the player may not last, what entering them leads to first.
     thresholds: FxHashMap<u32, Node>,
     /// For each fact that does not travel freely, the node of its holding in each room.
     local_facts: FxHashMap<Fact, Vec<Node>>,
@@ -87,6 +93,9 @@ pub(crate) struct Relaxation<'m> {
     /// For each node, how many inputs it waits for and what they have cost; and that at the outset.
     pending: Vec<(u32, u32)>,
     outset: Vec<(u32, u32)>,
+    /// The same, with the drops that only free a hand waiting for ever. Hands are never full here, so
+    /// those bring nothing within reach but their own things' lying about, and they are most of the work.
+    outset_without_drops: Vec<(u32, u32)>,
 }
 
 /// How nodes are reached. Only the first gives costs that mean anything.
@@ -127,7 +136,18 @@ impl<'m> Relaxation<'m> {
 
     /// Works out what can be reached from `state`, and at what cost.
     pub(crate) fn explore(&mut self, state: &[u64], budget: &mut Budget) -> Result<(), Unsettled> {
-        self.reach(state, &[], Order::CheapestFirst, budget)
+        self.reach(state, &[], (Order::CheapestFirst, true), budget)
+    }
+
+    /// The same, but for what has no bearing on the `target`.
+    pub(crate) fn explore_for(
+        &mut self,
+        state: &[u64],
+        target: Node,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let is_a_fact = self.vertices[target.index()].fact.is_some();
+        self.reach(state, &[], (Order::CheapestFirst, is_a_fact), budget)
     }
 
     /// False proves that no play from `state` wins, and only then is all that it reaches known.
@@ -137,7 +157,8 @@ impl<'m> Relaxation<'m> {
         granted: &[Node],
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
-        self.reach(state, granted, Order::UntilWon, budget).map(|()| self.reaches(self.win))
+        self.reach(state, granted, (Order::UntilWon, false), budget)
+            .map(|()| self.reaches(self.win))
     }
 
     /// What could be reached if the `granted` nodes held as well.
@@ -147,21 +168,25 @@ impl<'m> Relaxation<'m> {
         granted: &[Node],
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        self.reach(state, granted, Order::CheapestFirst, budget)
+        self.reach(state, granted, (Order::CheapestFirst, true), budget)
     }
 
     fn reach(
         &mut self,
         state: &[u64],
         granted: &[Node],
-        order: Order,
+        (order, makes_every_drop): (Order, bool),
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         budget.spend(1 + self.vertices.len() / 32)?;
         self.costs.clear();
         self.costs.resize(self.vertices.len(), UNREACHED);
         self.supporters.resize(self.vertices.len(), ALWAYS);
-        self.pending.clone_from(&self.outset);
+        self.pending.clone_from(if makes_every_drop {
+            &self.outset
+        } else {
+            &self.outset_without_drops
+        });
         let facts = self.model.live().filter_map(|var| self.atom(var, self.model.get(state, var)));
         let mut ready: Vec<Node> = facts.chain([ALWAYS]).collect();
         ready.extend(self.local_facts_in(state));

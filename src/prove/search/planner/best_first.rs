@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             self.stalled += 1;
-            relaxation.explore(&self.tree[at], budget)?;
+            relaxation.explore_for(&self.tree[at], target, budget)?;
             let left = &self.milestones[at.index()];
             let Some(mut plan) = self.strategy.plan(relaxation, target, left) else { continue };
             if target == relaxation.win {

@@ -63,7 +63,7 @@ fn deeds_left(
     target: Node,
     budget: &mut Budget,
 ) -> Result<Option<Vec<(LineId, Node)>>, Unsettled> {
-    relaxation.explore(state, budget)?;
+    relaxation.explore_for(state, target, budget)?;
     Ok(relaxation.plan(target).map(|plan| plan.deeds.into_iter().unique_by(|it| it.0).collect()))
 }
 
@@ -224,6 +224,6 @@ fn rejoin(
             return Ok(Some(play.moves));
         }
     }
-    relaxation.explore(start, budget)?;
+    relaxation.explore_for(start, problem.target, budget)?;
     Ok(None)
 }
