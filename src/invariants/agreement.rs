@@ -13,7 +13,7 @@ use crate::world::{Destination, LineId, Name, RoomId, Trigger, World};
 use crate::{Ending, Game, Options, Report, Verdict};
 
 /// Each search by itself, and all together; each with whether the bounds on locks and keys go first.
-const LINE_UPS: [(&[Search], bool); 9] = [
+const LINE_UPS: [(&[Search], bool); 10] = [
     (&Search::ALL, true),
     (&[Search::Zones], false),
     (&[Search::List], false),
@@ -21,6 +21,7 @@ const LINE_UPS: [(&[Search], bool); 9] = [
     (&[Search::Plan, Search::Hunt, Search::Symbolic], false),
     (&[Search::Relax, Search::Plan, Search::Tour], false),
     (&[Search::Track], false),
+    (&[Search::Explore], false),
     (HUNT, false),
     (TIDY, false),
 ];

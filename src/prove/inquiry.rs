@@ -8,7 +8,7 @@ use super::findings::MOST_LOOP_WITNESSES;
 use super::lower::{Model, MoveId, Outcome};
 use super::relax::Relaxation;
 use super::search::graph::Graph;
-use super::search::{self, Aim, Attempt, Care, Guide, Planner, Problem};
+use super::search::{self, Aim, Attempt, Care, Explorer, Guide, Planner, Problem};
 use super::symbolic::Space;
 use super::tour::marks_of;
 use super::{Budget, Findings, HuntCoverage, Mark, Marks, Prover, Questions, Unsettled, Witness};
@@ -206,12 +206,20 @@ impl<'a, 'w> Inquiry<'a, 'w> {
     pub(super) fn plan(
         &mut self,
         planner: &mut Planner,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        let problem = Problem::win(relaxation, self.guide());
+        self.decide(planner.plan(relaxation, &self.model.start(), &problem, budget)?)
+    }
+
+    pub(super) fn explore(
+        &mut self,
+        explorer: &mut Explorer,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         self.with_relaxation(budget, |it, relaxation, budget| {
-            let problem = Problem::win(relaxation, it.guide());
-            let win = planner.plan(relaxation, &it.model.start(), &problem, budget)?;
-            it.decide(win)
+            it.decide(Some(explorer.find_win(relaxation, budget)?))
         })
     }
 

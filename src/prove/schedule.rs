@@ -6,8 +6,9 @@
 
 use super::doom::Tracker;
 use super::inquiry::Inquiry;
-use super::search::Planner;
+use super::relax::Relaxation;
 use super::search::graph::Graph;
+use super::search::{Explorer, Planner};
 use super::symbolic::Space;
 use super::tidy::Tidying;
 use super::traps::Hunt;
@@ -24,6 +25,8 @@ pub(crate) enum Search {
     Relax,
     /// Looks for a win.
     Plan,
+    /// Looks for a win where the relaxation is a poor guide.
+    Explore,
     /// Rules out a win, by a fixpoint that follows one variable exactly.
     Track,
     /// Decision diagrams, on the zones of a world of locks and keys.
@@ -42,9 +45,10 @@ pub(crate) enum Search {
 
 impl Search {
     /// The likelier that one is to settle its question in a large game, the earlier it stands.
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Relax,
         Self::Plan,
+        Self::Explore,
         Self::Track,
         Self::Zones,
         Self::Tidy,
@@ -56,7 +60,7 @@ impl Search {
 
     fn is_due(self, findings: &Findings) -> bool {
         match self {
-            Self::Plan | Self::Track => findings.wants_verdict(),
+            Self::Plan | Self::Explore | Self::Track => findings.wants_verdict(),
             Self::Hunt | Self::Zones | Self::Relax if findings.questions == Questions::Safety => {
                 false
             }
@@ -69,11 +73,12 @@ impl Search {
 
     /// The most of the `whole` budget that it may have. A search that keeps every state is bounded by
     /// memory, and the tour may be after what cannot be had. A listing that is unlikely to end gets
-    /// only enough to be surprised.
+    /// only enough to be surprised. The planner seldom pauses, and must leave something for the explorer.
     fn limit(self, whole: u64, graph: &Graph) -> u64 {
         match self {
             Self::List if !graph.may_be_finished(whole) => whole / 50,
             Self::List | Self::Zones | Self::Symbolic | Self::Tour => whole / 5 * 2,
+            Self::Plan => whole / 5 * 3,
             _ => whole,
         }
     }
@@ -105,7 +110,8 @@ pub(super) struct Progress<'a> {
     /// The budget of all the searches together.
     whole: u64,
     graph: Graph<'a>,
-    planner: Planner,
+    planner: Option<(Planner, Relaxation<'a>)>,
+    explorer: Option<Explorer<'a>>,
     tracker: Tracker,
     hunt: Option<Hunt<'a>>,
     toured: Vec<Mark>,
@@ -119,7 +125,8 @@ impl<'a> Inquiry<'a, '_> {
         let mut progress = Progress {
             whole,
             graph: Graph::new(self.model, Marks::new(self.prover.world)),
-            planner: Planner::default(),
+            planner: None,
+            explorer: None,
             tracker: Tracker::default(),
             hunt: None,
             toured: Vec::new(),
@@ -148,13 +155,17 @@ impl<'a> Inquiry<'a, '_> {
                 let most = search.limit(whole, &progress.graph);
                 *granted = granted.saturating_add(share.div_ceil(2)).min(most);
                 let before = budget.left();
-                let ended = budget.turn(granted.saturating_sub(*spent), |budget| {
-                    budget.may_go_on()?;
-                    take_turn(self, *search, &mut progress, budget)
+                let utmost = if most < whole { most.saturating_sub(*spent) } else { before };
+                let ended = budget.at_most(utmost, |budget| {
+                    budget.turn(granted.saturating_sub(*spent), |budget| {
+                        budget.may_go_on()?;
+                        take_turn(self, *search, &mut progress, budget)
+                    })
                 });
                 *spent += before - budget.left();
                 let has_more = ended == Err(Unsettled::Exhausted) && *granted < most;
-                if has_more {
+                // The two that look for a win get the same.
+                if has_more && *search != Search::Plan {
                     share = share.div_ceil(2);
                 }
                 has_more
@@ -204,7 +215,20 @@ impl<'a> Inquiry<'a, '_> {
     ) -> Result<(), Unsettled> {
         match search {
             Search::Relax => self.relax(budget),
-            Search::Plan => self.plan(&mut progress.planner, budget),
+            Search::Plan => {
+                let (planner, relaxation) = match &mut progress.planner {
+                    Some(planner) => planner,
+                    none => none.insert((
+                        Planner::default(),
+                        Relaxation::with_local_facts(self.model, budget)?,
+                    )),
+                };
+                self.plan(planner, relaxation, budget)
+            }
+            Search::Explore => self.explore(
+                progress.explorer.get_or_insert_with(|| Explorer::new(self.model)),
+                budget,
+            ),
             Search::Track => budget.within_turn(|it| self.track(&mut progress.tracker, it)),
             Search::List => budget.within_turn(|it| self.list(&mut progress.graph, it)),
             Search::Zones => budget.within_turn(|it| {

@@ -42,6 +42,10 @@ impl Tree {
         self.parents.len()
     }
 
+    pub(crate) fn contains(&self, state: &[u64]) -> bool {
+        self.index.find(FxBuildHasher.hash_one(state), |&id| self[id] == *state).is_some()
+    }
+
     /// The state's id, and whether it is new.
     pub(crate) fn add(
         &mut self,
@@ -62,6 +66,17 @@ impl Tree {
                 Ok((id, true))
             }
         }
+    }
+
+    pub(crate) fn parent(&self, id: StateId) -> (StateId, MoveId) {
+        self.parents[id.index()]
+    }
+
+    /// `id` itself, its parent, and so on up to the root.
+    pub(crate) fn ancestors(&self, id: StateId) -> impl Iterator<Item = StateId> {
+        std::iter::successors(Some(id), |&it| {
+            (it != Self::ROOT).then(|| self.parents[it.index()].0)
+        })
     }
 
     /// The moves from the root to `id`, and then `last`.
