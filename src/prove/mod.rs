@@ -3,6 +3,7 @@
 //!
 //! Every answer is yes with a witness, no with a proof, or [`Unsettled`].
 
+mod balance;
 mod budget;
 mod counting;
 mod diagram;

@@ -3,21 +3,27 @@
 //! Those show that a crowbar cannot be carried downstairs. Parting also by a few *tracked* variables,
 //! and by which lines have changed them, shows that one coin does not pay two tolls.
 
+use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::fixpoint::{Fixpoint, Part, Partition};
-use super::values::{Bits, Reader};
+use super::values::{Bits, Reader, Values};
 use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var, Zones};
 use crate::prove::{Budget, Unsettled};
-use crate::world::RoomId;
+use crate::world::{LineId, RoomId};
+
+/// The most that may go into showing that a line fires only once.
+const FOR_A_LINE: u64 = 300_000;
 
 pub(crate) struct Flow<'m> {
     model: &'m Model,
     /// For each bit of the player's place, those of the rooms that are not told apart from it.
     zones: Vec<Bits>,
+    /// The answers of `fires_once` so far.
+    once: RefCell<FxHashMap<LineId, bool>>,
 }
 
 impl<'m> Flow<'m> {
@@ -45,7 +51,7 @@ impl<'m> Flow<'m> {
             let all = bits.clone().fold(0, |all, bit| all | bit);
             bits.for_each(|bit| zones[bit.trailing_zeros() as usize] |= all);
         }
-        Self { model, zones }
+        Self { model, zones, once: RefCell::default() }
     }
 
     /// A number that rooms share if they have free ways to and from each other.
@@ -68,8 +74,37 @@ impl<'m> Flow<'m> {
         // A race against a timer is lost or won by single steps.
         let is_race = tracked.iter().any(|&var| model.is_timer(var));
         let zones = (!is_race).then_some(&self.zones[..]);
-        let tracking = Tracking { model, zones, start: state, tracked };
-        let mut fixpoint = Fixpoint::new(model, &tracking, values, budget)?;
+        self.may_meet(&Tracking::new(model, zones, state, tracked), values, budget)
+    }
+
+    /// True proves that no play from the start fires the line a second time.
+    pub(crate) fn fires_once(&self, line: LineId, budget: &mut Budget) -> Result<bool, Unsettled> {
+        if let Some(&known) = self.once.borrow().get(&line) {
+            return Ok(known);
+        }
+        let (model, start) = (self.model, self.model.start());
+        let tracking = Tracking {
+            watched: Some(line),
+            ..Tracking::new(model, Some(&self.zones), &start, Vec::new())
+        };
+        let may_repeat = |it: &mut _| self.may_meet(&tracking, Reader(model).single(&start), it);
+        let is_once = budget.attempt(FOR_A_LINE, may_repeat)? == Some(false);
+        self.once.borrow_mut().insert(line, is_once);
+        Ok(is_once)
+    }
+
+    /// Whether play from these states may win or, if a line is watched, fire that twice.
+    fn may_meet(
+        &self,
+        tracking: &Tracking,
+        values: Values,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let (model, reader) = (self.model, Reader(self.model));
+        let is_met = |may_win: bool| {
+            if tracking.watched.is_some() { tracking.has_repeated.get() } else { may_win }
+        };
+        let mut fixpoint = Fixpoint::new(model, tracking, values, budget)?;
         while let Some(mut part) = fixpoint.next_prompt()? {
             let zone = tracking.zone(part.values[Var::PLAYER]);
             part.values[Var::PLAYER] = zone;
@@ -81,12 +116,12 @@ impl<'m> Flow<'m> {
                 if let Some(after) = fixpoint.fire(&each.rule, &part)? {
                     fixpoint.after_command(after, each.takes_a_turn)?;
                 }
-                if fixpoint.may_win {
+                if is_met(fixpoint.may_win) {
                     return Ok(true);
                 }
             }
         }
-        Ok(fixpoint.may_win)
+        Ok(is_met(fixpoint.may_win))
     }
 }
 
@@ -95,9 +130,20 @@ struct Tracking<'a> {
     zones: Option<&'a [Bits]>,
     start: &'a [u64],
     tracked: Vec<Var>,
+    /// With nothing tracked, the history says only whether this line has fired.
+    watched: Option<LineId>,
+    has_repeated: Cell<bool>,
 }
 
-impl Tracking<'_> {
+impl<'a> Tracking<'a> {
+    fn new(
+        model: &'a Model,
+        zones: Option<&'a [Bits]>,
+        start: &'a [u64],
+        tracked: Vec<Var>,
+    ) -> Self {
+        Self { model, zones, start, tracked, watched: None, has_repeated: Cell::new(false) }
+    }
     fn zone(&self, rooms: Bits) -> Bits {
         self.zones.map_or(rooms, |zones| rooms | zones[rooms.trailing_zeros() as usize])
     }
@@ -130,6 +176,9 @@ impl Partition for Tracking<'_> {
             && rule.assigns.iter().any(|it| self.counts(it.var()) && !model[it.var()].ticks)
         {
             *history |= 1 << (line.index() % 64);
+        }
+        if rule.line.is_some() && rule.line == self.watched && std::mem::replace(history, 1) == 1 {
+            self.has_repeated.set(true);
         }
         let is_stepped =
             |var| rule.assigns.iter().any(|it| matches!(*it, Assign::Add(to, _) if to == var));

@@ -11,6 +11,7 @@ mod build;
 mod deeds;
 mod fixpoint;
 mod flow;
+mod landmarks;
 mod local;
 mod plan;
 mod values;

@@ -195,7 +195,7 @@ impl<'a> Scene<'a> {
                 Abstraction::Flow(tracked) => {
                     self.is_idle() && self.is_changed(timer[0]) && tracked.contains(&timer[0])
                 }
-                Abstraction::Relaxation => false,
+                Abstraction::Relaxation | Abstraction::Balance => false,
             };
             if is_it || self.has_run_out(timer[0], oracle, abstraction, budget)? {
                 return Ok(Some(timer));

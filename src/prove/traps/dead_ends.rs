@@ -6,7 +6,7 @@ use super::Lateness;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Clock, Model, Rule, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
-use crate::prove::{Budget, Unsettled};
+use crate::prove::{Budget, Unsettled, balance};
 use crate::world::Name;
 
 /// The most that one abstraction may spend on one state.
@@ -20,6 +20,7 @@ pub(super) enum Abstraction {
     Relaxation,
     /// With the variables that it tracks.
     Flow(Vec<Var>),
+    Balance,
 }
 
 pub(super) struct DeadEndOracle<'a, 'm> {
@@ -69,6 +70,10 @@ impl<'a, 'm> DeadEndOracle<'a, 'm> {
             Abstraction::Flow(tracked) => {
                 self.flow.may_win(state, (tracked, &self.excused), budget)
             }
+            Abstraction::Balance => {
+                self.relaxation.explore_granting(state, &self.any_time, budget)?;
+                balance::may_win((self.relaxation, self.flow), state, budget)
+            }
         });
         Ok(may_win? == Some(false))
     }
@@ -88,7 +93,8 @@ impl<'a, 'm> DeadEndOracle<'a, 'm> {
         budget: &mut Budget,
     ) -> Result<Option<Abstraction>, Unsettled> {
         budget.spend(8 * self.model.rules().count())?;
-        for abstraction in patterns(self.model, step).into_iter().map(Abstraction::Flow) {
+        let flows = patterns(self.model, step).into_iter().map(Abstraction::Flow);
+        for abstraction in [Abstraction::Balance].into_iter().chain(flows) {
             if self.is_lost(&abstraction, state, budget)? {
                 return Ok(Some(abstraction));
             }

@@ -17,13 +17,10 @@ use super::queue::CandidateQueue;
 use super::random_walk::RandomWalker;
 use super::slips::{Course, Slipped, Slips};
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{Exit, Model, MoveId, Rule, Var};
+use crate::prove::lower::MoveId;
 use crate::prove::relax::{Flow, Relaxation};
 use crate::prove::search::{Guide, Progress};
 use crate::prove::{Budget, Unsettled};
-use crate::world::Name;
-
-const MOST_COUNTING_FLAGS: usize = 16;
 
 /// What the hunt spends its budget on. Whichever has work, and has spent least, goes next.
 #[derive(Clone, Copy)]
@@ -56,7 +53,7 @@ pub(in crate::prove) struct Hunt<'m> {
     flow: Flow<'m>,
     /// The drops that even a careful player may make.
     excused: Vec<MoveId>,
-    /// The flows that are tried on a play from which no win is found.
+    /// Those that are tried on a play from which no win is found.
     abstractions: Vec<Abstraction>,
     /// How many of the known plays it has learnt.
     learnt: usize,
@@ -90,13 +87,13 @@ impl<'m> Hunt<'m> {
         let mut walker = RandomWalker::new(model, care, zones);
         walker.learn(&win, budget)?;
         slips.add(Course::new(model, win, budget)?, 0, care, budget)?;
-        let patterns = [Vec::new()].into_iter().chain(counting_flags(model));
+
         Ok(Self {
             slips,
             walker,
             flow,
             excused,
-            abstractions: patterns.map(Abstraction::Flow).collect(),
+            abstractions: vec![Abstraction::Balance, Abstraction::Flow(Vec::new())],
             learnt: 0,
             spent: [0; 6],
             unjudged: VecDeque::new(),
@@ -346,22 +343,4 @@ fn confirm(
         return Ok(None);
     };
     Ok(candidate.abstraction.map(|proof| (candidate.play, proof, win)))
-}
-
-/// The flags with which lines that fire by themselves count towards a win, as a classic world must.
-fn counting_flags(model: &Model) -> Option<Vec<Var>> {
-    let flags_of = |rule: &Rule| {
-        let mut flags = Vec::new();
-        rule.test.each_variable(&model.dark, &mut |var| flags.push(var));
-        flags.into_iter().filter(|&var| matches!(model[var].name, Some(Name::Flag(_))))
-    };
-    let wins = model.rules().filter(|rule| rule.exit == Exit::End { wins: true });
-    let mut flags = wins.flat_map(flags_of).unique().collect_vec();
-    let (asked, mut next) = (flags.len(), 0);
-    while let Some(&flag) = flags.get(next).filter(|_| flags.len() <= MOST_COUNTING_FLAGS) {
-        let setters = model.automatic().filter(|it| it.1.assigns.iter().any(|it| it.var() == flag));
-        flags = flags.into_iter().chain(setters.flat_map(|it| flags_of(it.1))).unique().collect();
-        next += 1;
-    }
-    Some(flags).filter(|flags| (asked + 1..=MOST_COUNTING_FLAGS).contains(&flags.len()))
 }

@@ -1,0 +1,136 @@
+//! Proofs by counting: whatever is used up must first be there, or be made.
+//!
+//! In any play each rule fires some number of times. What those firings add to an account, at the very
+//! most, must take it from where it starts to where it ends. That is a system of linear demands (the
+//! *state equation*), and if no numbers meet them all, there is no such play. So three treasures do not
+//! fill four shelves, and five pence do not buy two things at three.
+
+mod account;
+mod simplex;
+
+use itertools::Itertools;
+
+use super::lower::{Exit, Model, Rule, Var};
+use super::relax::{Bits, Flow, Reader, Relaxation};
+use super::{Budget, Unsettled};
+pub(super) use account::{Account, Firing};
+use simplex::{Answer, Demand};
+
+/// The accounts, each times its weight, add up to no more than `most`.
+pub(super) struct Inequality {
+    pub(super) terms: Vec<(Account, i64)>,
+    pub(super) most: i64,
+}
+
+/// For each account, that the firings take it from its balance at the `start` to what it `must_be`.
+fn demands(
+    model: &Model,
+    (accounts, firings): (&[Account], &[Firing]),
+    start: &[u64],
+    must_be: impl Fn(Account) -> i64,
+    budget: &mut Budget,
+) -> Result<Vec<Demand>, Unsettled> {
+    let written = |(at, (rule, _)): (usize, &Firing)| {
+        rule.assigns.iter().map(|it| (it.var(), at)).unique().collect_vec()
+    };
+    let writers = firings.iter().enumerate().flat_map(written).into_group_map();
+    let demand = |&account: &Account| {
+        let writers = writers.get(&account.var()).map_or(&[][..], Vec::as_slice);
+        budget.spend(1 + writers.len() * (2 + model.variables.len() / 16))?;
+        let gains = writers.iter().map(|&at| (at, account.gain(model, &firings[at])));
+        let least = must_be(account) - account.balance(model, model.get(start, account.var()));
+        Ok(Demand { factors: gains.filter(|it| it.1 != 0).collect(), least })
+    };
+    accounts.iter().map(demand).collect()
+}
+
+/// One that holds at the start, that none of the firings can break, and that `state` breaks.
+pub(super) fn separating_inequality(
+    model: &Model,
+    firings: &[Firing],
+    state: &[u64],
+    budget: &mut Budget,
+) -> Result<Option<Inequality>, Unsettled> {
+    let (accounts, start) = (Account::all(model), model.start());
+    let balance = |it: Account, state: &[u64]| it.balance(model, model.get(state, it.var()));
+    let demands = demands(model, (&accounts, firings), &start, |it| balance(it, state), budget)?;
+    let Answer::Refuted(weights) = simplex::solve(&demands, budget)? else { return Ok(None) };
+    let terms = accounts.into_iter().zip(weights).filter(|it| it.1 != 0).collect_vec();
+    let most = terms.iter().map(|&(it, weight)| weight * balance(it, &start)).sum();
+    Ok(Some(Inequality { terms, most }))
+}
+
+/// False proves that no play from `state` can afford a win. The relaxation has explored that state, and
+/// says which rules can fire at all, and what every win must bring about.
+pub(super) fn may_win(
+    (relaxation, flow): (&Relaxation, &Flow),
+    state: &[u64],
+    budget: &mut Budget,
+) -> Result<bool, Unsettled> {
+    let (model, firings) = (relaxation.model, possible_firings(relaxation, budget)?);
+    let accounts = Account::all(model);
+    let mut demands = demands(model, (&accounts, &firings), state, |_| 0, budget)?;
+    // To win is one more unknown for each rule that can, and takes from each account what it needs.
+    let wins = firings.iter().filter(|it| is_a_win(model, it.0)).zip(firings.len()..).collect_vec();
+    for (demand, account) in demands.iter_mut().zip(&accounts) {
+        let needing = wins.iter().filter(|(win, _)| model.reads(&win.0.test, account.var()));
+        let needs = needing.map(|&(win, at)| (at, -account.least(model, win)));
+        demand.factors.extend(needs.filter(|it| it.1 != 0));
+    }
+    demands.push(Demand { factors: wins.iter().map(|it| (it.1, 1)).collect(), least: 1 });
+    for (var, (low, high)) in relaxation.landmarks(budget)? {
+        budget.spend(firings.len() / 4)?;
+        let bits = Reader(model).between(var, low, high);
+        let makers = firings.iter().positions(|it| may_make(model, it, (var, bits)));
+        demands.push(Demand { factors: makers.map(|at| (at, 1)).collect(), least: 1 });
+    }
+    loop {
+        let Answer::Met(repeated) = simplex::solve(&demands, budget)? else { return Ok(false) };
+        // The numbers may ask twice for what the map allows only once.
+        let known = demands.len();
+        for line in repeated.into_iter().filter_map(|at| firings.get(at)?.0.line).unique() {
+            if flow.fires_once(line, budget)? {
+                let rules = firings.iter().positions(|it| it.0.line == Some(line));
+                demands.push(Demand { factors: rules.map(|at| (at, -1)).collect(), least: -1 });
+            }
+        }
+        if demands.len() == known {
+            return Ok(true);
+        }
+    }
+}
+
+fn is_a_win(model: &Model, rule: &Rule) -> bool {
+    match rule.exit {
+        Exit::Room(room) => model.goal.contains(&room),
+        exit => exit == Exit::End { wins: true },
+    }
+}
+
+fn may_make(model: &Model, firing @ (rule, _): &Firing, (var, bits): (Var, Bits)) -> bool {
+    let is_written = match rule.exit {
+        Exit::Room(_) if var == Var::PLAYER => true,
+        _ => rule.assigns.iter().any(|it| it.var() == var),
+    };
+    is_written && account::values_after(model, firing)[var] & bits != 0
+}
+
+fn possible_firings<'m>(
+    relaxation: &Relaxation<'m>,
+    budget: &mut Budget,
+) -> Result<Vec<Firing<'m>>, Unsettled> {
+    let (model, reached) = (relaxation.model, relaxation.reached_values());
+    let commands = model.move_ids().filter(|&id| relaxation.reaches(relaxation.node_of(id)));
+    let rules = commands.map(|id| (model[id].room, &model[id].rule)).chain(model.automatic());
+    let (reader, mut firings) = (Reader(model), Vec::new());
+    for (room, rule) in rules {
+        budget.spend(3 + model.variables.len() / 16)?;
+        let mut before = reached.clone();
+        before[Var::PLAYER] &=
+            room.map_or(Bits::MAX, |it| reader.bit(Var::PLAYER, it.index() as u32));
+        if before[Var::PLAYER] != 0 && reader.narrow(&rule.test, true, &mut before) {
+            firings.push((rule, before));
+        }
+    }
+    Ok(firings)
+}
