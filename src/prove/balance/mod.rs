@@ -33,7 +33,10 @@ fn demands(
     let written = |(at, (rule, _)): (usize, &Firing)| {
         rule.assigns.iter().map(|it| (it.var(), at)).unique().collect_vec()
     };
-    let writers = firings.iter().enumerate().flat_map(written).into_group_map();
+    // What a rule does as it ends the game counts for nothing.
+    let going_on =
+        firings.iter().enumerate().filter(|(_, it)| !matches!(it.0.exit, Exit::End { .. }));
+    let writers = going_on.flat_map(written).into_group_map();
     let demand = |&account: &Account| {
         let writers = writers.get(&account.var()).map_or(&[][..], Vec::as_slice);
         budget.spend(1 + writers.len() * (2 + model.variables.len() / 16))?;

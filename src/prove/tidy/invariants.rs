@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::bounds::{AS_IT_IS, Bounds, Classes};
 use super::cube::{self, Cube, Literal, bit, singles};
+use super::limit::Limit;
 use super::sums::{self, Sum};
 use super::weights;
 use crate::prove::lower::{Model, Move, Rule, Var};
 use crate::prove::relax::{Bits, Reader, Values};
-use crate::prove::{Budget, Unsettled};
+use crate::prove::{Budget, Unsettled, balance};
 
 /// A counter with more values is not followed value by value.
 const MOST_CLASSES: u32 = 16;
@@ -27,6 +28,7 @@ pub(super) struct Invariants<'a> {
     pub(super) domain: Values,
     implications: Vec<Implication>,
     sums: Vec<Sum>,
+    limits: Vec<Limit>,
 }
 
 impl<'a> Invariants<'a> {
@@ -36,7 +38,14 @@ impl<'a> Invariants<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
         let (domain, start) = (cube::everything(model), Reader(model).single(&model.start()));
-        let mut it = Self { model, moves, domain, implications: Vec::new(), sums: Vec::new() };
+        let mut it = Self {
+            model,
+            moves,
+            domain,
+            implications: Vec::new(),
+            sums: Vec::new(),
+            limits: Vec::new(),
+        };
         let carried =
             it.domain[Var::CARRIED] & Bits::MAX >> 127u32.saturating_sub(sums::most_carried(model));
         let whole = Bounds::new((model, &it.moves), &start, &[], AS_IT_IS, budget)?.prompts.pop();
@@ -233,6 +242,11 @@ impl<'a> Invariants<'a> {
                 let Some(is_narrower) = sum.narrow(values) else { return Ok(false) };
                 is_news |= is_narrower;
             }
+            for limit in &self.limits {
+                budget.spend(1 + limit.len())?;
+                let Some(is_narrower) = limit.narrow(values) else { return Ok(false) };
+                is_news |= is_narrower;
+            }
         }
         Ok(true)
     }
@@ -279,6 +293,9 @@ impl<'a> Invariants<'a> {
             };
             let open = sum.open_terms(values).map(wanted);
             return open.find_or_first(|&it| !cube::holds(model, &[it], state));
+        }
+        if let Some(lighter) = self.limits.iter().find_map(|it| it.doubt(model, values, state)) {
+            return Some(lighter);
         }
         let is_broken = |it: &&Implication| {
             cube::holds(model, &it.given, state) && !cube::holds(model, &it.then, state)
@@ -357,6 +374,21 @@ impl<'a> Invariants<'a> {
             }
         }
         Ok(Some(cube::literals(model, &stuck, &self.domain)))
+    }
+
+    /// Returns whether counting shows that no play comes to `state`.
+    pub(super) fn rule_out_by_counting(
+        &mut self,
+        state: &[u64],
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let firings = self.firings(|_| true, budget)?;
+        let Some(inequality) = balance::separating_inequality(self.model, &firings, state, budget)?
+        else {
+            return Ok(false);
+        };
+        self.limits.push(Limit::new(self.model, inequality));
+        Ok(true)
     }
 
     /// Follows some facts of `state` together from the start. Returns whether that shows that no play

@@ -26,6 +26,7 @@ mod cube;
 mod extent;
 mod invariants;
 mod leads;
+mod limit;
 mod regress;
 mod routes;
 mod stage;

@@ -178,6 +178,9 @@ impl Stage<'_, '_> {
         if let Some(play) = router.recall(state, goal, self.budget)? {
             return self.generalize(goal, state, &play);
         }
+        if invariants.rule_out_by_counting(state, self.budget)? {
+            return Ok(());
+        }
         let wanted = goal.unmet(model, state).find(|it| it.0 == goal.subject);
         let is_hopeless =
             !invariants.may_reach(&Reader(model).single(state), wanted, self.budget)?.0;
