@@ -43,9 +43,9 @@ pub(super) fn covered(mut edition: Edition, name: &str, bytes: Vec<u8>) -> Resul
         // Its own name may hold a `#` or a quote.
         let name = format!("cover.{}", cover.format());
         edition.files[0].text = with_entry(&world, &name);
-        edition.cover = Some(Picture::new(&name, &cover.bytes));
+        edition.cover = Some(Picture::new(&name, &cover.0.bytes));
     } else {
-        edition.cover = Some(Picture::new(name, &cover.bytes));
+        edition.cover = Some(Picture::new(name, &cover.0.bytes));
     }
     Ok(edition)
 }
@@ -82,14 +82,14 @@ fn with_entry(world: &World, name: &str) -> String {
 
 /// The element that shows the cover in a published page, if there is one.
 pub(super) fn image(world: &World) -> String {
-    let image = |cover: &Cover| {
+    let image = |Cover(picture): &Cover| {
         format!(
             r#"<img id="cover" alt="{}" width="{}" height="{}" src="data:image/{};base64,{}" hidden>"#,
             markup(&world.title()),
-            cover.size.width,
-            cover.size.height,
-            if cover.is_png { "png" } else { "jpeg" },
-            BASE64_STANDARD.encode(&cover.bytes)
+            picture.size.width,
+            picture.size.height,
+            picture.format,
+            BASE64_STANDARD.encode(&picture.bytes)
         )
     };
     world.cover.as_deref().map(image).unwrap_or_default()

@@ -67,7 +67,7 @@ impl Edition {
         };
         let help = help.map(|text| File::new("help.txt", None, text));
         let files = world.sources.files.iter().map(file).chain(help).collect();
-        let cover = world.cover.as_ref().map(|cover| Picture::new(&cover.name, &cover.bytes));
+        let cover = world.cover.as_ref().map(|cover| Picture::new(&cover.0.path, &cover.0.bytes));
         let pictures = world.pictures.iter().map(|it| Picture::new(&it.path, &it.bytes)).collect();
         Self { name: world.name().into(), files, cover, pictures, ..Self::default() }
     }

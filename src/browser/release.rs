@@ -21,7 +21,7 @@ pub(crate) fn release(player: &str, edition: Edition, report: &Report) -> Vec<Do
         ("map.svg", map::draw(world, None, Notation::Svg, None::<fn() -> Proof>).ok()),
     ];
     let texts = texts.into_iter().filter_map(|(path, text)| Some((path.into(), text?.into())));
-    let cover = world.cover.iter().map(|it| (format!("cover.{}", it.format()), it.bytes.clone()));
+    let cover = world.cover.iter().map(|it| (format!("cover.{}", it.format()), it.0.bytes.clone()));
     texts.chain(cover).map(|(path, bytes)| Download { path, bytes }).collect()
 }
 
@@ -82,7 +82,8 @@ fn ifiction(world: &World, page: &str) -> String {
         ("description", story.blurb.as_deref().map(paragraphs)),
     ];
     let cover = world.cover.iter().map(|cover| {
-        let [height, width] = [cover.size.height, cover.size.width].map(|it| Some(it.to_string()));
+        let [height, width] =
+            [cover.0.size.height, cover.0.size.width].map(|it| Some(it.to_string()));
         let format = Some(cover.format().into());
         section("cover", &[("format", format), ("height", height), ("width", width)])
     });

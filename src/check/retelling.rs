@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Diagnostic;
-use crate::game::Action;
+
 use crate::prove::Witness;
-use crate::world::{Destination, World};
+use crate::world::World;
 
 /// A play of no more commands than this is shown whole.
 const MOST_UNFOLDED: usize = 12;
@@ -19,19 +19,13 @@ pub(super) fn shown_by(found: Diagnostic, world: &World, play: &Witness) -> Diag
 }
 
 fn retell(world: &World, play: &Witness) -> Vec<String> {
-    let only_walks = |action: Action| {
-        action.line().is_some_and(|line| {
-            matches!(world[line].destination, Destination::Room(_))
-                && world.has_no_effect_of_its_own(line)
-        })
-    };
     // The last step is the one that matters, so it stands by itself.
     let steps = play.steps().zip(play.rooms().skip(1)).collect_vec();
     let runs = steps.chunk_by(|((_, one), _), ((_, next), _)| {
-        one == next || (only_walks(*one) && only_walks(*next))
+        one == next || (world.is_only_a_walk(*one) && world.is_only_a_walk(*next))
     });
     let told = runs.flat_map(|run| match *run {
-        [.., ((_, action), room)] if run.len() >= SHORTEST_FOLD && only_walks(action) => {
+        [.., ((_, action), room)] if run.len() >= SHORTEST_FOLD && world.is_only_a_walk(action) => {
             vec![format!("({} moves to {})", run.len(), world.room_title(room))]
         }
         [(([command], _), _), ..] if run.len() >= SHORTEST_FOLD => {

@@ -23,6 +23,7 @@ use crate::error::Error;
 use crate::transcript;
 use crate::world::World;
 use crate::world::cover::Cover;
+use crate::world::pictures::Picture;
 
 /// Reads the world at `path`: a folder that holds one, a rooms file, or a prefix such as
 /// `worlds/Cave`. If one of its transcripts wins, checks, walkthroughs and hints make use of that.
@@ -157,7 +158,7 @@ fn read_picture(folder: &Path, name: &str) -> Result<Vec<u8>, &'static str> {
     } else if !is_within(folder, &path) {
         return Err("is a link to a file outside the story's folder");
     }
-    let read = |file: fs::File| file.take(Cover::LIMIT as u64 + 1).read_to_end(&mut bytes);
+    let read = |file: fs::File| file.take(Picture::LIMIT as u64 + 1).read_to_end(&mut bytes);
     fs::File::open(path).and_then(read).or(Err("cannot be read"))?;
     Ok(bytes)
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use imagesize::{ImageSize, ImageType};
+use imagesize::ImageSize;
 
 use super::World;
+use super::pictures::Picture;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity};
 use crate::text::{self, brief};
 
@@ -28,36 +29,24 @@ pub(crate) static COVER_SIZE: Lint = Lint {
     ..Lint::PLAIN
 };
 
+/// A picture of a format that catalogues take.
 #[derive(Debug)]
-pub(crate) struct Cover {
-    pub(crate) name: String,
-    pub(crate) is_png: bool,
-    pub(crate) size: ImageSize,
-    pub(crate) bytes: Vec<u8>,
-}
+pub(crate) struct Cover(pub(crate) Picture);
 
 impl Cover {
-    pub(crate) const LIMIT: usize = 2 << 20;
     pub(crate) const MISSING: &str = "is not in the story's folder";
 
     /// The error completes "the cover …".
     pub(crate) fn new(name: &str, bytes: Vec<u8>) -> Result<Self, &'static str> {
-        const NO_PICTURE: &str = "is no PNG or JPEG";
-        if bytes.len() > Self::LIMIT {
-            return Err("is larger than the limit of 2 MiB");
+        match Picture::new(name, bytes) {
+            Ok(Picture { format: "webp", .. }) | Err(Picture::UNKNOWN) => Err("is no PNG or JPEG"),
+            picture => picture.map(Self),
         }
-        let is_png = match imagesize::image_type(&bytes) {
-            Ok(ImageType::Png) => true,
-            Ok(ImageType::Jpeg) => false,
-            _ => return Err(NO_PICTURE),
-        };
-        let size = imagesize::blob_size(&bytes).or(Err(NO_PICTURE))?;
-        Ok(Self { name: name.into(), is_png, size, bytes })
     }
 
     /// Why the Treaty of Babel rules it out.
     fn fault_of_shape(&self) -> Option<&'static str> {
-        let ImageSize { width, height } = self.size;
+        let ImageSize { width, height } = self.0.size;
         if width.min(height) < 120 {
             Some("under 120 on a side")
         } else if width.max(height).div_ceil(2) > width.min(height) {
@@ -69,7 +58,7 @@ impl Cover {
 
     /// As iFiction spells it, and as a file's name ends.
     pub(crate) fn format(&self) -> &'static str {
-        if self.is_png { "png" } else { "jpg" }
+        if self.0.format == "png" { "png" } else { "jpg" }
     }
 }
 
@@ -78,7 +67,7 @@ impl World {
         self.story.cover.map(|span| text::prose(self.slice(span)))
     }
 
-    /// `read` is given a bare name, and may stop just past [`Cover::LIMIT`].
+    /// `read` is given a bare name, and may stop just past [`Picture::LIMIT`].
     pub(super) fn with_cover(
         mut self,
         read: impl FnOnce(&str) -> Result<Vec<u8>, &'static str>,
@@ -93,7 +82,7 @@ impl World {
         match bytes.and_then(|bytes| Cover::new(&name, bytes)) {
             Ok(cover) => {
                 if let Some(why) = cover.fault_of_shape() {
-                    let ImageSize { width, height } = cover.size;
+                    let ImageSize { width, height } = cover.0.size;
                     let message =
                         format!("the cover is {width} by {height} pixels, which is {why}");
                     let help = "make it a square, or nearly one, of 960 pixels or so";

@@ -256,6 +256,13 @@ impl World {
         self.syntax(line).effects.is_empty() && !self[line].effects.iter().any(sets_a_flag)
     }
 
+    pub(crate) fn is_only_a_walk(&self, action: Action) -> bool {
+        action.line().is_some_and(|line| {
+            matches!(self[line].destination, Destination::Room(_))
+                && self.has_no_effect_of_its_own(line)
+        })
+    }
+
     pub(crate) fn clues(&self, line: LineId) -> &[Span] {
         self.clues.get(&self.syntax(line).span).map_or(&[], Vec::as_slice)
     }

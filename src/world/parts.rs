@@ -2,6 +2,8 @@
 
 use std::ops::{Index, Range};
 
+use itertools::Itertools;
+
 use super::World;
 use super::nature::Nature;
 use super::regions::Region;
@@ -264,6 +266,10 @@ pub(crate) struct Line {
 }
 
 impl Line {
+    /// The same line, with further needs.
+    pub(super) fn needing(&self, more: &[Need]) -> Self {
+        Self { needs: self.needs.iter().chain(more).copied().unique().collect(), ..self.clone() }
+    }
     pub(crate) fn room(&self) -> Option<RoomId> {
         if let Owner::Room(room) = self.owner { Some(room) } else { None }
     }

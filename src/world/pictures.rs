@@ -7,7 +7,7 @@ use imagesize::{ImageSize, ImageType};
 use rustc_hash::FxHashSet;
 
 use super::World;
-use super::cover::Cover;
+
 use super::files::path_within;
 use super::lints::texts::shown_texts;
 use super::markdown::{self, Markup};
@@ -37,19 +37,21 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    pub(crate) const LIMIT: usize = 2 << 20;
+    pub(super) const UNKNOWN: &str = "is no PNG, JPEG or WebP";
+
     /// The error completes "the picture …".
     pub(crate) fn new(path: &str, bytes: Vec<u8>) -> Result<Self, &'static str> {
-        const NO_PICTURE: &str = "is no PNG, JPEG or WebP";
-        if bytes.len() > Cover::LIMIT {
+        if bytes.len() > Self::LIMIT {
             return Err("is larger than the limit of 2 MiB");
         }
         let format = match imagesize::image_type(&bytes) {
             Ok(ImageType::Png) => "png",
             Ok(ImageType::Jpeg) => "jpeg",
             Ok(ImageType::Webp) => "webp",
-            _ => return Err(NO_PICTURE),
+            _ => return Err(Self::UNKNOWN),
         };
-        let size = imagesize::blob_size(&bytes).or(Err(NO_PICTURE))?;
+        let size = imagesize::blob_size(&bytes).or(Err(Self::UNKNOWN))?;
         Ok(Self { path: path.into(), format, size, bytes })
     }
 }
@@ -85,7 +87,7 @@ impl World {
         self.pictures.iter().find(|it| it.path == path).map(|it| &**it)
     }
 
-    /// `read` is given a path within the story's folder, and may stop just past [`Cover::LIMIT`].
+    /// `read` is given a path within the story's folder, and may stop just past [`Picture::LIMIT`].
     pub(crate) fn with_pictures(
         mut self,
         read: impl Fn(&str) -> Result<Vec<u8>, &'static str>,

@@ -3,7 +3,7 @@
 use super::adviser::Step;
 use crate::game::{self, Action, State};
 use crate::world::command::{Command, Spellings};
-use crate::world::{Destination, Ending, RoomId, World};
+use crate::world::{Ending, RoomId, World};
 
 const LONGEST_WAIT: usize = 200;
 
@@ -44,10 +44,7 @@ fn without_dawdling<'a>(world: &World, start: &State, steps: &'a [Step]) -> Opti
     let mut walked: Vec<(RoomId, usize)> = vec![(start.room(), 0)];
     for step in steps {
         game::apply(world, &mut state, step.action).ok()?;
-        let only_walks = step.action.line().is_some_and(|line| {
-            world.has_no_effect_of_its_own(line)
-                && matches!(world[line].destination, Destination::Room(_))
-        });
+        let only_walks = world.is_only_a_walk(step.action);
         if step.action != Action::Wait {
             needed.push(step);
         }

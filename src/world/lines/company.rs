@@ -69,8 +69,7 @@ struct Variant {
 
 impl Variant {
     fn needing(&self, needs: &[Need]) -> Self {
-        let needs = self.line.needs.iter().chain(needs).copied().unique().collect();
-        Self { line: Line { needs, ..self.line.clone() }, ..self.clone() }
+        Self { line: self.line.needing(needs), ..self.clone() }
     }
 
     fn doing(mut self, effect: Effect) -> Self {

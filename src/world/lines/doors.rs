@@ -75,7 +75,7 @@ pub(in crate::world) fn hang(world: &mut World) {
                 continue;
             };
             let mut way = Way { world, id, door };
-            lines.push(way.needing(&[flag(door.open, true)]));
+            lines.push(way.world[way.id].needing(&[flag(door.open, true)]));
             lines.extend(door.may_go.then(|| way.without_the_door()));
             if !matches!(way.world[id].trigger, Trigger::Forced | Trigger::EachTurn) {
                 lines.extend(way.openings());
@@ -99,11 +99,6 @@ struct Way<'w> {
 }
 
 impl Way<'_> {
-    fn needing(&self, more: &[Need]) -> Line {
-        let line = &self.world[self.id];
-        Line { needs: line.needs.iter().chain(more).copied().unique().collect(), ..line.clone() }
-    }
-
     fn origin(&mut self, syntax: ast::Line, preface: Option<Reply>) -> Origin {
         let before = Vec::from_iter(preface.map(|reply| Notice::of(reply, self.door.object)));
         self.world.expand(Expansion { before, ..Expansion::standard(syntax, None) })
@@ -111,7 +106,7 @@ impl Way<'_> {
 
     /// The line once more, for when the door is not open.
     fn variant(&mut self, needs: &[Need], first: &[Effect], preface: Option<Reply>) -> Line {
-        let line = self.needing(&[&[flag(self.door.open, false)], needs].concat());
+        let line = self.world[self.id].needing(&[&[flag(self.door.open, false)], needs].concat());
         let origin = self.origin(self.world.syntax(self.id).clone(), preface);
         Line { origin, effects: [first, &line.effects].concat().into(), ..line }
     }
@@ -122,7 +117,7 @@ impl Way<'_> {
     }
 
     fn refusal(&mut self, needs: &[Need], reply: Reply) -> Line {
-        let line = self.needing(&[&[flag(self.door.open, false)], needs].concat());
+        let line = self.world[self.id].needing(&[&[flag(self.door.open, false)], needs].concat());
         let written = self.world.syntax(self.id);
         let command = written.command().unwrap_or(written.span);
         let form = Form::Command { command, colon: true, destination: None };
