@@ -14,10 +14,10 @@ pub(super) static POSSIBLE_TRAP: Lint = Lint {
         win. If you do, keep that game as a transcript in `tests/`, or write \
         `# advc: allow(possible-trap)` on the line.",
     bad: Example::rooms(
-        "[story]\ncounter: JUG 0..999 = 500\ncounter: POT 0..999 = 500\ncounter: PAN 0..999 = 500\n\n\
-        1\nHall\nA bare hall.\n-----\nLEFT: /JUG>0/POT<999 JUG-=1 POT+=1\n\
-        RIGHT: /POT>0/PAN<999 POT-=1 PAN+=1\nBACK: /PAN>0/JUG<999 PAN-=1 JUG+=1\n\
-        SIP: /!SIPPED/JUG>0 +SIPPED JUG-=1\nOUT: WIN/JUG=499/POT=501/PAN=500\n",
+        "[story]\ncounter: JUG 0..1999 = 1000\ncounter: POT 0..1999 = 1000\ncounter: PAN 0..1999 = 1000\n\n\
+        1\nHall\nA bare hall.\n-----\nLEFT: /JUG>1/POT<1998 JUG-=2 POT+=2\n\
+        RIGHT: /POT>1/PAN<1998 POT-=2 PAN+=2\nBACK: /PAN>1/JUG<1998 PAN-=2 JUG+=2\n\
+        SPILL: /!SPILT/JUG>0 +SPILT JUG-=1 POT+=1\nOUT: WIN/JUG=998/POT=1002/PAN=1000\n",
     ),
     good: Example::rooms(
         "[story]\ncounter: JUG 0..9 = 5\n\n1\nHall\nA bare hall.\n-----\n\

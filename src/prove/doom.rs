@@ -2,17 +2,18 @@
 
 use itertools::Itertools;
 
-use super::lower::{Model, Var};
-use super::relax::Flow;
-use super::{Budget, Unsettled};
+use super::lower::Var;
+use super::relax::{Flow, Relaxation};
+use super::{Budget, Unsettled, balance};
 use crate::world::Name;
 
-/// The most that one proof by the flow may spend.
+/// The most that one proof may spend.
 const FOR_A_PROOF: u64 = 400_000;
 
-/// Tries the flow with nothing tracked, and then with each variable in turn.
+/// Tries counting; and then the flow, with nothing tracked and with each variable in turn.
 #[derive(Default)]
 pub(super) struct Tracker {
+    has_counted: bool,
     tried: usize,
 }
 
@@ -20,10 +21,18 @@ impl Tracker {
     /// Whether it proves that the model cannot be won. It goes on from where the budget ran out.
     pub(super) fn is_lost(
         &mut self,
-        model: &Model,
+        relaxation: &mut Relaxation,
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
+        let model = relaxation.model;
         let (start, flow) = (model.start(), Flow::new(model));
+        if !self.has_counted {
+            let proof = |it: &mut Budget| balance::may_win((relaxation, &flow), (&start, &[]), it);
+            if budget.attempt(FOR_A_PROOF, proof)? == Some(false) {
+                return Ok(true);
+            }
+            self.has_counted = true;
+        }
         // What is spent, and what is left behind, are the usual ways to lose.
         let rank = |&var: &Var| match model[var].name {
             Some(Name::Counter(_)) => 0,

@@ -200,7 +200,9 @@ impl<'a, 'w> Inquiry<'a, 'w> {
         tracker: &mut Tracker,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        if tracker.is_lost(self.model, budget)? { self.decide(None) } else { Ok(()) }
+        self.with_relaxation(budget, |it, relaxation, budget| {
+            if tracker.is_lost(relaxation, budget)? { it.decide(None) } else { Ok(()) }
+        })
     }
 
     pub(super) fn plan(

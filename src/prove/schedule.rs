@@ -3,6 +3,7 @@
 //! A short listing and the relaxation come first, since they settle most small worlds. Then there are
 //! rounds, each twice as long as the last. In a round, the first search that has an open question gets
 //! half, the next half as much, and so on. One that runs over its turn sits out until that is made up.
+//! The explorer joins late, and then gets as much as the planner, on top of the round.
 
 use super::doom::Tracker;
 use super::inquiry::Inquiry;
@@ -15,6 +16,8 @@ use super::traps::Hunt;
 use super::{Budget, Findings, Mark, Marks, Questions, Unsettled};
 
 const FIRST_ROUND: u64 = 500_000;
+/// Most wins are found sooner, and with less the explorer seldom finds one.
+const EXPLORERS_FIRST_ROUND: u64 = 16 * FIRST_ROUND;
 
 /// The commands that it takes to win a game of full length.
 const LONG_GAME: u64 = 200;
@@ -27,7 +30,7 @@ pub(crate) enum Search {
     Plan,
     /// Looks for a win where the relaxation is a poor guide.
     Explore,
-    /// Rules out a win, by a fixpoint that follows one variable exactly.
+    /// Rules out a win, by counting, or by a fixpoint that follows one variable exactly.
     Track,
     /// Decision diagrams, on the zones of a world of locks and keys.
     Zones,
@@ -78,7 +81,7 @@ impl Search {
         match self {
             Self::List if !graph.may_be_finished(whole) => whole / 50,
             Self::List | Self::Zones | Self::Symbolic | Self::Tour => whole / 5 * 2,
-            Self::Plan => whole / 5 * 3,
+            Self::Plan if whole > 2 * EXPLORERS_FIRST_ROUND => whole / 5 * 3,
             _ => whole,
         }
     }
@@ -149,11 +152,13 @@ impl<'a> Inquiry<'a, '_> {
                 if self.findings.has_some_traps() && outset - budget.left() > outset / 10 {
                     return false;
                 }
-                if !is_due(self, *search) {
+                let is_exploring = *search == Search::Explore;
+                if !is_due(self, *search) || (is_exploring && round < EXPLORERS_FIRST_ROUND) {
                     return true;
                 }
                 let most = search.limit(whole, &progress.graph);
-                *granted = granted.saturating_add(share.div_ceil(2)).min(most);
+                let part = if is_exploring { share } else { share.div_ceil(2) };
+                *granted = granted.saturating_add(part).min(most);
                 let before = budget.left();
                 let utmost = if most < whole { most.saturating_sub(*spent) } else { before };
                 let ended = budget.at_most(utmost, |budget| {
@@ -164,8 +169,7 @@ impl<'a> Inquiry<'a, '_> {
                 });
                 *spent += before - budget.left();
                 let has_more = ended == Err(Unsettled::Exhausted) && *granted < most;
-                // The two that look for a win get the same.
-                if has_more && *search != Search::Plan {
+                if has_more && !is_exploring {
                     share = share.div_ceil(2);
                 }
                 has_more

@@ -79,6 +79,21 @@ fn a_hint_is_given_after_the_cake_has_burnt() {
     assert_says(hint_after(&game("bakery"), commands), "HINT again");
 }
 
+/// The score is kept in flags, and only the map says that the ingot cannot be pulled twice.
+#[test]
+fn three_treasures_do_not_pay_for_four() {
+    let folder = Folder::copied(
+        "tests/cli/sketches/flag-lamp",
+        &["rooms.txt", "objects.txt", "synonyms.txt"],
+    );
+    let rude = ["NORTH", "NORTH", "WEST", "TALK", "3"];
+    assert_eq!(
+        folder.check("--budget 30000000").first("trap")["commands"],
+        serde_json::json!(rude)
+    );
+    assert_says(hint_after(&folder, rude.into_iter()), "can no longer be won");
+}
+
 #[test]
 fn a_crowbar_is_stranded_upstairs() {
     assert_is_found("heist-1");

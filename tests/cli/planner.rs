@@ -37,3 +37,13 @@ fn what_only_a_timer_calls_for_is_found_too() {
     let objects = things.collect::<String>() + "BELL\na bell\nNOWHERE\n\nPEARL\na pearl\nW5\n";
     assert_is_won(&story("carry: 4\ncounter: AIR 0..5", &rooms, &objects));
 }
+
+/// Several times it goes past a point of no return, and must learn what to take along.
+#[test]
+fn a_story_of_full_length_is_won_without_its_transcripts() {
+    let parts = ["", "village/", "quarry/", "dam/"];
+    let files = parts.map(|part| [format!("{part}rooms.txt"), format!("{part}objects.txt")]);
+    let names: Vec<&str> =
+        files.iter().flatten().map(String::as_str).chain(["synonyms.txt"]).collect();
+    assert_is_won(&Folder::copied("worlds/gone-away", &names));
+}

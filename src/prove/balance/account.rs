@@ -75,6 +75,15 @@ impl Account {
         }
     }
 
+    /// The least that it is in any of these states.
+    pub(super) fn least_among(self, model: &Model, states: &Values) -> i64 {
+        match self {
+            Self::Holds(var, bits) => i64::from(states[var] & !bits == 0),
+            Self::Level(var) => self.balance(model, range_among(model, states, var).0),
+            Self::Headroom(var) => self.balance(model, range_among(model, states, var).1),
+        }
+    }
+
     /// The least that it can be when the rule fires.
     pub(super) fn least(self, model: &Model, firing @ (rule, before): &Firing) -> i64 {
         match self {
@@ -127,14 +136,19 @@ pub(super) fn values_after(model: &Model, (rule, before): &Firing) -> Values {
 
 /// The lowest and the highest that a counter can be when the rule fires.
 fn range(model: &Model, (rule, before): &Firing, counter: Var) -> (u32, u32) {
-    if Reader(model).is_exact(counter) {
-        return (before[counter].trailing_zeros(), before[counter].ilog2());
-    }
     let narrowed = |(least, most): (u32, u32), need: &Test| match *need {
         Test::Within { var, low, high, holds: true } if var == counter => {
             (least.max(low), most.min(high))
         }
         _ => (least, most),
     };
-    rule.test.conjuncts().iter().fold((0, model[counter].size - 1), narrowed)
+    rule.test.conjuncts().iter().fold(range_among(model, before, counter), narrowed)
+}
+
+fn range_among(model: &Model, states: &Values, counter: Var) -> (u32, u32) {
+    if Reader(model).is_exact(counter) {
+        (states[counter].trailing_zeros(), states[counter].ilog2())
+    } else {
+        (0, model[counter].size - 1)
+    }
 }

@@ -6,28 +6,25 @@
 //! fill four shelves, and five pence do not buy two things at three.
 
 mod account;
+mod inequality;
 mod simplex;
 
 use itertools::Itertools;
 
 use super::lower::{Exit, Model, Rule, Var};
-use super::relax::{Bits, Flow, Reader, Relaxation};
+use super::relax::{Bits, Flow, Node, Reader, Relaxation};
 use super::{Budget, Unsettled};
-pub(super) use account::{Account, Firing};
+use account::Account;
+pub(super) use account::Firing;
+pub(super) use inequality::{Inequality, Separator};
 use simplex::{Answer, Demand};
 
-/// The accounts, each times its weight, add up to no more than `most`.
-pub(super) struct Inequality {
-    pub(super) terms: Vec<(Account, i64)>,
-    pub(super) most: i64,
-}
-
-/// For each account, that the firings take it from its balance at the `start` to what it `must_be`.
+/// For each account, that the firings do not overdraw what it has at the `start`.
 fn demands(
     model: &Model,
     (accounts, firings): (&[Account], &[Firing]),
     start: &[u64],
-    must_be: impl Fn(Account) -> i64,
+
     budget: &mut Budget,
 ) -> Result<Vec<Demand>, Unsettled> {
     let written = |(at, (rule, _)): (usize, &Firing)| {
@@ -41,38 +38,23 @@ fn demands(
         let writers = writers.get(&account.var()).map_or(&[][..], Vec::as_slice);
         budget.spend(1 + writers.len() * (2 + model.variables.len() / 16))?;
         let gains = writers.iter().map(|&at| (at, account.gain(model, &firings[at])));
-        let least = must_be(account) - account.balance(model, model.get(start, account.var()));
+        let least = -account.balance(model, model.get(start, account.var()));
         Ok(Demand { factors: gains.filter(|it| it.1 != 0).collect(), least })
     };
     accounts.iter().map(demand).collect()
 }
 
-/// One that holds at the start, that none of the firings can break, and that `state` breaks.
-pub(super) fn separating_inequality(
-    model: &Model,
-    firings: &[Firing],
-    state: &[u64],
-    budget: &mut Budget,
-) -> Result<Option<Inequality>, Unsettled> {
-    let (accounts, start) = (Account::all(model), model.start());
-    let balance = |it: Account, state: &[u64]| it.balance(model, model.get(state, it.var()));
-    let demands = demands(model, (&accounts, firings), &start, |it| balance(it, state), budget)?;
-    let Answer::Refuted(weights) = simplex::solve(&demands, budget)? else { return Ok(None) };
-    let terms = accounts.into_iter().zip(weights).filter(|it| it.1 != 0).collect_vec();
-    let most = terms.iter().map(|&(it, weight)| weight * balance(it, &start)).sum();
-    Ok(Some(Inequality { terms, most }))
-}
-
-/// False proves that no play from `state` can afford a win. The relaxation has explored that state, and
-/// says which rules can fire at all, and what every win must bring about.
+/// False proves that no play from `state` can afford a win, even with the `granted` times. The
+/// relaxation says which rules can fire at all, and what every win must bring about.
 pub(super) fn may_win(
-    (relaxation, flow): (&Relaxation, &Flow),
-    state: &[u64],
+    (relaxation, flow): (&mut Relaxation, &Flow),
+    (state, granted): (&[u64], &[Node]),
     budget: &mut Budget,
 ) -> Result<bool, Unsettled> {
+    relaxation.explore_granting(state, granted, budget)?;
     let (model, firings) = (relaxation.model, possible_firings(relaxation, budget)?);
     let accounts = Account::all(model);
-    let mut demands = demands(model, (&accounts, &firings), state, |_| 0, budget)?;
+    let mut demands = demands(model, (&accounts, &firings), state, budget)?;
     // To win is one more unknown for each rule that can, and takes from each account what it needs.
     let wins = firings.iter().filter(|it| is_a_win(model, it.0)).zip(firings.len()..).collect_vec();
     for (demand, account) in demands.iter_mut().zip(&accounts) {

@@ -71,8 +71,7 @@ impl<'a, 'm> DeadEndOracle<'a, 'm> {
                 self.flow.may_win(state, (tracked, &self.excused), budget)
             }
             Abstraction::Balance => {
-                self.relaxation.explore_granting(state, &self.any_time, budget)?;
-                balance::may_win((self.relaxation, self.flow), state, budget)
+                balance::may_win((self.relaxation, self.flow), (state, &self.any_time), budget)
             }
         });
         Ok(may_win? == Some(false))
