@@ -67,6 +67,16 @@ fn a_bakery_is_free_of_traps() {
 }
 
 #[test]
+fn money_that_just_suffices_is_counted() {
+    assert_is_free(&game("bees"), "");
+}
+
+#[test]
+fn what_is_dropped_in_a_guarded_barrow_can_be_fetched() {
+    assert_is_free(&game("fen"), "");
+}
+
+#[test]
 fn the_gannet_light_is_proved_on_a_small_part_of_the_budget() {
     assert_is_free(&Folder::of("lighthouse"), "--budget 25000000");
 }

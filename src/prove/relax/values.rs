@@ -157,10 +157,30 @@ impl Reader<'_> {
                 let mut open = parts.iter().filter(|part| self.may(part, wanted, values));
                 match (open.next(), open.next()) {
                     (Some(only), None) => self.narrow(only, wanted, values),
+                    (Some(first), Some(second))
+                        if [first, second]
+                            .iter()
+                            .all(|it| matches!(it, Test::All(_) | Test::Any(_))) =>
+                    {
+                        self.narrow_to_any(parts, wanted, values)
+                    }
                     (first, _) => first.is_some(),
                 }
             }
         }
+    }
+
+    /// The parts of a part may each be possible, and yet not together.
+    fn narrow_to_any(self, parts: &[Test], wanted: bool, values: &mut Values) -> bool {
+        let narrowed = |part| {
+            let mut own = values.clone();
+            self.narrow(part, wanted, &mut own).then_some(own)
+        };
+        let joined = parts.iter().filter_map(narrowed).reduce(|mut all, own| {
+            all.join(&own);
+            all
+        });
+        joined.map(|it| *values = it).is_some()
     }
 
     /// Unless it `counts` single steps, a counter goes at once as far as it ever could.

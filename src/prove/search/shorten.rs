@@ -30,13 +30,22 @@ pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &
 
 /// The same for a play that has been random, and is mostly beside the point.
 pub(crate) fn prune(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
-    _ = Walker { model, aim, budget }.leave_out(play);
+    prune_from((model, &model.start()), aim, play, budget);
+}
+
+pub(crate) fn prune_from(
+    (model, start): (&Model, &[u64]),
+    aim: Aim,
+    play: &mut Vec<MoveId>,
+    budget: &mut Budget,
+) {
+    _ = Walker { model, aim, budget }.leave_out(start, play);
 }
 
 impl Walker<'_> {
     fn improve(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
         for shifts in [0, 0, FURTHEST_SHIFT, FURTHEST_SHIFT, 0] {
-            let mut deeds = self.deeds(play)?;
+            let mut deeds = self.deeds(&self.model.start(), play)?;
             let mut done = Progress::new(&[], &self.model.start());
             let mut at = 0;
             while at < deeds.len() {
@@ -83,17 +92,16 @@ impl Walker<'_> {
 
     /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
     /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
-    fn leave_out(&mut self, play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
-        let (start, relevant) =
-            (Progress::new(&[], &self.model.start()), self.relevant_deeds(play)?);
+    fn leave_out(&mut self, outset: &[u64], play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
+        let (start, relevant) = (Progress::new(&[], outset), self.relevant_deeds(outset, play)?);
         if let Some((moves, _)) = self.finish(start, &relevant, play.len() + 1, usize::MAX)? {
             *play = moves;
         }
-        let mut deeds = self.deeds(play)?;
+        let mut deeds = self.deeds(outset, play)?;
         let mut run = deeds.len().next_power_of_two();
         while run > 1 {
             run /= 2;
-            let starts = self.progress_along(play)?;
+            let starts = self.progress_along(outset, play)?;
             let mut end = deeds.len() - 1;
             while end > 0 {
                 let start = end.saturating_sub(run);
@@ -101,7 +109,7 @@ impl Walker<'_> {
                     self.finish(starts[start].clone(), &deeds[end..], play.len() + 1, usize::MAX)?
                 {
                     *play = moves;
-                    deeds = self.deeds(play)?;
+                    deeds = self.deeds(outset, play)?;
                 }
                 end = start.min(deeds.len() - 1);
             }
@@ -110,9 +118,9 @@ impl Walker<'_> {
     }
 
     /// The last deed, and those that change what a later one of these, or the way to it, asks about.
-    fn relevant_deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
+    fn relevant_deeds(&mut self, outset: &[u64], play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
         let model = self.model;
-        let states = model.states_along(&model.start(), play, self.budget)?;
+        let states = model.states_along(outset, play, self.budget)?;
         let (mut deeds, mut relevant) = (deeds_along(model, play, &states), Vec::new());
         let mut is_asked = vec![false; model.variables.len()];
         self.budget.spend(play.len() * (4 + model.variables.len() / 8))?;
@@ -135,17 +143,21 @@ impl Walker<'_> {
     }
 
     /// Where a play stands before the walk to each of its deeds.
-    fn progress_along(&mut self, play: &[MoveId]) -> Result<Vec<Progress>, Unsettled> {
+    fn progress_along(
+        &mut self,
+        outset: &[u64],
+        play: &[MoveId],
+    ) -> Result<Vec<Progress>, Unsettled> {
         let model = self.model;
-        let states = model.states_along(&model.start(), play, self.budget)?;
+        let states = model.states_along(outset, play, self.budget)?;
         let deeds = deeds_along(model, play, &states).into_iter();
         let after_deeds = deeds.map(|(at, _)| at + 1).filter(|&at| at < play.len());
         let progress = |at: usize| Progress::new(&play[..at], &states[at]);
         Ok([0].into_iter().chain(after_deeds).map(progress).collect())
     }
 
-    fn deeds(&mut self, play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
-        let states = self.model.states_along(&self.model.start(), play, self.budget)?;
+    fn deeds(&mut self, outset: &[u64], play: &[MoveId]) -> Result<Vec<Deed>, Unsettled> {
+        let states = self.model.states_along(outset, play, self.budget)?;
         Ok(deeds_along(self.model, play, &states).into_iter().map(|(_, deed)| deed).collect())
     }
 

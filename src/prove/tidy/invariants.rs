@@ -6,10 +6,11 @@ use super::bounds::{AS_IT_IS, Bounds, Classes};
 use super::cube::{self, Cube, Literal, bit, singles};
 use super::limit::Limit;
 use super::sums::{self, Sum};
-use super::weights;
-use crate::prove::lower::{Model, Move, Rule, Var};
+
+use crate::prove::balance::{Firing, Separator};
+use crate::prove::lower::{Assign, Model, Move, Var};
 use crate::prove::relax::{Bits, Reader, Values};
-use crate::prove::{Budget, Unsettled, balance};
+use crate::prove::{Budget, Unsettled};
 
 /// A counter with more values is not followed value by value.
 const MOST_CLASSES: u32 = 16;
@@ -29,6 +30,9 @@ pub(super) struct Invariants<'a> {
     implications: Vec<Implication>,
     sums: Vec<Sum>,
     limits: Vec<Limit>,
+    /// It is made anew after each limit, which may say more of when rules fire.
+    separator: Option<Separator>,
+    is_sharpened: bool,
 }
 
 impl<'a> Invariants<'a> {
@@ -45,6 +49,8 @@ impl<'a> Invariants<'a> {
             implications: Vec::new(),
             sums: Vec::new(),
             limits: Vec::new(),
+            separator: None,
+            is_sharpened: false,
         };
         let carried =
             it.domain[Var::CARRIED] & Bits::MAX >> 127u32.saturating_sub(sums::most_carried(model));
@@ -71,33 +77,7 @@ impl<'a> Invariants<'a> {
             let sum = Sum::new(model, tally.counter, terms.collect());
             it.adopt(sum, budget)?;
         }
-        it.guess_sums(budget)?;
         Ok(it)
-    }
-
-    fn guess_sums(&mut self, budget: &mut Budget) -> Result<(), Unsettled> {
-        let model = self.model;
-        let is_counter =
-            |&var: &Var| model[var].places.is_none() && model[var].size > 2 && !model[var].ticks;
-        let unsummed =
-            model.live().filter(is_counter).filter(|&var| !self.is_summed(var)).collect_vec();
-        if unsummed.is_empty() {
-            return Ok(());
-        }
-        for facts in weights::lineages(model, &self.firings(|_| true, budget)?) {
-            let partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
-            let sides =
-                facts.iter().map(|&(var, bits)| [(var, bits), (var, self.domain[var] & !bits)]);
-            self.learn(&partition, sides.multi_cartesian_product().collect_vec(), budget)?;
-        }
-        let firings = self.firings(|_| true, budget)?;
-        for counter in unsummed {
-            budget.spend(firings.len())?;
-            if let Some(sum) = weights::guess(model, counter, &firings) {
-                self.adopt(sum, budget)?;
-            }
-        }
-        Ok(())
     }
 
     fn is_summed(&self, counter: Var) -> bool {
@@ -185,7 +165,7 @@ impl<'a> Invariants<'a> {
         &self,
         is_wanted: impl Fn(Var) -> bool,
         budget: &mut Budget,
-    ) -> Result<Vec<(&'a Rule, Values)>, Unsettled> {
+    ) -> Result<Vec<Firing<'a>>, Unsettled> {
         let (model, all, mut firings) = (self.model, cube::everything(self.model), Vec::new());
         let commands = self.moves.iter().map(|&each| (each.room, &each.rule, true));
         let rules = commands.chain(model.automatic().map(|it| (it.0, it.1, false)));
@@ -376,15 +356,42 @@ impl<'a> Invariants<'a> {
         Ok(Some(cube::literals(model, &stuck, &self.domain)))
     }
 
-    /// Returns whether counting shows that no play comes to `state`.
+    /// Counting cannot rely on a step that may be stopped at a bound, nor on the making of a thing that
+    /// may be there already. This rules out such cases, once. Returns whether it learnt anything.
+    pub(super) fn sharpen_counting(&mut self, budget: &mut Budget) -> Result<bool, Unsettled> {
+        let (model, known) = (self.model, self.limits.len());
+        if std::mem::replace(&mut self.is_sharpened, true) {
+            return Ok(false);
+        }
+        for (rule, before) in self.firings(|_| true, budget)? {
+            for &assign in
+                rule.assigns.iter().filter(|it| rule.line.is_some() && !model.is_timer(it.var()))
+            {
+                let mut in_vain = before.clone();
+                in_vain[assign.var()] &= spoiling_values(model, assign);
+                if in_vain[assign.var()] != before[assign.var()]
+                    && in_vain[assign.var()] != 0
+                    && self.narrow(&mut in_vain, budget)?
+                {
+                    self.rule_out_by_counting(&in_vain, budget)?;
+                }
+            }
+        }
+        Ok(self.limits.len() > known)
+    }
+
+    /// Returns whether counting shows that no play comes to any of these states.
     pub(super) fn rule_out_by_counting(
         &mut self,
-        state: &[u64],
+        states: &Values,
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
-        let firings = self.firings(|_| true, budget)?;
-        let Some(inequality) = balance::separating_inequality(self.model, &firings, state, budget)?
-        else {
+        let mut separator = match self.separator.take() {
+            Some(separator) => separator,
+            None => Separator::new(self.model, &self.firings(|_| true, budget)?, budget)?,
+        };
+        let Some(inequality) = separator.separate(self.model, states, budget)? else {
+            self.separator = Some(separator);
             return Ok(false);
         };
         self.limits.push(Limit::new(self.model, inequality));
@@ -419,5 +426,21 @@ impl<'a> Invariants<'a> {
             singles(rooms).map(|room| others.clone().chain([(Var::PLAYER, room)]).collect());
         self.learn(&partition, parts, budget)?;
         Ok(!self.narrow(&mut Reader(model).single(state), budget)?)
+    }
+}
+
+/// The values at which an assignment changes less than it says.
+fn spoiling_values(model: &Model, assign: Assign) -> Bits {
+    let variable = &model[assign.var()];
+    match assign {
+        Assign::Add(_, amount) => {
+            let is_stopped =
+                |value: &u32| value.checked_add_signed(amount).is_none_or(|it| it >= variable.size);
+            (0..variable.size).filter(is_stopped).map(bit).sum()
+        }
+        Assign::Set(_, value) if variable.places.is_none() || value == model.nowhere() => {
+            bit(value)
+        }
+        _ => !bit(model.nowhere()),
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Tidying;
 use super::cube::{self, Cube, Literal, bit};
-use super::routes::Goal;
+use super::goal::Goal;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Fact, MoveId};
 use crate::prove::relax::{Reader, Relaxation};

@@ -24,6 +24,7 @@ mod agenda;
 mod bounds;
 mod cube;
 mod extent;
+mod goal;
 mod invariants;
 mod leads;
 mod limit;
@@ -31,7 +32,6 @@ mod regress;
 mod routes;
 mod stage;
 mod sums;
-mod weights;
 
 use itertools::Itertools;
 

@@ -8,81 +8,29 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cube::{self, Cube, Literal, bit};
+use super::cube::{self, bit};
+use super::goal::Goal;
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Outcome, Var};
-use crate::prove::relax::Relaxation;
+use crate::prove::relax::{Node, Relaxation};
 use crate::prove::search::tree::{StateId, Tree};
-use crate::prove::search::{self, Aim, Attempt, Care, Guide, Problem};
+use crate::prove::search::{self, Aim, Attempt, Care, Guide, Problem, shorten};
 use crate::prove::{Budget, Unsettled};
 
 /// The most that may go into a search nearby, into one for the way home, and into one errand.
 const NEARBY: u64 = 15_000;
 const HOMEWARD: u64 = 120_000;
 const FOR_AN_ERRAND: u64 = 3_000_000;
+/// The part of that which is spent before the known win is asked the way.
+const FOR_A_DIRECT_ERRAND: u64 = 300_000;
+/// A case is hard if its play cost more than it may cost to get back to it.
+const TO_A_KNOWN_CASE: u64 = 200_000;
 const MOST_WAITS: usize = 64;
 const MOST_ERRANDS: usize = 32;
 /// Lacking the subject counts for so many other things.
 const SUBJECT: usize = 256;
 /// How many old plays are tried for one case.
 const MOST_RECALLED: usize = 8;
-
-/// Where plays should get to, and the sets of states that are known to get there.
-pub(super) struct Goal {
-    /// None for a win.
-    pub(super) target: Option<Cube>,
-    /// What it is chiefly about.
-    pub(super) subject: Var,
-    exits: Vec<Literal>,
-    /// By the player's room.
-    known: Vec<Vec<Cube>>,
-}
-
-impl Goal {
-    /// It is met as well by any of the `exits` from the chapter.
-    pub(super) fn new(
-        model: &Model,
-        target: Option<Cube>,
-        subject: Var,
-        exits: &[Literal],
-    ) -> Self {
-        let known = vec![Vec::new(); model.held as usize];
-        let mut goal = Self { target: target.clone(), subject, exits: exits.into(), known };
-        target
-            .into_iter()
-            .chain(exits.iter().map(|&exit| vec![exit]))
-            .for_each(|cube| goal.add(cube));
-        goal
-    }
-
-    pub(super) fn add(&mut self, mut cube: Cube) {
-        let rooms = cube.extract_if(.., |it| it.0 == Var::PLAYER).next().map_or(!0, |it| it.1);
-        // The literals that most often fail come first.
-        cube.sort_by_key(|it| (it.0 != self.subject, it.1.count_ones()));
-        let lists = self.known.iter_mut().zip(0..).filter(|it| rooms & bit(it.1) != 0);
-        lists.for_each(|(list, _)| list.push(cube.clone()));
-    }
-
-    /// The first that holds the state, less its literal about the player's room.
-    pub(super) fn find(
-        &self,
-        model: &Model,
-        state: &[u64],
-        budget: &mut Budget,
-    ) -> Result<Option<&Cube>, Unsettled> {
-        let list = &self.known[model.get(state, Var::PLAYER) as usize];
-        budget.spend(1 + list.len() / 6)?;
-        Ok(list.iter().find(|cube| cube::holds(model, cube, state)))
-    }
-
-    pub(super) fn unmet<'a>(
-        &'a self,
-        model: &'a Model,
-        state: &'a [u64],
-    ) -> impl Iterator<Item = Literal> + 'a {
-        self.target.iter().flatten().copied().filter(|&it| !cube::holds(model, &[it], state))
-    }
-}
 
 /// A play that is being put together.
 #[derive(Clone)]
@@ -108,12 +56,21 @@ pub(super) struct Router<'m> {
     /// The plays that have served for a value of a variable. What serves for
     /// one object in a room often does for another, so objects share theirs.
     recalled: FxHashMap<(Option<Var>, u32), Vec<Route>>,
+    /// Those values for which a play was dear to find.
+    hard: FxHashSet<(Option<Var>, u32)>,
     last: Vec<MoveId>,
 }
 
 impl<'m> Router<'m> {
     pub(super) fn new(model: &'m Model, guide: Rc<Guide>, may_drop: bool) -> Self {
-        Self { model, guide, may_drop, recalled: FxHashMap::default(), last: Vec::new() }
+        Self {
+            model,
+            guide,
+            may_drop,
+            recalled: FxHashMap::default(),
+            hard: FxHashSet::default(),
+            last: Vec::new(),
+        }
     }
 
     fn key(&self, start: &[u64], subject: Var) -> (Option<Var>, u32) {
@@ -121,8 +78,28 @@ impl<'m> Router<'m> {
         (Some(subject).filter(|_| !is_object), self.model.get(start, subject))
     }
 
+    /// By what has served before: an old play, or a short way to a hard case that is dealt with already.
+    pub(super) fn adapt(
+        &mut self,
+        start: &[u64],
+        goal: &Goal,
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let recalled = self.recall(start, goal, budget)?;
+        let is_hard = recalled.is_none() && self.hard.contains(&self.key(start, goal.subject));
+        let Some(case) = is_hard.then(|| goal.nearest_case(self.model, start)).flatten() else {
+            return Ok(recalled);
+        };
+        let to_it = |it: &mut _| match self.recall(start, &case, it)? {
+            None => self.search(start, &case, relaxation, it),
+            recalled => Ok(recalled),
+        };
+        Ok(budget.attempt(TO_A_KNOWN_CASE, to_it)?.flatten())
+    }
+
     /// By waiting, by a play that has served before, or by one that is much like the last.
-    pub(super) fn recall(
+    fn recall(
         &mut self,
         start: &[u64],
         goal: &Goal,
@@ -195,6 +172,9 @@ impl<'m> Router<'m> {
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         for &id in play {
+            // TAKE has a move for each place that a thing may be taken from.
+            let action = Some(self.model[id].action).filter(|it| matches!(it, Action::Take(_)));
+            let id = action.and_then(|it| self.model.move_for(&trail.state, it)).unwrap_or(id);
             if trail.has_arrived || !self.is_allowed(id) || !self.model.is_open(&trail.state, id) {
                 continue;
             }
@@ -236,7 +216,7 @@ impl<'m> Router<'m> {
         relaxation: &mut Relaxation,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let mut trail = Trail::new(start);
+        let (mut trail, outset) = (Trail::new(start), budget.left());
         for _ in 0..MOST_ERRANDS {
             if trail.has_arrived {
                 break;
@@ -250,6 +230,9 @@ impl<'m> Router<'m> {
             if !trail.has_arrived {
                 self.go_home(&mut trail, goal, HOMEWARD, budget)?;
             }
+        }
+        if outset - budget.left() > TO_A_KNOWN_CASE {
+            self.hard.insert(self.key(start, goal.subject));
         }
         Ok(trail
             .has_arrived
@@ -317,7 +300,34 @@ impl<'m> Router<'m> {
         };
         let guide = if model[var].places.is_none() { self.guide.clone() } else { Rc::default() };
         let problem = Problem::new(Aim { is_met: &is_met, care }, node).guided(guide);
-        search::plan(relaxation, start, problem, budget)
+        let direct = |it: &mut _| search::plan(relaxation, start, problem, it);
+        if let Some(play) = budget.attempt(FOR_A_DIRECT_ERRAND, direct)? {
+            return Ok(play);
+        }
+        // A thing that is in sight is soon taken, by the next errand.
+        let is_in_sight = |state: &[u64]| {
+            let is_here = model.get(state, var) == model.get(state, Var::PLAYER);
+            let is_to_be_taken = model.is_portable(var) && bits == bit(model.held);
+            is_to_be_taken && is_here && !model.holds(&model.dark, state)
+        };
+        let is_near = |it: &Attempt| is_met(it) || (it.outcome.goes_on() && is_in_sight(it.after));
+        self.follow_the_guide(start, (Aim { is_met: &is_near, care }, node), relaxation, budget)
+    }
+
+    /// The known win may show the way, though it does much else that is then left out.
+    fn follow_the_guide(
+        &self,
+        start: &[u64],
+        (aim, target): (Aim, Node),
+        relaxation: &mut Relaxation,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let problem = Problem::new(aim, target).following(self.guide.clone());
+        let Some(mut play) = search::plan(relaxation, start, problem, budget)? else {
+            return Ok(None);
+        };
+        budget.share(2, |it| shorten::prune_from((self.model, start), aim, &mut play, it));
+        Ok(Some(play))
     }
 
     /// Best-first by what the target lacks, from `start` and from along an old play. It keeps a

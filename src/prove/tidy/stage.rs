@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::agenda::{Chapter, lasting_value};
 use super::cube::{self, Literal, bit};
+use super::goal::Goal;
 use super::regress::Regression;
-use super::routes::Goal;
 use super::{Stop, Tidying};
 use crate::prove::Budget;
-use crate::prove::lower::{MoveId, Var};
+use crate::prove::lower::{Fact, MoveId, Var};
 use crate::prove::relax::{Bits, Reader, Relaxation, Values};
 
 /// Tools may need each other. One waits for another only while that has more places than this.
@@ -163,22 +163,25 @@ impl Stage<'_, '_> {
         Ok(assumed)
     }
 
-    fn stuck(&self, state: &[u64]) -> Stop {
+    fn unusual_facts(&self, state: &[u64]) -> Vec<Fact> {
         let model = self.tidying.model;
         let unusual = model.changed(&self.chapter.usual, state).filter(|&var| {
             !self.chapter.tidy[var].is_power_of_two() && lasting_value(model, var).is_none()
         });
-        Stop::Stuck(unusual.map(|var| (var, model.get(state, var))).collect())
+        unusual.map(|var| (var, model.get(state, var))).collect()
+    }
+
+    fn stuck(&self, state: &[u64]) -> Stop {
+        Stop::Stuck(self.unusual_facts(state))
     }
 
     /// Shows that a state meets the goal, with all that do so by the same play; or that no play
-    /// comes to it.
+    /// comes to it. What is cheap is tried first.
     fn extend(&mut self, goal: &mut Goal, state: &[u64]) -> Result<(), Stop> {
         let Tidying { model, invariants, router, .. } = &mut *self.tidying;
-        if let Some(play) = router.recall(state, goal, self.budget)? {
+        if let Some(play) = router.adapt(state, goal, self.relaxation, self.budget)? {
             return self.generalize(goal, state, &play);
-        }
-        if invariants.rule_out_by_counting(state, self.budget)? {
+        } else if invariants.rule_out_by_counting(&Reader(model).single(state), self.budget)? {
             return Ok(());
         }
         let wanted = goal.unmet(model, state).find(|it| it.0 == goal.subject);
@@ -191,6 +194,19 @@ impl Stage<'_, '_> {
         }
         // A switch that cannot be put back is no sign that play never comes here.
         let wanted = wanted.filter(|it| is_hopeless && !self.chapter.adjustable.contains(&it.0));
+        self.rule_out(state, wanted)
+    }
+
+    /// Shows that no play comes to a state, by the facts that keep it from what is `wanted`, or from a
+    /// win; failing those, by all that is unusual about it.
+    fn rule_out(&mut self, state: &[u64], wanted: Option<Literal>) -> Result<(), Stop> {
+        let unusual = self.unusual_facts(state);
+        let Tidying { model, invariants, .. } = &mut *self.tidying;
+        if invariants.sharpen_counting(self.budget)?
+            && invariants.rule_out_by_counting(&Reader(model).single(state), self.budget)?
+        {
+            return Ok(());
+        }
         for aim in [wanted, None].into_iter().dedup() {
             let Some(facts) = invariants.obstacle(state, aim, self.budget)? else { continue };
             if invariants.rule_out(state, &facts, self.budget)? {
@@ -199,7 +215,13 @@ impl Stage<'_, '_> {
                 return Err(Stop::Doomed(facts, state.into()));
             }
         }
-        Err(self.stuck(state))
+        let here = (Var::PLAYER, model.get(state, Var::PLAYER));
+        let facts = unusual.iter().chain([&here]).unique().map(|&(var, value)| (var, bit(value)));
+        if invariants.rule_out(state, &facts.collect_vec(), self.budget)? {
+            Ok(())
+        } else {
+            Err(Stop::Stuck(unusual))
+        }
     }
 
     /// Plays the moves, and adds to the goal a set for each state along them.

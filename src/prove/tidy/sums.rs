@@ -116,7 +116,7 @@ pub(super) fn most_carried(model: &Model) -> u32 {
     limit.max(model[Var::CARRIED].start) + (gifts.unique().count() + wearables) as u32
 }
 
-pub(super) fn truth((var, bits): Literal, values: &Values) -> Option<bool> {
+fn truth((var, bits): Literal, values: &Values) -> Option<bool> {
     let may_hold = values[var] & bits != 0;
     (may_hold != (values[var] & !bits != 0)).then_some(may_hold)
 }
