@@ -27,20 +27,31 @@ def write(advc: Path, name: str, parent: Path) -> Path:
     shutil.copytree(GAMES / name.split("-")[0], folder, dirs_exist_ok=True)
     for file, old, new in MISTAKES.get(name, {}).get("edits", []):
         (folder / file).write_text((folder / file).read_text().replace(old, new))
-    (folder / "tests").mkdir(exist_ok=True)
-    with (folder / "win.txt").open() as typed, (folder / "tests/win.transcript").open("w") as out:
-        subprocess.run([advc, "play", folder, "--seed", "0"], stdin=typed, stdout=out, check=True)
+    record(advc, folder)
     return folder / "rooms.txt"
 
 
+def record(advc: Path, folder: Path) -> Path:
+    """Plays the walkthrough, and keeps it as a transcript."""
+    transcript = folder / "tests" / "win.transcript"
+    transcript.parent.mkdir(exist_ok=True)
+    command: list[str | Path] = [advc, "play", folder, "--seed", "0"]
+    with (folder / "win.txt").open() as typed, transcript.open("w") as out:
+        subprocess.run(command, stdin=typed, stdout=out, stderr=subprocess.DEVNULL, check=True)
+    return transcript
+
+
 def check(advc: Path, name: str, parent: Path) -> Check:
-    command: list[str | Path] = [advc, "check", write(advc, name, parent), "--format", "json"]
+    return examine(advc, write(advc, name, parent), MISTAKES.get(name, {}).get("cause", ""))
+
+
+def examine(advc: Path, game: Path, cause: str = "") -> Check:
+    command: list[str | Path] = [advc, "check", game, "--format", "json"]
     timed = subprocess.run(["time", "-f", "%e %M", *command], capture_output=True, text=True)
     seconds, kilobytes = timed.stderr.split()[-2:]
     report = json.loads(timed.stdout)["worlds"][0]
     traps = [it for it in report["diagnostics"] if it["code"] in ("trap", "left-behind")]
     possible = sum(it["code"] == "possible-trap" for it in report["diagnostics"])
-    cause = MISTAKES.get(name, {}).get("cause", "")
     blaming = [it for it in traps if cause in it["message"]]
     is_exact = any("lost by here" not in it["help"] for it in blaming)
     is_free, megabytes = report["traps"] == "none", int(kilobytes) // 1024
