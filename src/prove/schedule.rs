@@ -77,11 +77,11 @@ impl Search {
     /// The most of the `whole` budget that it may have. A search that keeps every state is bounded by
     /// memory, and the tour may be after what cannot be had. A listing that is unlikely to end gets
     /// only enough to be surprised. The planner seldom pauses, and must leave something for the explorer.
-    fn limit(self, whole: u64, graph: &Graph) -> u64 {
+    fn limit(self, whole: u64, graph: &Graph, may_explore: bool) -> u64 {
         match self {
             Self::List if !graph.may_be_finished(whole) => whole / 50,
             Self::List | Self::Zones | Self::Symbolic | Self::Tour => whole / 5 * 2,
-            Self::Plan if whole > 2 * EXPLORERS_FIRST_ROUND => whole / 5 * 3,
+            Self::Plan if may_explore && whole > 2 * EXPLORERS_FIRST_ROUND => whole / 5 * 3,
             _ => whole,
         }
     }
@@ -143,8 +143,12 @@ impl<'a> Inquiry<'a, '_> {
         if self.prover.searches.contains(&Search::List) && is_due(self, Search::List) {
             _ = budget.at_most(FIRST_ROUND / 2, |it| self.list(&mut progress.graph, it));
         }
+        // A planner that has a walkthrough to take after makes better use of the budget than the explorer.
+        let may_explore = self.prover.walkthrough().is_none();
+        let searches =
+            self.prover.searches.iter().filter(|&&it| may_explore || it != Search::Explore);
         let open_account = |&search: &Search| Account { search, granted: 0, spent: 0 };
-        let mut accounts: Vec<Account> = self.prover.searches.iter().map(open_account).collect();
+        let mut accounts: Vec<Account> = searches.map(open_account).collect();
         let (mut round, mut outset, mut is_renewed) = (FIRST_ROUND, whole, false);
         while budget.left() > 0 && accounts.iter().any(|it| is_due(self, it.search)) {
             let mut share = round.min(budget.left());
@@ -156,7 +160,7 @@ impl<'a> Inquiry<'a, '_> {
                 if !is_due(self, *search) || (is_exploring && round < EXPLORERS_FIRST_ROUND) {
                     return true;
                 }
-                let most = search.limit(whole, &progress.graph);
+                let most = search.limit(whole, &progress.graph, may_explore);
                 let part = if is_exploring { share } else { share.div_ceil(2) };
                 *granted = granted.saturating_add(part).min(most);
                 let before = budget.left();
