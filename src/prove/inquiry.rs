@@ -78,7 +78,7 @@ impl<'a, 'w> Inquiry<'a, 'w> {
     /// The moves of the win that is known.
     pub(super) fn win(&self, budget: &mut Budget) -> Result<Vec<MoveId>, Unsettled> {
         let actions: Vec<Action> = self.findings.win.iter().flat_map(Witness::actions).collect();
-        self.model.moves_for(&actions, budget)
+        self.model.moves_for(self.prover.world, &actions, budget)
     }
 
     fn marks(&self, marks: impl IntoIterator<Item = Mark>) -> Marks {

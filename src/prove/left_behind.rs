@@ -47,7 +47,7 @@ impl Prover<'_> {
         let mut blamed = Vec::new();
         for each in found.iter_mut() {
             let actions = each.trap.witness.actions().collect_vec();
-            let play = model.moves_for(&actions, variation.budget)?;
+            let play = model.moves_for(self.world, &actions, variation.budget)?;
             let fatal = variation.fatal_drops(&play)?;
             if let Some(&at) = fatal.last() {
                 let things = fatal.iter().filter_map(|&at| model[play[at]].action.put_down());

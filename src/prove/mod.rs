@@ -183,7 +183,7 @@ impl<'w> Prover<'w> {
         for actions in win.chain(plays.cloned()).collect::<Vec<Vec<_>>>() {
             _ = inquiry
                 .model
-                .moves_for(&actions, budget)
+                .moves_for(self.world, &actions, budget)
                 .and_then(|play| inquiry.note_play(play, budget));
         }
         let fired = inquiry

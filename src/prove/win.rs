@@ -98,7 +98,8 @@ impl Prover<'_> {
         let parts = if graph.may_be_finished(budget.left()) { 3 } else { 50 };
         _ = budget.share(parts, |budget| graph.grow(Graph::has_win, budget));
         let actions: Vec<Action> = win.actions().collect();
-        let mut moves = graph.win().map_or_else(|| model.moves_for(&actions, budget), Ok)?;
+        let mut moves =
+            graph.win().map_or_else(|| model.moves_for(self.world, &actions, budget), Ok)?;
         if !graph.has_win() {
             budget.share(5, |budget| shorten::shorten(&model, Aim::WIN, &mut moves, budget));
         }

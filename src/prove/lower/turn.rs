@@ -3,7 +3,7 @@
 use super::{Assign, Exit, Model, MoveId, Rule, Screen, Test, Var};
 use crate::game::{Action, FORCED_LIMIT};
 use crate::prove::{Budget, Mark, Unsettled};
-use crate::world::{LineId, Name};
+use crate::world::{LineId, Name, World};
 
 /// So many tests cost one unit of budget.
 const TESTS_PER_UNIT: usize = 6;
@@ -134,9 +134,10 @@ impl Model {
         is_there && self.holds(&self[id].rule.test, state)
     }
 
-    /// Actions from the start as moves, less those that the model has no need of.
+    /// Actions from the start as moves. One that the model has no need of only lets its turn pass.
     pub(crate) fn moves_for(
         &self,
+        world: &World,
         actions: &[Action],
         budget: &mut Budget,
     ) -> Result<Vec<MoveId>, Unsettled> {
@@ -146,7 +147,9 @@ impl Model {
             let id = self.move_for(&state, action).filter(|&id| !self[id].is_probe);
             // A thing that the model never puts down is still in hand.
             let is_moot = |id| matches!(action, Action::Take(_)) && !self.is_open(&state, id);
-            if let Some(id) = id.filter(|&id| !is_moot(id)) {
+            let takes_a_turn = action.line().is_none_or(|line| world[line].takes_a_turn());
+            let wait = || self.move_for(&state, Action::Wait).filter(|_| takes_a_turn);
+            if let Some(id) = id.filter(|&id| !is_moot(id)).or_else(wait) {
                 let stands =
                     self.is_open(&state, id) && self.step(&mut state, id, budget)?.stands();
                 moves.push(stands.then_some(id).ok_or(Unsettled::Unsuited)?);

@@ -58,7 +58,11 @@ impl Inquiry<'_, '_> {
                 (DeadEndOracle::new(it, relaxation, &flow), Abstraction::Flow(Vec::new()));
             for at in unexplained {
                 let trap = &it.findings.traps[at];
-                let play = it.model.moves_for(&trap.witness.actions().collect_vec(), budget)?;
+                let play = it.model.moves_for(
+                    it.prover.world,
+                    &trap.witness.actions().collect_vec(),
+                    budget,
+                )?;
                 let scene = Scene::new(it, &play, trap.is_exact, budget)?;
                 it.findings.traps[at].cause = match trap.cause.timer {
                     Some((timer, Lateness::RunsOut)) if !it.findings.has_every_trap => {

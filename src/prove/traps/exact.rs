@@ -226,7 +226,7 @@ impl Inquiry<'_, '_> {
         let (model, mut traps) = (self.model, Vec::new());
         for trap in &self.findings.traps {
             let actions: Vec<Action> = trap.witness.actions().collect();
-            let play = model.moves_for(&actions, space.budget())?;
+            let play = model.moves_for(self.prover.world, &actions, space.budget())?;
             let states = model.states_along(&model.start(), &play, space.budget())?;
             if let ([.., before, after], Some(&id)) = (&states[..], play.last())
                 && (space.can_win(before) && !space.can_win(after))
