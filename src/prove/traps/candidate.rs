@@ -6,6 +6,7 @@
 //! no win was found.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -96,6 +97,31 @@ impl Examiner<'_, '_, '_, '_> {
         Ok(win)
     }
 
+    /// The same, taking after a win from a state that is much like this one.
+    fn find_win_near(
+        &mut self,
+        state: &[u64],
+        neighbour: &Rc<Guide>,
+        units: u64,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let relaxation = &mut *self.oracle.relaxation;
+        let problem = Problem::win(relaxation, Rc::clone(neighbour));
+        let allowed = if neighbour.is_empty() { 0 } else { units.min(3 * FOR_A_GLANCE) };
+        match self
+            .budget
+            .attempt(allowed, |it| search::plan(relaxation, state, problem, it))?
+            .flatten()
+        {
+            None => self.find_win(state, units),
+            win => Ok(win),
+        }
+    }
+
+    fn guide_of(&mut self, state: &[u64], win: &[MoveId]) -> Result<Rc<Guide>, Unsettled> {
+        let model = self.oracle.model;
+        Ok(Rc::new(Guide::of_moves(model, win, &model.states_along(state, win, self.budget)?)))
+    }
+
     /// Cuts a doomed play after the first move that the abstraction can show to be fatal.
     pub(super) fn cut(
         &mut self,
@@ -148,7 +174,7 @@ impl Examiner<'_, '_, '_, '_> {
     /// Adds what it shows to the findings.
     pub(super) fn examine(&mut self, candidate: Candidate) -> Result<Examined, Unsettled> {
         let Candidate { mut play, mut abstraction, .. } = candidate;
-        let (mut open, mut win) = (0, Vec::new());
+        let (mut open, mut win, mut neighbour) = (0, Vec::new(), Rc::default());
         let (mut units, mut acquittals) = (FOR_A_GLANCE, 0);
         let states = self.states(&play)?;
         if abstraction.is_none() {
@@ -162,8 +188,11 @@ impl Examiner<'_, '_, '_, '_> {
             let mut lost = play.len();
             while lost - open > 1 {
                 let middle = open.midpoint(lost);
-                match self.find_win(&states[middle], units)? {
-                    Some(rest) => (open, win) = (middle, [&play[..middle], &rest].concat()),
+                match self.find_win_near(&states[middle], &neighbour, units)? {
+                    Some(rest) => {
+                        neighbour = self.guide_of(&states[middle], &rest)?;
+                        (open, win) = (middle, [&play[..middle], &rest].concat());
+                    }
                     None => lost = middle,
                 }
             }
@@ -176,10 +205,9 @@ impl Examiner<'_, '_, '_, '_> {
                 play.truncate(lost);
                 return self.convict(play, proof, &win);
             }
-            if let Some(rest) = self.find_win(
-                &states[lost],
-                if abstraction.is_some() { FOR_A_WIN / 3 } else { FOR_A_WIN },
-            )? {
+            let most = if abstraction.is_some() { FOR_A_WIN / 3 } else { FOR_A_WIN };
+            if let Some(rest) = self.find_win_near(&states[lost], &neighbour, most)? {
+                neighbour = self.guide_of(&states[lost], &rest)?;
                 (open, win) = (lost, [&play[..lost], &rest].concat());
                 (units, acquittals) = (2 * units, acquittals + 1);
                 if acquittals < MOST_ACQUITTALS {
@@ -262,10 +290,18 @@ impl Examiner<'_, '_, '_, '_> {
 
     /// Notes a play after whose last move no win is found, unless only a known timer is to blame.
     fn suspect(&mut self, play: &[MoveId]) -> Result<(), Unsettled> {
-        let end = self.states(play)?.swap_remove(play.len());
-        let rewound = self.oracle.rewound(&end);
-        if rewound == end || self.find_win(&rewound, FOR_A_WIN)?.is_none() {
-            let witness = self.inquiry.prover.replay(self.oracle.model, self.inquiry.game, play)?;
+        let states = self.states(play)?;
+        let Some([before, end]) = states.last_chunk() else { return Ok(()) };
+        let rewound = self.oracle.rewound(end);
+        if rewound == *end || self.find_win(&rewound, FOR_A_WIN)?.is_none() {
+            // What was not found is known of this very state alone, so only the way to it is shortened.
+            let is_met = |it: &Attempt| Some(&it.id) == play.last() && it.before == before;
+            let (model, aim, mut play) =
+                (self.oracle.model, Aim { is_met: &is_met, care: self.care }, play.to_vec());
+            self.budget.at_most(shorten::allowance(&play) / 4, |it| {
+                shorten::prune(model, aim, &mut play, it)
+            });
+            let witness = self.inquiry.prover.replay(model, self.inquiry.game, &play)?;
             self.inquiry.findings.add_suspect(witness);
         }
         Ok(())

@@ -42,6 +42,8 @@ enum Job {
 struct Position {
     play: Vec<MoveId>,
     step: Option<[Vec<u64>; 2]>,
+    /// If it can be won, that win is worth slipping in too.
+    is_tight: bool,
 }
 
 /// A play whose last move is fatal, the proof of that, and a win from just before.
@@ -86,7 +88,7 @@ impl<'m> Hunt<'m> {
         let zones = (0..model.held).map(|room| flow.zone_of(room)).collect();
         let mut walker = RandomWalker::new(model, care, zones);
         walker.learn(&win, budget)?;
-        slips.add(Course::new(model, win, budget)?, 0, care, budget)?;
+        slips.add(Course::new(model, win, budget)?, (0, 0), care, budget)?;
 
         Ok(Self {
             slips,
@@ -139,7 +141,7 @@ impl<'m> Hunt<'m> {
                 known.guide.go_on_regardless(model, &mut play, 0, care, budget)?;
                 let play = play.moves;
                 self.walker.learn(&play, budget)?;
-                self.slips.add(Course::new(model, play, budget)?, 2, care, budget)?;
+                self.slips.add(Course::new(model, play, budget)?, (0, 2), care, budget)?;
             }
             self.learnt += 1;
         }
@@ -198,7 +200,7 @@ impl<'m> Hunt<'m> {
                 examiner.inquiry.findings.coverage.cover(model, &walk.moves, &walk.states);
                 let play = self.walker.play(&walk);
                 if !examiner.is_lost(&Abstraction::Relaxation, walk.end())? {
-                    self.last_walk = Some(Position { play, step: None });
+                    self.last_walk = Some(Position { play, ..Position::default() });
                     return self.walker.keep(&walk, examiner.budget);
                 }
                 Some(Candidate {
@@ -212,7 +214,7 @@ impl<'m> Hunt<'m> {
                 glance(
                     &mut examiner,
                     position.unwrap_or_default(),
-                    &mut self.judged,
+                    (&mut self.judged, &mut self.slips),
                     &self.abstractions,
                 )?
             }
@@ -281,7 +283,7 @@ impl<'m> Hunt<'m> {
 /// The play, if the relaxation shows that it ends doomed. Otherwise it is left `unjudged`.
 fn judge_slip(
     examiner: &mut Examiner,
-    Slipped { mut play, telling, step }: Slipped,
+    Slipped { mut play, telling, step, has_used_up_a_store }: Slipped,
     unjudged: &mut VecDeque<Position>,
 ) -> Result<Option<Candidate>, Unsettled> {
     let states = examiner.inquiry.note_marks(&play.moves, examiner.budget)?;
@@ -296,23 +298,37 @@ fn judge_slip(
         return Ok(Some(Candidate { play: play.moves, abstraction, is_a_slip: true }));
     }
     play.moves.truncate(telling);
-    unjudged.push_back(Position { play: play.moves, step: Some(step) });
+    let position = Position { play: play.moves, step: Some(step), is_tight: has_used_up_a_store };
+    if position.is_tight {
+        unjudged.push_front(position)
+    } else {
+        unjudged.push_back(position)
+    }
     Ok(None)
 }
 
 /// The play, unless its end has been `judged` before or a win from there is soon found.
 fn glance(
     examiner: &mut Examiner,
-    Position { play, step }: Position,
-    judged: &mut FxHashSet<u64>,
+    Position { play, step, is_tight }: Position,
+    (judged, slips): (&mut FxHashSet<u64>, &mut Slips),
     abstractions: &[Abstraction],
 ) -> Result<Option<Candidate>, Unsettled> {
     let model = examiner.oracle.model;
     let end = model.states_along(&model.start(), &play, examiner.budget)?.swap_remove(play.len());
     let lasting = model.live().filter(|&var| !model.is_timer(var)).map(|var| model.get(&end, var));
-    if !judged.insert(FxBuildHasher.hash_one(lasting.collect_vec()))
-        || examiner.find_win(&examiner.oracle.rewound(&end), FOR_A_GLANCE)?.is_some()
-    {
+    if !judged.insert(FxBuildHasher.hash_one(lasting.collect_vec())) {
+        return Ok(None);
+    }
+    let rewound = examiner.oracle.rewound(&end);
+    let units = if is_tight { FOR_A_WIN / 3 } else { FOR_A_GLANCE };
+    if let Some(rest) = examiner.find_win(&rewound, units)? {
+        if is_tight && rewound == end {
+            let course = Course::new(model, [&play[..], &rest].concat(), examiner.budget)?;
+            if examiner.care.forbidden(model, &course.moves, &course.states).next().is_none() {
+                slips.add(course, (play.len(), 0), examiner.care, examiner.budget)?;
+            }
+        }
         return Ok(None);
     }
     let (mut proof, is_a_slip) = (None, step.is_some());

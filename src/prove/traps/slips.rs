@@ -8,10 +8,11 @@ use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::game::Action;
-use crate::prove::lower::{Assign, Exit, Model, MoveId};
+use crate::prove::lower::{Assign, Exit, Model, MoveId, Var};
 use crate::prove::relax::Relaxation;
 use crate::prove::search::{Care, Guide, Progress, errand};
 use crate::prove::{Budget, Unsettled};
@@ -32,6 +33,8 @@ enum Kind {
     StrayAndDawdle(MoveId),
     /// Does it again and again, fetching what it takes, until nothing is left to do it with.
     Exhaust(MoveId),
+    /// Does this deed, and before that has worn off, another that works on the same things.
+    Overlap(MoveId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +75,8 @@ pub(super) struct Slipped {
     pub(super) telling: usize,
     /// The states before and after the move that was made or left out.
     pub(super) step: [Vec<u64>; 2],
+    /// Nothing may be left to spare, so that a second slip is fatal where one alone is not.
+    pub(super) has_used_up_a_store: bool,
 }
 
 pub(super) struct Slips<'m> {
@@ -100,17 +105,17 @@ impl<'m> Slips<'m> {
         self.waiting.push(Reverse(Slip { round, lot, course, at, kind }));
     }
 
-    /// Every slip along a play, from the `first_round` on.
+    /// Every slip along a play, `from` so many moves into it, and from the `first_round` on.
     pub(super) fn add(
         &mut self,
         course: Course,
-        first_round: u32,
+        (from, first_round): (usize, u32),
         care: Care,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         let (model, mut open) = (self.model, Vec::new());
         let mut places: IndexMap<MoveId, Vec<usize>> = IndexMap::new();
-        for (at, state) in course.states[..course.moves.len()].iter().enumerate() {
+        for (at, state) in course.states[..course.moves.len()].iter().enumerate().skip(from) {
             model.open_moves(state, &mut open, budget)?;
             budget.spend(8 * open.len())?;
             for &id in &open {
@@ -140,10 +145,17 @@ impl<'m> Slips<'m> {
                 }
             }
         }
-        for &at in course.guide.deed_places() {
+        for &at in course.guide.deed_places().iter().filter(|&&at| at >= from) {
             self.queue(first_round, at, Kind::Omit);
         }
-        self.add_dawdling(course, 0, first_round);
+        let deeds = course.guide.deed_places().iter().filter(|&&at| at >= from);
+        for &at in deeds.unique_by(|&&at| course.moves[at]) {
+            budget.spend(model.moves.len() / 4)?;
+            for other in model.move_ids().filter(|&it| may_interfere(model, course.moves[at], it)) {
+                self.queue(first_round + 1, at, Kind::Overlap(other));
+            }
+        }
+        self.add_dawdling(course, from, first_round);
         Ok(())
     }
 
@@ -191,6 +203,15 @@ impl<'m> Slips<'m> {
                 course.guide.go_on_regardless(model, &mut play, at, care, budget)?;
             }
             Kind::Dawdle | Kind::StrayAndDawdle(_) => dawdle(model, &mut play, budget)?,
+            Kind::Overlap(other) => {
+                let Some(around) =
+                    overlap(relaxation, &mut play, [course.moves[at], other], care, budget)?
+                else {
+                    return Ok(None);
+                };
+                step = around;
+                dawdle(model, &mut play, budget)?;
+            }
             Kind::Exhaust(id) => {
                 for _ in 0..MOST_REPEATS {
                     let is_repeated = repeat(relaxation, &mut play, id, care, budget)?
@@ -203,7 +224,13 @@ impl<'m> Slips<'m> {
                 dawdle(model, &mut play, budget)?;
             }
         }
-        Ok(Some(Slipped { telling: telling.unwrap_or(play.moves.len()), play, step }))
+        let has_used_up_a_store = matches!(kind, Kind::Exhaust(id) if draws_on_a_store(model, id));
+        Ok(Some(Slipped {
+            telling: telling.unwrap_or(play.moves.len()),
+            play,
+            step,
+            has_used_up_a_store,
+        }))
     }
 }
 
@@ -215,6 +242,73 @@ fn uses_something_up(model: &Model, id: MoveId) -> bool {
         Assign::Copy(..) => false,
     };
     model[id].has_effects() && model[id].rule.assigns.iter().any(is_spending)
+}
+
+/// It steps down a counter that nothing fills again.
+fn draws_on_a_store(model: &Model, id: MoveId) -> bool {
+    let is_drawing = |it: &Assign| matches!(it, Assign::Add(_, ..0));
+    model[id].rule.assigns.iter().filter(|it| is_drawing(it)).any(|drawn| {
+        let assigns = model.rules().flat_map(|rule| &rule.assigns);
+        assigns.filter(|it| it.var() == drawn.var()).all(is_drawing)
+    })
+}
+
+/// The other line changes something that the deed has changed, and that time changes too.
+fn may_interfere(model: &Model, deed: MoveId, other: MoveId) -> bool {
+    let is_changed = |var: Var| model[deed].rule.assigns.iter().any(|it| it.var() == var);
+    let is_shared = |it: &Assign| model[it.var()].ticks && is_changed(it.var());
+    model[deed].has_effects()
+        && model[other].has_effects()
+        && model[other].action != model[deed].action
+        && model[other].rule.assigns.iter().any(is_shared)
+}
+
+/// Does the `deed` and then the `other`, as soon after as can be: best by first getting ready for that.
+/// Returns the states around the other.
+fn overlap(
+    relaxation: &mut Relaxation,
+    play: &mut Progress,
+    [deed, other]: [MoveId; 2],
+    care: Care,
+    budget: &mut Budget,
+) -> Result<Option<[Vec<u64>; 2]>, Unsettled> {
+    let model = relaxation.model;
+    for is_deed_first in [false, true] {
+        let mut tried = play.clone();
+        if is_deed_first && !make(model, &mut tried, deed, budget)? {
+            break;
+        }
+        let mut moves = way_to(relaxation, &tried.state, other, care, budget)?;
+        let Some(last) = moves.pop() else { continue };
+        moves.extend((!is_deed_first).then_some(deed));
+        let mut is_made = true;
+        for id in moves {
+            is_made =
+                is_made && model.is_open(&tried.state, id) && make(model, &mut tried, id, budget)?;
+        }
+        let before = tried.state.clone();
+        if is_made && model.is_open(&before, last) && make(model, &mut tried, last, budget)? {
+            *play = tried;
+            return Ok(Some([before, play.state.clone()]));
+        }
+    }
+    Ok(None)
+}
+
+/// A short errand that ends with the move's line, or no moves.
+fn way_to(
+    relaxation: &mut Relaxation,
+    state: &[u64],
+    id: MoveId,
+    care: Care,
+    budget: &mut Budget,
+) -> Result<Vec<MoveId>, Unsettled> {
+    let node = relaxation.node_of(id);
+    relaxation.explore_for(state, node, budget)?;
+    match relaxation.model[id].action.line().filter(|_| relaxation.reaches(node)) {
+        Some(line) => errand(relaxation, state, (line, node), care, budget),
+        None => Ok(Vec::new()),
+    }
 }
 
 /// Makes an open move, unless play would not go on.
@@ -252,17 +346,13 @@ fn repeat(
     care: Care,
     budget: &mut Budget,
 ) -> Result<bool, Unsettled> {
-    let (model, node) = (relaxation.model, relaxation.node_of(id));
+    let model = relaxation.model;
     if model.is_open(&play.state, id) {
         return make(model, play, id, budget);
     }
     // What it set going may have to wear off first.
     dawdle(model, play, budget)?;
-    relaxation.explore(&play.state, budget)?;
-    let Some(line) = model[id].action.line().filter(|_| relaxation.reaches(node)) else {
-        return Ok(false);
-    };
-    let moves = errand(relaxation, &play.state, (line, node), care, budget)?;
+    let moves = way_to(relaxation, &play.state, id, care, budget)?;
     for &id in &moves {
         make(model, play, id, budget)?;
     }
