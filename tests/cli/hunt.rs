@@ -95,6 +95,22 @@ fn three_treasures_do_not_pay_for_four() {
 }
 
 #[test]
+fn a_second_slip_is_made_once_a_store_is_used_up() {
+    assert_says(planted("fair-1").0.check("").first("trap")["help"].as_str().unwrap(), "CAPS");
+}
+
+#[test]
+fn sleep_is_tried_while_a_potion_lasts() {
+    found_trap("fair-4");
+}
+
+#[test]
+fn a_witness_leaves_out_a_long_walkthrough_and_its_waiting() {
+    let (trap, _) = found_trap("fair-2");
+    assert!(trap["commands"].as_array().unwrap().len() <= 70, "{trap}");
+}
+
+#[test]
 fn a_crowbar_is_stranded_upstairs() {
     assert_is_found("heist-1");
 }

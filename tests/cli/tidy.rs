@@ -51,6 +51,14 @@ fn a_heist_with_a_tide_a_patrol_and_four_hands_is_free_of_traps() {
     assert_is_free(&game("heist"), "");
 }
 
+/// Filling the jugs then changes nothing that matters, but the tide still turns meanwhile.
+#[test]
+fn a_walkthrough_may_spend_turns_on_what_no_win_needs() {
+    let heist = game("heist");
+    heist.edit("rooms.txt", "/CAN/!DARK/!RAISED/INCAN=4", "/CAN/!DARK/!RAISED");
+    assert_is_free(&heist, "");
+}
+
 #[test]
 fn a_station_is_free_of_traps() {
     assert_is_free(&game("station"), "");

@@ -8,6 +8,7 @@ pub(super) mod graph;
 mod guide;
 mod planner;
 pub(super) mod shorten;
+mod strike;
 pub(super) mod tree;
 mod walk;
 mod width;

@@ -1,6 +1,7 @@
 //! Makes a play shorter: leaves out deeds, swaps them, and walks between them by the nearest way.
 
 use super::Aim;
+use super::strike::strike_out;
 use super::walk::{Deed, Progress, Walker, deeds_along};
 
 use crate::prove::lower::{Model, MoveId, Var};
@@ -39,7 +40,9 @@ pub(crate) fn prune_from(
     play: &mut Vec<MoveId>,
     budget: &mut Budget,
 ) {
-    _ = Walker { model, aim, budget }.leave_out(start, play);
+    _ = budget.share(3, |it| strike_out((model, start), aim, play, it));
+    _ = budget.share(2, |budget| Walker { model, aim, budget }.leave_out(start, play));
+    _ = strike_out((model, start), aim, play, budget);
 }
 
 impl Walker<'_> {

@@ -5,7 +5,6 @@
 //! proved only later, all that is claimed is that the game is lost by there; and if nowhere, only that
 //! no win was found.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -14,7 +13,7 @@ use super::Trap;
 use super::cause::Scene;
 use super::dead_ends::{Abstraction, DeadEndOracle};
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{MoveId, Var};
+use crate::prove::lower::MoveId;
 use crate::prove::search::{self, Aim, Attempt, Care, Guide, Problem, shorten};
 use crate::prove::{Budget, Unsettled};
 
@@ -55,7 +54,7 @@ pub(super) struct Examiner<'a, 'o, 'm, 'w> {
 }
 
 impl Examiner<'_, '_, '_, '_> {
-    fn states(&mut self, play: &[MoveId]) -> Result<Vec<Vec<u64>>, Unsettled> {
+    pub(super) fn states(&mut self, play: &[MoveId]) -> Result<Vec<Vec<u64>>, Unsettled> {
         let model = self.oracle.model;
         model.states_along(&model.start(), play, self.budget)
     }
@@ -98,7 +97,7 @@ impl Examiner<'_, '_, '_, '_> {
     }
 
     /// The same, taking after a win from a state that is much like this one.
-    fn find_win_near(
+    pub(super) fn find_win_near(
         &mut self,
         state: &[u64],
         neighbour: &Rc<Guide>,
@@ -117,7 +116,11 @@ impl Examiner<'_, '_, '_, '_> {
         }
     }
 
-    fn guide_of(&mut self, state: &[u64], win: &[MoveId]) -> Result<Rc<Guide>, Unsettled> {
+    pub(super) fn guide_of(
+        &mut self,
+        state: &[u64],
+        win: &[MoveId],
+    ) -> Result<Rc<Guide>, Unsettled> {
         let model = self.oracle.model;
         Ok(Rc::new(Guide::of_moves(model, win, &model.states_along(state, win, self.budget)?)))
     }
@@ -224,7 +227,7 @@ impl Examiner<'_, '_, '_, '_> {
             }
             let Some(abstraction) = abstraction else { break };
             self.cut(&mut play, &abstraction)?;
-            self.prune(&mut play, &abstraction, false)?;
+            self.prune(&mut play, &abstraction, None)?;
             return match self.win_from_before(&play, FOR_A_GLANCE)? {
                 Some(win) => self.convict(play, abstraction, &win),
                 None => {
@@ -250,19 +253,7 @@ impl Examiner<'_, '_, '_, '_> {
         if !win.is_empty() {
             self.inquiry.prover.replay_win(self.oracle.model, self.inquiry.game, win)?;
         }
-        // Asking for a win at every try is dear, so it is first asked for only at the end.
-        for asks_for_a_win in [false, true] {
-            let mut shorter = play.clone();
-            self.prune(&mut shorter, &abstraction, asks_for_a_win)?;
-            if shorter == play {
-                break;
-            }
-            if let Some(win) = self.win_from_before(&shorter, FOR_A_WIN / 3)? {
-                self.inquiry.prover.replay_win(self.oracle.model, self.inquiry.game, &win)?;
-                play = shorter;
-                break;
-            }
-        }
+        self.shorten(&mut play, &abstraction, win)?;
         Ok(match play.last() {
             Some(&last) if self.report(&play, &abstraction, true)? => {
                 Examined::Trap(last, abstraction)
@@ -305,56 +296,6 @@ impl Examiner<'_, '_, '_, '_> {
             self.inquiry.findings.add_suspect(witness);
         }
         Ok(())
-    }
-
-    /// Leaves out whatever the last move does not need in order to do the same harm.
-    fn prune(
-        &mut self,
-        play: &mut Vec<MoveId>,
-        abstraction: &Abstraction,
-        asks_for_a_win: bool,
-    ) -> Result<(), Unsettled> {
-        let (model, states) = (self.oracle.model, self.states(play)?);
-        let Some([before, after]) = states.last_chunk() else { return Ok(()) };
-        let (mut after, mut waited) = (after, before.clone());
-        // If the turn does the harm whatever is typed, WAIT shows that best.
-        if let Some(wait) = model.wait(&mut waited, self.budget)?
-            && self.is_lost(abstraction, &waited)?
-        {
-            play.splice(play.len() - 1.., [wait]);
-            after = &waited;
-        }
-        let changed = |from: &[u64], to: &[u64]| {
-            model.lasting_changes(from, to).into_iter().map(|it| it.0).collect_vec()
-        };
-        let (last, harm) = (play.last().copied(), changed(before, after));
-        // Asking the abstraction is dear. So the same clocks must run out, and a turn that shows no harm
-        // must end in the same room.
-        let has_stopped = |&var: &Var| {
-            model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
-        };
-        let stopped = model.changed(before, after).filter(has_stopped);
-        let alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
-        let (allowance, guide) = (shorten::allowance(play), self.inquiry.guide());
-        let asking = RefCell::new((&mut self.oracle, Budget::new(allowance / 2)));
-        let is_met = |attempt: &Attempt| {
-            let (oracle, budget) = &mut *asking.borrow_mut();
-            Some(attempt.id) == last
-                && attempt.outcome.goes_on()
-                && alike.iter().all(|&it| model.get(attempt.after, it) == model.get(after, it))
-                && harm == changed(attempt.before, attempt.after)
-                && oracle.is_lost(abstraction, attempt.after, budget) == Ok(true)
-                && oracle.is_lost(abstraction, attempt.before, budget) == Ok(false)
-                && (!asks_for_a_win || {
-                    let problem = Problem::win(oracle.relaxation, guide.clone());
-                    let plan =
-                        |it: &mut _| search::plan(oracle.relaxation, attempt.before, problem, it);
-                    matches!(budget.at_most(FOR_A_GLANCE / 2, plan), Ok(Some(_)))
-                })
-        };
-        let aim = Aim { is_met: &is_met, care: self.care };
-        self.budget.at_most(allowance, |it| shorten::prune(model, aim, play, it));
-        self.budget.spend((allowance / 2 - asking.into_inner().1.left()) as usize)
     }
 }
 

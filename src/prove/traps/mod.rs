@@ -9,6 +9,7 @@ mod dead_ends;
 mod exact;
 mod hunt;
 mod novelty;
+mod pruning;
 mod queue;
 mod random_walk;
 mod slips;
