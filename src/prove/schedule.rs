@@ -234,7 +234,9 @@ impl<'a> Inquiry<'a, '_> {
                 self.plan(planner, relaxation, budget)
             }
             Search::Explore => self.explore(
-                progress.explorer.get_or_insert_with(|| Explorer::new(self.model)),
+                progress
+                    .explorer
+                    .get_or_insert_with(|| Explorer::new(self.model, &self.model.start())),
                 budget,
             ),
             Search::Track => budget.within_turn(|it| self.track(&mut progress.tracker, it)),

@@ -87,10 +87,7 @@ fn three_treasures_do_not_pay_for_four() {
         &["rooms.txt", "objects.txt", "synonyms.txt"],
     );
     let rude = ["NORTH", "NORTH", "WEST", "TALK", "3"];
-    assert_eq!(
-        folder.check("--budget 30000000").first("trap")["commands"],
-        serde_json::json!(rude)
-    );
+    assert_eq!(folder.check("").first("trap")["commands"], serde_json::json!(rude));
     assert_says(hint_after(&folder, rude.into_iter()), "can no longer be won");
 }
 
@@ -105,9 +102,10 @@ fn sleep_is_tried_while_a_potion_lasts() {
 }
 
 #[test]
-fn a_witness_leaves_out_a_long_walkthrough_and_its_waiting() {
-    let (trap, _) = found_trap("fair-2");
-    assert!(trap["commands"].as_array().unwrap().len() <= 70, "{trap}");
+fn a_fatal_move_is_made_at_its_first_chance() {
+    let (trap, _) = found_trap("fen-1");
+    let commands = trap["commands"].as_array().unwrap();
+    assert!(!commands.contains(&"POLE TO MOUND".into()), "{trap}");
 }
 
 #[test]

@@ -45,5 +45,8 @@ fn a_story_of_full_length_is_won_without_its_transcripts() {
     let files = parts.map(|part| [format!("{part}rooms.txt"), format!("{part}objects.txt")]);
     let names: Vec<&str> =
         files.iter().flatten().map(String::as_str).chain(["synonyms.txt"]).collect();
-    assert_is_won(&Folder::copied("worlds/gone-away", &names));
+    let game = Folder::copied("worlds/gone-away", &names);
+    let solved = game.run("solve .").ok();
+    assert_says(solved.lines().last().unwrap(), "LETTER");
+    assert_says(game.run_with("play . --seed 0", solved).ok(), "You scored");
 }

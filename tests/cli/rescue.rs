@@ -62,10 +62,11 @@ fn rewind_goes_to_the_last_good_moment_and_can_be_undone() {
 #[test]
 fn a_loss_that_is_not_proved_still_has_a_way_back() {
     let counters =
-        "counter: JUG 0..999 = 500; counter: POT 0..999 = 500; counter: PAN 0..999 = 500";
-    let lines = "1: LEFT: /JUG>0/POT<999 JUG-=1 POT+=1; RIGHT: /POT>0/PAN<999 POT-=1 PAN+=1; \
-        BACK: /PAN>0/JUG<999 PAN-=1 JUG+=1; SIP: /!SIPPED +SIPPED JUG-=1; OUT: WIN/JUG=499/POT=501/PAN=500";
-    let said = story(counters, &[lines], "").answer("sip|hint");
+        "counter: JUG 0..1999 = 1000; counter: POT 0..1999 = 1000; counter: PAN 0..1999 = 1000";
+    let lines = "1: LEFT: /JUG>1/POT<1998 JUG-=2 POT+=2; RIGHT: /POT>1/PAN<1998 POT-=2 PAN+=2; \
+        BACK: /PAN>1/JUG<1998 PAN-=2 JUG+=2; SPILL: /!SPILT +SPILT JUG-=1 POT+=1; \
+        OUT: WIN/JUG=998/POT=1002/PAN=1000";
+    let said = story(counters, &[lines], "").answer("spill|hint");
     assert_says(said, "may be lost. One is known from 1 UNDO back. REWIND");
 }
 

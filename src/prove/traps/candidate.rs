@@ -14,7 +14,7 @@ use super::cause::Scene;
 use super::dead_ends::{Abstraction, DeadEndOracle};
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::MoveId;
-use crate::prove::search::{self, Aim, Attempt, Care, Guide, Problem, shorten};
+use crate::prove::search::{self, Aim, Attempt, Care, Explorer, Guide, Problem, shorten};
 use crate::prove::{Budget, Unsettled};
 
 /// What goes into the search for a win: from any state, and from one that is to be blamed.
@@ -103,6 +103,9 @@ impl Examiner<'_, '_, '_, '_> {
         neighbour: &Rc<Guide>,
         units: u64,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        if let Some(win) = neighbour.win_from(self.oracle.model, state, self.budget)? {
+            return Ok(Some(win));
+        }
         let relaxation = &mut *self.oracle.relaxation;
         let problem = Problem::win(relaxation, Rc::clone(neighbour));
         let allowed = if neighbour.is_empty() { 0 } else { units.min(3 * FOR_A_GLANCE) };
@@ -279,12 +282,27 @@ impl Examiner<'_, '_, '_, '_> {
         Ok(self.inquiry.report(Trap { witness, is_exact, cause }))
     }
 
+    /// The planner leans on the known win, and is at a loss where that no longer fits.
+    fn is_won_by_exploring(&mut self, state: &[u64]) -> Result<bool, Unsettled> {
+        let (model, relaxation) = (self.oracle.model, &mut *self.oracle.relaxation);
+        let explore = |it: &mut _| Explorer::new(model, state).find_win(relaxation, it);
+        let Some(win) = self.budget.attempt(FOR_A_WIN, explore)? else { return Ok(false) };
+        self.precedents.push(Guide::of_moves(
+            model,
+            &win,
+            &model.states_along(state, &win, self.budget)?,
+        ));
+        Ok(true)
+    }
+
     /// Notes a play after whose last move no win is found, unless only a known timer is to blame.
     fn suspect(&mut self, play: &[MoveId]) -> Result<(), Unsettled> {
         let states = self.states(play)?;
         let Some([before, end]) = states.last_chunk() else { return Ok(()) };
         let rewound = self.oracle.rewound(end);
-        if rewound == *end || self.find_win(&rewound, FOR_A_WIN)?.is_none() {
+        let is_won = (rewound != *end && self.find_win(&rewound, FOR_A_WIN)?.is_some())
+            || self.is_won_by_exploring(&rewound)?;
+        if !is_won {
             // What was not found is known of this very state alone, so only the way to it is shortened.
             let is_met = |it: &Attempt| Some(&it.id) == play.last() && it.before == before;
             let (model, aim, mut play) =

@@ -112,18 +112,18 @@ pub(in crate::prove) struct Explorer<'m> {
 }
 
 impl<'m> Explorer<'m> {
-    pub(in crate::prove) fn new(model: &'m Model) -> Self {
+    pub(in crate::prove) fn new(model: &'m Model, start: &[u64]) -> Self {
         Self {
             model,
             sights: Sights::new(model),
             lessons: Lessons::default(),
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
-            expedition: Expedition::new(&model.start(), 0),
+            expedition: Expedition::new(start, 0),
             setbacks: 0,
         }
     }
 
-    /// A win from the start, going on from where it last paused. It never shows that there is none.
+    /// A win from its start, going on from where it last paused. It never shows that there is none.
     pub(in crate::prove) fn find_win(
         &mut self,
         relaxation: &mut Relaxation,
@@ -173,7 +173,7 @@ impl<'m> Explorer<'m> {
             play.truncate((self.rng.next_u64() % (play.len() as u64 + 1)) as usize);
             self.setbacks += 1;
         }
-        let states = self.model.states_along(&self.model.start(), &play, budget)?;
+        let states = self.model.states_along(&self.expedition.tree[Tree::ROOT], &play, budget)?;
         self.expedition = Expedition::new(&states[0], self.lessons.count);
         let mut at = Tree::ROOT;
         let height = self.appraise(at, relaxation, budget)?.ok_or(Unsettled::Unsuited)?;
