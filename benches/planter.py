@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Plants mistakes in the nine games by program, from a seed, and says what `check` makes of them.
 
-Nobody knows beforehand which of them make a trap. One that is neither found to, nor proved not to, may
-be a miss, so those are the figure to bring down.
+Nobody knows beforehand which of them make a trap. One that is left undecided may be a miss, so
+those are the figure to bring down.
 """
 
 import argparse
@@ -114,7 +114,9 @@ def main() -> None:
         checks = pool.map(lambda copy: games.examine(args.advc, copy[1]), copies)
         for (mistake, folder), check in zip(copies, checks, strict=True):
             verdicts[verdict(check)] += 1
-            print(f"{verdict(check):16}{check.seconds:5.1f} s  {folder.name}  {mistake}", flush=True)
+            print(
+                f"{verdict(check):16}{check.seconds:5.1f} s  {folder.name}  {mistake}", flush=True
+            )
     print(", ".join(f"{name}: {count}" for name, count in verdicts.most_common()))
 
 

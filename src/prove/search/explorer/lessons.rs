@@ -114,7 +114,6 @@ impl Lessons {
                 relaxation.may_win(after, &granted.collect_vec(), budget) != Ok(false)
             };
             let counts = (0..=candidates.len()).collect_vec();
-
             match counts.partition_point(|&count| !suffice(count)) {
                 0 => {
                     self.learn(id, needed.into_iter().map(|it| it.0).collect());
