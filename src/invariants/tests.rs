@@ -26,6 +26,16 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_shorthand() {
     agrees_on(small_story_with_shorthand);
 }
 
+/// Its trap lies among states that differ from the usual one in how much is carried.
+#[test]
+fn tidying_up_does_not_take_the_number_of_things_in_hand_to_be_fixed() {
+    let mut files = include_str!("lamp_in_hand.txt").split("\n==\n").map(String::from);
+    let [rooms, objects, synonyms] = [(); 3].map(|()| files.next().unwrap());
+    let compared =
+        super::agreement::compare(&SmallWorld { rooms, objects, synonyms, goal: None }, 0);
+    assert!(compared.has_trap && !compared.is_tidied);
+}
+
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further. Returns how many verdicts made an
 /// exception for a clock.
 fn agrees_on(generate: fn(&[u8]) -> SmallWorld) -> u64 {

@@ -407,11 +407,13 @@ impl<'a> Invariants<'a> {
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
         let model = self.model;
+        // No fixpoint follows what is carried, so it would seem never to change.
+        let facts = facts.iter().copied().filter(|it| it.0 != Var::CARRIED).collect_vec();
         if facts.is_empty() || facts.len() > MOST_FACTS {
             return Ok(false);
         }
         let mut partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
-        self.learn(&partition, [facts.into()], budget)?;
+        self.learn(&partition, [facts.clone()], budget)?;
         if !self.narrow(&mut Reader(model).single(state), budget)? {
             return Ok(true);
         }

@@ -15,6 +15,8 @@ use crate::prove::relax::{Bits, Reader, Relaxation, Values};
 const MOST_PLACES: u32 = 8;
 /// If a play depends on the places of more objects than this, those are assumed and not split.
 const MOST_OBJECTS: usize = 3;
+/// The most that may go into showing that what is unusual about a state never occurs.
+const FOR_A_GUESS: u64 = 500_000;
 
 struct Stage<'a, 'm> {
     tidying: &'a mut Tidying<'m>,
@@ -217,7 +219,8 @@ impl Stage<'_, '_> {
         }
         let here = (Var::PLAYER, model.get(state, Var::PLAYER));
         let facts = unusual.iter().chain([&here]).unique().map(|&(var, value)| (var, bit(value)));
-        if invariants.rule_out(state, &facts.collect_vec(), self.budget)? {
+        let guess = |it: &mut _| invariants.rule_out(state, &facts.collect_vec(), it);
+        if self.budget.attempt(FOR_A_GUESS, guess)? == Some(true) {
             Ok(())
         } else {
             Err(Stop::Stuck(unusual))
