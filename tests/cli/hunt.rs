@@ -103,7 +103,9 @@ fn sleep_is_tried_while_a_potion_lasts() {
 
 #[test]
 fn a_fatal_move_is_made_at_its_first_chance() {
-    let (trap, _) = found_trap("fen-1");
+    let report = planted("fen-1").0.check("");
+    let trap = report.first("trap");
+    assert_says(trap["message"].as_str().unwrap(), "POUR DRAUGHT");
     let commands = trap["commands"].as_array().unwrap();
     assert!(!commands.contains(&"POLE TO MOUND".into()), "{trap}");
 }

@@ -46,7 +46,7 @@ fn a_story_of_full_length_is_won_without_its_transcripts() {
     let names: Vec<&str> =
         files.iter().flatten().map(String::as_str).chain(["synonyms.txt"]).collect();
     let game = Folder::copied("worlds/gone-away", &names);
-    let solved = game.run("solve .").ok();
+    let solved = game.run("solve .").stdout;
     assert_says(solved.lines().last().unwrap(), "LETTER");
     assert_says(game.run_with("play . --seed 0", solved).ok(), "You scored");
 }
