@@ -22,6 +22,7 @@ import games
 ADVC = Path(__file__).resolve().parent.parent / "target" / "release" / "advc"
 
 LINE = re.compile(r'^([A-Z0-9_ |*]*):[ \t]*([^"\n]*?)[ \t]*(".*")?$', re.MULTILINE)
+ENDING = re.compile(r"^\*\*\* .*", re.MULTILINE)
 
 
 class Mistake(NamedTuple):
@@ -67,14 +68,14 @@ def mistakes_of(game: str) -> dict[str, list[Mistake]]:
     return by_kind
 
 
-def plant(advc: Path, mistake: Mistake, folder: Path) -> bool:
+def plant(advc: Path, mistake: Mistake, folder: Path, win: str) -> bool:
     """Whether the walkthrough still wins, so that the author's own test would not tell."""
     shutil.copytree(games.GAMES / mistake.game, folder)
     text, start, end = mistake.old.string, *mistake.old.span()
     rest = text[end:] if mistake.new else text[end + 1 :]
     (folder / mistake.file).write_text(text[:start] + mistake.new + rest)
     try:
-        return "You have won" in games.record(advc, folder).read_text()
+        return win in games.record(advc, folder).read_text()
     except subprocess.CalledProcessError:
         return False
 
@@ -82,10 +83,12 @@ def plant(advc: Path, mistake: Mistake, folder: Path) -> bool:
 def planted(advc: Path, game: str, seed: int, parent: Path) -> Iterator[tuple[Mistake, Path]]:
     """Each kind of mistake is as likely as any other."""
     rng, by_kind = random.Random(f"{game} {seed}"), mistakes_of(game)
+    sound = games.write(advc, game, parent).parent / "tests" / "win.transcript"
+    win = ENDING.findall(sound.read_text())[-1]
     for number in range(sum(map(len, by_kind.values()))):
         left = rng.choice([it for it in by_kind.values() if it])
         mistake, folder = left.pop(rng.randrange(len(left))), parent / f"{game}-{seed}-{number}"
-        if plant(advc, mistake, folder):
+        if plant(advc, mistake, folder, win):
             yield mistake, folder
         else:
             shutil.rmtree(folder)
