@@ -11,7 +11,7 @@ mod simplex;
 
 use itertools::Itertools;
 
-use super::lower::{Exit, Model, Rule, Var};
+use super::lower::{Exit, Model, Var};
 use super::relax::{Bits, Flow, Node, Reader, Relaxation};
 use super::{Budget, Unsettled};
 use account::Account;
@@ -24,7 +24,6 @@ fn demands(
     model: &Model,
     (accounts, firings): (&[Account], &[Firing]),
     start: &[u64],
-
     budget: &mut Budget,
 ) -> Result<Vec<Demand>, Unsettled> {
     let written = |(at, (rule, _)): (usize, &Firing)| {
@@ -56,7 +55,7 @@ pub(super) fn may_win(
     let accounts = Account::all(model);
     let mut demands = demands(model, (&accounts, &firings), state, budget)?;
     // To win is one more unknown for each rule that can, and takes from each account what it needs.
-    let wins = firings.iter().filter(|it| is_a_win(model, it.0)).zip(firings.len()..).collect_vec();
+    let wins = firings.iter().filter(|it| model.wins_by(it.0)).zip(firings.len()..).collect_vec();
     for (demand, account) in demands.iter_mut().zip(&accounts) {
         let needing = wins.iter().filter(|(win, _)| model.reads(&win.0.test, account.var()));
         let needs = needing.map(|&(win, at)| (at, -account.least(model, win)));
@@ -82,13 +81,6 @@ pub(super) fn may_win(
         if demands.len() == known {
             return Ok(true);
         }
-    }
-}
-
-fn is_a_win(model: &Model, rule: &Rule) -> bool {
-    match rule.exit {
-        Exit::Room(room) => model.goal.contains(&room),
-        exit => exit == Exit::End { wins: true },
     }
 }
 

@@ -36,7 +36,8 @@ pub(crate) type Fact = (Var, u32);
 impl Var {
     /// Its value is a room's index, as is that of an object which lies there.
     pub(crate) const PLAYER: Self = Self::new(0);
-    /// The number of objects that are held and not worn, which every assignment keeps true.
+    /// The number of objects that are held and not worn, which every assignment keeps true. A thing is
+    /// taken off before it leaves the hand, so that is never negative.
     pub(crate) const CARRIED: Self = Self::new(1);
 }
 
@@ -182,6 +183,7 @@ impl Move {
             only_frees_a_hand: false,
         }
     }
+
     pub(crate) fn is_walk(&self) -> bool {
         matches!(self.rule.exit, Exit::Room(_))
     }
@@ -189,6 +191,11 @@ impl Move {
     /// It fires a line that changes something besides the player's room.
     pub(crate) fn has_effects(&self) -> bool {
         self.action.line().is_some() && !self.rule.assigns.is_empty()
+    }
+
+    /// It does more than walk or wait.
+    pub(crate) fn is_deed(&self) -> bool {
+        !self.is_idle() || self.has_effects()
     }
 
     /// A walk or WAIT.
@@ -365,6 +372,14 @@ impl Model {
         var != Var::PLAYER && self[var].places.as_ref().is_some_and(|it| it[self.held as usize])
     }
 
+    /// It ends the game with a win, or enters a goal room.
+    pub(crate) fn wins_by(&self, rule: &Rule) -> bool {
+        match rule.exit {
+            Exit::Room(room) => self.goal.contains(&room),
+            exit => exit == Exit::End { wins: true },
+        }
+    }
+
     pub(crate) fn reads(&self, test: &Test, var: Var) -> bool {
         let mut is_read = false;
         test.each_variable(&self.dark, &mut |it| is_read |= it == var);
@@ -422,7 +437,7 @@ impl Model {
         self.moves.iter().map(|each| &each.rule).chain(self.automatic().map(|(_, rule)| rule))
     }
 
-    fn rules_mut(&mut self) -> impl Iterator<Item = &mut Rule> {
+    pub(super) fn rules_mut(&mut self) -> impl Iterator<Item = &mut Rule> {
         let automatic = self.forced.iter_mut().flatten().chain(&mut self.each_turn);
         self.moves.iter_mut().map(|each| &mut each.rule).chain(automatic)
     }
@@ -476,6 +491,11 @@ impl Model {
         to: &'a [u64],
     ) -> impl Iterator<Item = Var> + Clone + 'a {
         self.live().filter(move |&var| self.get(from, var) != self.get(to, var))
+    }
+
+    /// It has a name, and is no flag or counter that the passing of turns changes.
+    pub(crate) fn lasts(&self, var: Var) -> bool {
+        self[var].name.is_some() && (!self[var].ticks || self[var].places.is_some())
     }
 
     pub(crate) fn is_timer(&self, var: Var) -> bool {

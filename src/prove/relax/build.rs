@@ -314,9 +314,7 @@ impl<'m> Relaxation<'m> {
             self.link(node, self.thresholds.get(&index).copied().or(self.atom(Var::PLAYER, index)));
             self.marks.push((Mark::Entered(room), node));
         }
-        if rule.exit == (Exit::End { wins: true })
-            || matches!(rule.exit, Exit::Room(room) if self.model.goal.contains(&room))
-        {
+        if self.model.wins_by(rule) {
             self.link(node, [self.win]);
         }
         budget.spend(24 * (self.vertices.len() - before))?;

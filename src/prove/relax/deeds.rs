@@ -13,16 +13,13 @@ pub(super) fn find(model: &Model) -> FxHashSet<LineId> {
     let is_one_way =
         |var: Var| matches!(ways[&var][0], Assign::Set(..)) && ways[&var].iter().all_equal();
     let one_way: FxHashSet<Var> = ways.keys().copied().filter(|&var| is_one_way(var)).collect();
-    let lasts = |var: &Var| {
-        model[*var].name.is_some() && (!model[*var].ticks || model[*var].places.is_some())
-    };
     let sorted =
         |assigns: Vec<Assign>| assigns.into_iter().sorted_by_key(|it| it.var()).collect_vec();
     let effects: FxHashSet<_> = model.rules().map(|rule| sorted(rule.assigns.clone())).collect();
     let is_deed = |rule: &&Rule| {
         let mut written = rule.assigns.iter().map(|assign| assign.var());
         let has_opposite = || opposite(model, rule).is_some_and(|it| effects.contains(&sorted(it)));
-        (written.clone().filter(lasts).count() > 1 && !has_opposite())
+        (written.clone().filter(|&it| model.lasts(it)).count() > 1 && !has_opposite())
             || written.any(|var| one_way.contains(&var))
     };
     let awards = model.tallies.iter().filter(|it| it.rises).flat_map(|tally| &tally.awards);

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::prove::lower::{Assign, Fact, Model, MoveId, Rule, Var};
+use crate::prove::lower::{Assign, Fact, Model, MoveId, Rule};
 use crate::prove::relax::{DEED, Node, Relaxation, RelaxedPlan};
 use crate::prove::{Budget, Unsettled};
 
@@ -133,10 +133,7 @@ impl Lessons {
 /// The lasting facts that could be brought about from the state that was explored, cheapest first.
 fn preparations(relaxation: &Relaxation) -> impl Iterator<Item = (Fact, Node)> + use<> {
     let model = relaxation.model;
-    let lasts = |&var: &Var| {
-        model[var].name.is_some() && (!model[var].ticks || model[var].places.is_some())
-    };
-    let facts = model.live().filter(lasts).flat_map(|var| {
+    let facts = model.live().filter(|&it| model.lasts(it)).flat_map(|var| {
         relaxation.atoms_of(var).into_iter().map(move |((low, _), node)| ((var, low), node))
     });
     let open = facts.filter(|&(_, node)| relaxation.reaches(node) && relaxation.cost(node) > 0);
