@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Diagnostic;
-
 use crate::prove::Witness;
 use crate::world::World;
 

@@ -7,7 +7,6 @@ use imagesize::{ImageSize, ImageType};
 use rustc_hash::FxHashSet;
 
 use super::World;
-
 use super::files::path_within;
 use super::lints::texts::shown_texts;
 use super::markdown::{self, Markup};

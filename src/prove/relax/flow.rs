@@ -74,7 +74,12 @@ impl<'m> Flow<'m> {
         // A race against a timer is lost or won by single steps.
         let is_race = tracked.iter().any(|&var| model.is_timer(var));
         let zones = (!is_race).then_some(&self.zones[..]);
-        self.may_meet(&Tracking::new(model, zones, state, tracked), values, budget)
+        self.may_meet(
+            &Tracking::new(model, zones, state, tracked),
+            values,
+            |may_win| may_win,
+            budget,
+        )
     }
 
     /// True proves that no play from the start fires the line a second time.
@@ -87,23 +92,23 @@ impl<'m> Flow<'m> {
             watched: Some(line),
             ..Tracking::new(model, Some(&self.zones), &start, Vec::new())
         };
-        let may_repeat = |it: &mut _| self.may_meet(&tracking, Reader(model).single(&start), it);
+        let has_repeated = |_| tracking.has_repeated.get();
+        let may_repeat =
+            |it: &mut _| self.may_meet(&tracking, Reader(model).single(&start), has_repeated, it);
         let is_once = budget.attempt(FOR_A_LINE, may_repeat)? == Some(false);
         self.once.borrow_mut().insert(line, is_once);
         Ok(is_once)
     }
 
-    /// Whether play from these states may win or, if a line is watched, fire that twice.
+    /// Follows play from these states until the aim `is_met`, which is told whether that may win.
     fn may_meet(
         &self,
         tracking: &Tracking,
         values: Values,
+        is_met: impl Fn(bool) -> bool,
         budget: &mut Budget,
     ) -> Result<bool, Unsettled> {
         let (model, reader) = (self.model, Reader(self.model));
-        let is_met = |may_win: bool| {
-            if tracking.watched.is_some() { tracking.has_repeated.get() } else { may_win }
-        };
         let mut fixpoint = Fixpoint::new(model, tracking, values, budget)?;
         while let Some(mut part) = fixpoint.next_prompt()? {
             let zone = tracking.zone(part.values[Var::PLAYER]);
@@ -144,6 +149,7 @@ impl<'a> Tracking<'a> {
     ) -> Self {
         Self { model, zones, start, tracked, watched: None, has_repeated: Cell::new(false) }
     }
+
     fn zone(&self, rooms: Bits) -> Bits {
         self.zones.map_or(rooms, |zones| rooms | zones[rooms.trailing_zeros() as usize])
     }
