@@ -300,8 +300,10 @@ impl<'a> Scene<'a> {
                 .iter()
                 .any(|it| it.subject().is_some_and(|it| names.contains(&it)))
         };
-        let mut losses =
-            vec![Loss { name, needed_for: self.win.iter().rev().find(needs_it).copied() }];
+        // The line that only steps it says least.
+        let is_each_turn = |&line: &LineId| self.world[line].trigger == Trigger::EachTurn;
+        let needed_for = self.win.iter().rev().filter(needs_it).copied().min_by_key(is_each_turn);
+        let mut losses = vec![Loss { name, needed_for }];
         let winders = model.moves.iter().map(|each| &each.rule);
         let winders =
             winders.filter(|rule| rule.assigns.iter().any(|it| timer.contains(&it.var())));
@@ -647,6 +649,15 @@ impl<'a> Scene<'a> {
         is_its_own || line.needs.iter().any(|need| need.subject() == name)
     }
 
+    /// Also by way of an earlier line, which answers the same command if it is lacking.
+    fn asks_about(&self, line: LineId, var: Var) -> bool {
+        let mut is_read = false;
+        for rule in self.model.rules().filter(|rule| rule.line == Some(line)) {
+            rule.test.each_variable(&Test::constant(false), &mut |it| is_read |= it == var);
+        }
+        is_read || self.names(line, var)
+    }
+
     /// With a line that needs it: best one of those that would be `needed` to win if it were given
     /// back. The relaxation has explored what follows the move.
     fn loss(&self, var: Var, relaxation: &Relaxation, needed: &[LineId]) -> Option<Loss> {
@@ -654,10 +665,11 @@ impl<'a> Scene<'a> {
         let planned = needed
             .iter()
             .copied()
-            .filter(|&line| self.names(line, var) && !self.fired.contains(&line));
+            .filter(|&line| self.asks_about(line, var) && !self.fired.contains(&line));
         let place = |&line: &LineId| {
             (
                 !self.is_unmet(line, var),
+                !self.names(line, var),
                 self.win.iter().position(|&it| it == line).unwrap_or(usize::MAX),
             )
         };
