@@ -3,6 +3,8 @@
 //! Whoever stands where it stood, at the same point of every tide and timetable, can go on move for
 //! move. That takes no search, and has the author's timing and thrift.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -87,10 +89,7 @@ impl Guide {
     }
 
     fn new(model: &Model, steps: Vec<Step>, cyclic: Vec<Var>) -> Self {
-        let is_deed = |&at: &usize| {
-            let each = &model[steps[at].deed.0];
-            at + 1 == steps.len() || !each.is_idle() || each.has_effects()
-        };
+        let is_deed = |&at: &usize| at + 1 == steps.len() || model[steps[at].deed.0].is_deed();
         let deed_places = (0..steps.len()).filter(is_deed).collect_vec();
         Self {
             deeds: deed_places.iter().map(|&at| steps[at].deed).collect(),
@@ -136,14 +135,21 @@ impl Guide {
         care: Care,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
+        self.follow_regardless(model, progress, at..self.steps.len(), care, budget)
+    }
+
+    /// The same for only some of its steps.
+    pub(in crate::prove) fn follow_regardless(
+        &self,
+        model: &Model,
+        progress: &mut Progress,
+        steps: Range<usize>,
+        care: Care,
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
         let mut walker = Walker { model, aim: Aim { care, ..Aim::WIN }, budget };
-        self.follow(
-            &mut walker,
-            progress,
-            at,
-            Manner { keeps_time: true, to_do: &[], end: self.steps.len() },
-        )
-        .map(drop)
+        let manner = Manner { keeps_time: true, to_do: &[], end: steps.end };
+        self.follow(&mut walker, progress, steps.start, manner).map(drop)
     }
 
     /// Takes it up again before the first of the `lines` that are still to fire, and follows it until

@@ -2,6 +2,7 @@
 //! nothing, unless they have seen every state.
 
 mod by_the_rules;
+mod draft;
 mod explorer;
 mod fetch;
 pub(super) mod graph;
@@ -13,6 +14,7 @@ pub(super) mod tree;
 mod walk;
 mod width;
 
+pub(super) use draft::Draft;
 pub(super) use explorer::Explorer;
 pub(super) use guide::Guide;
 pub(super) use planner::{Planner, Problem, errand, plan};

@@ -1,9 +1,8 @@
 //! Makes a play shorter: leaves out deeds, swaps them, and walks between them by the nearest way.
 
-use super::Aim;
 use super::strike::strike_out;
 use super::walk::{Deed, Progress, Walker, deeds_along};
-
+use super::{Aim, Draft};
 use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::{Budget, Unsettled};
 
@@ -29,20 +28,27 @@ pub(crate) fn shorten(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &
     _ = Walker { model, aim, budget }.improve(play);
 }
 
-/// The same for a play that has been random, and is mostly beside the point.
-pub(crate) fn prune(model: &Model, aim: Aim, play: &mut Vec<MoveId>, budget: &mut Budget) {
-    prune_from((model, &model.start()), aim, play, budget);
-}
-
-pub(crate) fn prune_from(
+/// The same for a play from `start` that has been random, and is mostly beside the point.
+pub(crate) fn prune(
     (model, start): (&Model, &[u64]),
     aim: Aim,
     play: &mut Vec<MoveId>,
     budget: &mut Budget,
 ) {
-    _ = budget.share(3, |it| strike_out((model, start), aim, play, it));
-    _ = budget.share(2, |budget| Walker { model, aim, budget }.leave_out(start, play));
-    _ = strike_out((model, start), aim, play, budget);
+    let mut draft = Draft::new(model, std::mem::take(play), &|_| true);
+    prune_draft((model, start), aim, &mut draft, budget);
+    *play = draft.play;
+}
+
+pub(in crate::prove) fn prune_draft(
+    (model, start): (&Model, &[u64]),
+    aim: Aim,
+    draft: &mut Draft,
+    budget: &mut Budget,
+) {
+    _ = budget.share(3, |it| strike_out((model, start), aim, draft, it));
+    _ = budget.share(2, |budget| Walker { model, aim, budget }.leave_out(start, draft));
+    _ = strike_out((model, start), aim, draft, budget);
 }
 
 impl Walker<'_> {
@@ -95,29 +101,35 @@ impl Walker<'_> {
 
     /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
     /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
-    fn leave_out(&mut self, outset: &[u64], play: &mut Vec<MoveId>) -> Result<(), Unsettled> {
-        let (start, relevant) = (Progress::new(&[], outset), self.relevant_deeds(outset, play)?);
-        if let Some((moves, _)) = self.finish(start, &relevant, play.len() + 1, usize::MAX)? {
-            *play = moves;
-        }
-        let mut deeds = self.deeds(outset, play)?;
+    fn leave_out(&mut self, outset: &[u64], draft: &mut Draft) -> Result<(), Unsettled> {
+        let relevant = self.relevant_deeds(outset, &draft.play)?;
+        self.offer(Progress::new(&[], outset), &relevant, draft)?;
+        let mut deeds = self.deeds(outset, &draft.play)?;
         let mut run = deeds.len().next_power_of_two();
         while run > 1 {
             run /= 2;
-            let starts = self.progress_along(outset, play)?;
+            let starts = self.progress_along(outset, &draft.play)?;
             let mut end = deeds.len() - 1;
             while end > 0 {
                 let start = end.saturating_sub(run);
-                if let Some((moves, _)) =
-                    self.finish(starts[start].clone(), &deeds[end..], play.len() + 1, usize::MAX)?
-                {
-                    *play = moves;
-                    deeds = self.deeds(outset, play)?;
+                if self.offer(starts[start].clone(), &deeds[end..], draft)? {
+                    deeds = self.deeds(outset, &draft.play)?;
                 }
                 end = start.min(deeds.len() - 1);
             }
         }
         Ok(())
+    }
+
+    /// Returns whether to go on with these deeds improves the draft.
+    fn offer(
+        &mut self,
+        done: Progress,
+        deeds: &[Deed],
+        draft: &mut Draft,
+    ) -> Result<bool, Unsettled> {
+        let finished = self.finish(done, deeds, draft.play.len() + 1, usize::MAX)?;
+        Ok(finished.is_some_and(|(moves, _)| draft.offer(moves)))
     }
 
     /// The last deed, and those that change what a later one of these, or the way to it, asks about.

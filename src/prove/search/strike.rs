@@ -1,7 +1,7 @@
 //! Strikes from a play what it does in one room, or between two visits to it, and keeps the rest move
 //! for move. That takes no search, and where waiting stands in for what is struck it keeps the timing.
 
-use super::{Aim, Attempt};
+use super::{Aim, Attempt, Draft};
 use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::{Budget, Unsettled};
@@ -9,37 +9,38 @@ use crate::prove::{Budget, Unsettled};
 /// A stretch may take in so many returns to its room, or moves there other than waiting.
 const MOST_RETURNS: usize = 4;
 
-struct Striker<'a> {
+struct Striker<'a, 'd> {
     model: &'a Model,
     aim: Aim<'a>,
-    play: &'a mut Vec<MoveId>,
+    draft: &'a mut Draft<'d>,
     /// Before each move.
     states: Vec<Vec<u64>>,
     budget: &'a mut Budget,
 }
 
-/// Goes on until nothing more can be struck. Whenever it stops, `play` meets the aim with its last move.
+/// Goes on until nothing more can be struck. Whenever it stops, the draft meets the aim with its last move.
 pub(super) fn strike_out(
     (model, start): (&Model, &[u64]),
     aim: Aim,
-    play: &mut Vec<MoveId>,
+    draft: &mut Draft,
     budget: &mut Budget,
 ) -> Result<(), Unsettled> {
+    let play = &draft.play;
     let states = model.states_along(start, &play[..play.len().saturating_sub(1)], budget)?;
-    let mut striker = Striker { model, aim, play, states, budget };
+    let mut striker = Striker { model, aim, draft, states, budget };
     while striker.pass()? {}
     Ok(())
 }
 
-impl Striker<'_> {
+impl Striker<'_, '_> {
     fn is_wait(&self, at: usize) -> bool {
-        self.model[self.play[at]].action == Action::Wait
+        self.model[self.draft.play[at]].action == Action::Wait
     }
 
     /// From the end back, since a deed is needed only for later ones. Returns whether any was struck.
     fn pass(&mut self) -> Result<bool, Unsettled> {
         let mut has_struck = false;
-        for from in (0..self.play.len().saturating_sub(1)).rev() {
+        for from in (0..self.draft.play.len().saturating_sub(1)).rev() {
             if from > 0 && self.is_wait(from) && self.is_wait(from - 1) {
                 continue;
             }
@@ -61,7 +62,7 @@ impl Striker<'_> {
             returns += usize::from(!self.is_wait(to - 1));
             returns <= MOST_RETURNS
         };
-        (from + 1..self.play.len())
+        (from + 1..self.draft.play.len())
             .filter(|&to| room(to) == room(from))
             .take_while(is_near)
             .collect()
@@ -69,7 +70,7 @@ impl Striker<'_> {
 
     /// What can then no longer be done is struck as well, unless it is a walk or the last move.
     fn strike(&mut self, from: usize, to: usize, keeps_time: bool) -> Result<bool, Unsettled> {
-        let (model, last) = (self.model, self.play.len() - 1);
+        let (model, last) = (self.model, self.draft.play.len() - 1);
         let (mut state, mut moves, mut states) =
             (self.states[from].clone(), Vec::new(), Vec::new());
         let wait = model.move_for(&state, Action::Wait).filter(|_| keeps_time);
@@ -80,8 +81,8 @@ impl Striker<'_> {
             let is_possible = |&id: &MoveId| {
                 model.is_open(&state, id) && !self.aim.care.forbids(model, &state, id)
             };
-            let kept = Some(self.play[at]).filter(|_| at >= to).filter(is_possible);
-            let is_vital = at == last || (at >= to && model[self.play[at]].is_walk());
+            let kept = Some(self.draft.play[at]).filter(|_| at >= to).filter(is_possible);
+            let is_vital = at == last || (at >= to && model[self.draft.play[at]].is_walk());
             let id = match kept {
                 None if is_vital => return Ok(false),
                 _ if let Some(id) = kept.or(wait.filter(is_possible)) => id,
@@ -97,8 +98,10 @@ impl Striker<'_> {
             moves.push(id);
             states.push(before);
         }
-        self.play.splice(from.., moves);
-        self.states.splice(from.., states);
-        Ok(true)
+        let is_taken = self.draft.offer([&self.draft.play[..from], &moves].concat());
+        if is_taken {
+            self.states.splice(from.., states);
+        }
+        Ok(is_taken)
     }
 }

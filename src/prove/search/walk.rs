@@ -9,7 +9,7 @@ use crate::prove::lower::{Model, MoveId, Test, Var};
 use crate::prove::{Budget, Unsettled};
 
 /// Where things tick, a way may open only later, so a walk may pass through one room this often.
-const MOST_VISITS: usize = 12;
+const MOST_VISITS: usize = 32;
 
 /// A move that changes more than the player's room, and the room where it was made.
 pub(super) type Deed = (MoveId, u32);
@@ -42,6 +42,22 @@ pub(in crate::prove) struct Progress {
 impl Progress {
     pub(in crate::prove) fn new(moves: &[MoveId], state: &[u64]) -> Self {
         Self { state: state.into(), moves: moves.into(), is_done: false }
+    }
+
+    /// Makes the move, if it is open and play goes on after it. Returns whether it did.
+    pub(in crate::prove) fn make(
+        &mut self,
+        model: &Model,
+        id: MoveId,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let mut after = self.state.clone();
+        let is_made = model.is_open(&after, id) && model.step(&mut after, id, budget)?.goes_on();
+        if is_made {
+            self.moves.push(id);
+            self.state = after;
+        }
+        Ok(is_made)
     }
 }
 

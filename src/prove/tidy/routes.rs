@@ -326,7 +326,7 @@ impl<'m> Router<'m> {
         let Some(mut play) = search::plan(relaxation, start, problem, budget)? else {
             return Ok(None);
         };
-        budget.share(2, |it| shorten::prune_from((self.model, start), aim, &mut play, it));
+        budget.share(2, |it| shorten::prune((self.model, start), aim, &mut play, it));
         Ok(Some(play))
     }
 

@@ -49,7 +49,7 @@ pub(super) struct Examiner<'a, 'o, 'm, 'w> {
     pub(super) oracle: DeadEndOracle<'o, 'm>,
     pub(super) care: Care<'a>,
     /// Wins that were hard to find, the latest last. The next position may be much like theirs.
-    pub(super) precedents: &'a mut Vec<Guide>,
+    pub(super) precedents: &'a mut Vec<Rc<Guide>>,
     pub(super) budget: &'a mut Budget,
 }
 
@@ -57,6 +57,10 @@ impl Examiner<'_, '_, '_, '_> {
     pub(super) fn states(&mut self, play: &[MoveId]) -> Result<Vec<Vec<u64>>, Unsettled> {
         let model = self.oracle.model;
         model.states_along(&model.start(), play, self.budget)
+    }
+
+    pub(super) fn end_of(&mut self, play: &[MoveId]) -> Result<Vec<u64>, Unsettled> {
+        Ok(self.states(play)?.swap_remove(play.len()))
     }
 
     pub(super) fn is_lost(
@@ -90,8 +94,8 @@ impl Examiner<'_, '_, '_, '_> {
         }
         let win = if units > FOR_A_GLANCE { plan(units, self.budget)? } else { None };
         if let Some(win) = win.as_ref().filter(|_| outset - self.budget.left() > 2 * FOR_A_GLANCE) {
-            let states = model.states_along(state, win, self.budget)?;
-            self.precedents.push(Guide::of_moves(model, win, &states));
+            let precedent = self.guide_of(state, win)?;
+            self.precedents.push(precedent);
         }
         Ok(win)
     }
@@ -103,17 +107,15 @@ impl Examiner<'_, '_, '_, '_> {
         neighbour: &Rc<Guide>,
         units: u64,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        if let Some(win) = neighbour.win_from(self.oracle.model, state, self.budget)? {
+        if neighbour.is_empty() {
+            return self.find_win(state, units);
+        } else if let Some(win) = neighbour.win_from(self.oracle.model, state, self.budget)? {
             return Ok(Some(win));
         }
         let relaxation = &mut *self.oracle.relaxation;
         let problem = Problem::win(relaxation, Rc::clone(neighbour));
-        let allowed = if neighbour.is_empty() { 0 } else { units.min(3 * FOR_A_GLANCE) };
-        match self
-            .budget
-            .attempt(allowed, |it| search::plan(relaxation, state, problem, it))?
-            .flatten()
-        {
+        let plan = |it: &mut _| search::plan(relaxation, state, problem, it);
+        match self.budget.attempt(units.min(3 * FOR_A_GLANCE), plan)?.flatten() {
             None => self.find_win(state, units),
             win => Ok(win),
         }
@@ -150,11 +152,11 @@ impl Examiner<'_, '_, '_, '_> {
         Candidate { play, abstraction, .. }: &Candidate,
     ) -> Result<bool, Unsettled> {
         let Some(abstraction) = abstraction else { return Ok(true) };
-        let end = self.states(play)?.swap_remove(play.len());
+        let end = self.end_of(play)?;
         Ok(!self.is_known(play)? && self.is_lost(abstraction, &end)?)
     }
 
-    /// Whether it ends in a trap that has been reported, and by a way that is not much shorter.
+    /// Whether it ends in a trap that has been reported, and by a way that is no shorter.
     fn is_known(&mut self, play: &[MoveId]) -> Result<bool, Unsettled> {
         let scene = Scene::new(self.inquiry, play, true, self.budget)?;
         let is_it = |trap: &&Trap| match trap.cause.culprit {
@@ -163,7 +165,7 @@ impl Examiner<'_, '_, '_, '_> {
         };
         let traps = self.inquiry.findings.traps.iter();
         let known = traps.filter(|it| it.is_exact && it.cause.timer.is_none()).find(is_it);
-        Ok(known.is_some_and(|trap| 3 * play.len() > 2 * trap.witness.commands.len()))
+        Ok(known.is_some_and(|trap| play.len() >= trap.witness.commands.len()))
     }
 
     /// A win from before the last move, with all that leads there.
@@ -173,7 +175,7 @@ impl Examiner<'_, '_, '_, '_> {
         units: u64,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
         let Some((_, earlier)) = play.split_last() else { return Ok(None) };
-        let before = self.states(earlier)?.swap_remove(earlier.len());
+        let before = self.end_of(earlier)?;
         Ok(self.find_win(&before, units)?.map(|rest| [earlier, &rest].concat()))
     }
 
@@ -230,7 +232,10 @@ impl Examiner<'_, '_, '_, '_> {
             }
             let Some(abstraction) = abstraction else { break };
             self.cut(&mut play, &abstraction)?;
-            self.prune(&mut play, &abstraction, None)?;
+            self.prune(&mut play, &abstraction, |it, earlier, _| {
+                let before = it.end_of(earlier)?;
+                Ok(!it.is_lost(&abstraction, &before)?)
+            })?;
             return match self.win_from_before(&play, FOR_A_GLANCE)? {
                 Some(win) => self.convict(play, abstraction, &win),
                 None => {
@@ -251,10 +256,6 @@ impl Examiner<'_, '_, '_, '_> {
     ) -> Result<Examined, Unsettled> {
         if self.is_known(&play)? {
             return Ok(Examined::Nothing);
-        }
-        // From the start, the win is the game's own.
-        if !win.is_empty() {
-            self.inquiry.prover.replay_win(self.oracle.model, self.inquiry.game, win)?;
         }
         self.shorten(&mut play, &abstraction, win)?;
         Ok(match play.last() {
@@ -287,11 +288,8 @@ impl Examiner<'_, '_, '_, '_> {
         let (model, relaxation) = (self.oracle.model, &mut *self.oracle.relaxation);
         let explore = |it: &mut _| Explorer::new(model, state).find_win(relaxation, it);
         let Some(win) = self.budget.attempt(FOR_A_WIN, explore)? else { return Ok(false) };
-        self.precedents.push(Guide::of_moves(
-            model,
-            &win,
-            &model.states_along(state, &win, self.budget)?,
-        ));
+        let precedent = self.guide_of(state, &win)?;
+        self.precedents.push(precedent);
         Ok(true)
     }
 
@@ -308,7 +306,7 @@ impl Examiner<'_, '_, '_, '_> {
             let (model, aim, mut play) =
                 (self.oracle.model, Aim { is_met: &is_met, care: self.care }, play.to_vec());
             self.budget.at_most(shorten::allowance(&play) / 4, |it| {
-                shorten::prune(model, aim, &mut play, it)
+                shorten::prune((model, &model.start()), aim, &mut play, it)
             });
             let witness = self.inquiry.prover.replay(model, self.inquiry.game, &play)?;
             self.inquiry.findings.add_suspect(witness);

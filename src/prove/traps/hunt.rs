@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -66,7 +67,7 @@ pub(in crate::prove) struct Hunt<'m> {
     last_walk: Option<Position>,
     /// The positions that have been judged, by the hash of all in them that does not tick.
     judged: FxHashSet<u64>,
-    precedents: Vec<Guide>,
+    precedents: Vec<Rc<Guide>>,
     /// Doomed plays that await confirming, and plays that await examining.
     unconfirmed: CandidateQueue,
     unexamined: CandidateQueue,
@@ -89,7 +90,6 @@ impl<'m> Hunt<'m> {
         let mut walker = RandomWalker::new(model, care, zones);
         walker.learn(&win, budget)?;
         slips.add(Course::new(model, win, budget)?, (0, 0), care, budget)?;
-
         Ok(Self {
             slips,
             walker,
@@ -315,7 +315,7 @@ fn glance(
     abstractions: &[Abstraction],
 ) -> Result<Option<Candidate>, Unsettled> {
     let model = examiner.oracle.model;
-    let end = model.states_along(&model.start(), &play, examiner.budget)?.swap_remove(play.len());
+    let end = examiner.end_of(&play)?;
     let lasting = model.live().filter(|&var| !model.is_timer(var)).map(|var| model.get(&end, var));
     if !judged.insert(FxBuildHasher.hash_one(lasting.collect_vec())) {
         return Ok(None);

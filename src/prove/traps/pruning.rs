@@ -1,21 +1,17 @@
 //! Makes the play through a trap as short as it can be made, so that it still ends with the fatal move.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::candidate::{Examiner, FOR_A_GLANCE, FOR_A_WIN};
 use super::dead_ends::Abstraction;
 use crate::prove::lower::{MoveId, Var};
-use crate::prove::search::{self, Aim, Attempt, Guide, Problem, shorten};
+use crate::prove::search::{Aim, Attempt, Care, Draft, Guide, Progress, shorten};
 use crate::prove::{Budget, Unsettled};
 
-/// A known win, as ways to another: what is left of it before the fatal move, and all of it.
-pub(super) struct WayOn {
-    rest: Rc<Guide>,
-    whole: Rc<Guide>,
-}
+/// How many deeds it may take to make good a slip.
+const MOST_AMENDS: usize = 3;
 
 impl Examiner<'_, '_, '_, '_> {
     /// `win` makes all the moves of `play` but the last. A win from before that move stays known.
@@ -25,38 +21,60 @@ impl Examiner<'_, '_, '_, '_> {
         abstraction: &Abstraction,
         win: &[MoveId],
     ) -> Result<(), Unsettled> {
-        let model = self.oracle.model;
         self.bring_forward(play, abstraction)?;
-        let shared = play.len().saturating_sub(1);
-        let before = self.states(play)?.swap_remove(shared);
-        let known = WayOn {
-            rest: self.guide_of(&before, win.get(shared..).unwrap_or_default())?,
-            whole: self.guide_of(&model.start(), win)?,
-        };
-        // Asking for a win at every try is dear, so it is first asked for only at the end.
-        for way_on in [None, Some(&known)] {
-            let mut shorter = play.clone();
-            self.prune(&mut shorter, abstraction, way_on)?;
-            if shorter == *play {
-                break;
-            }
-            let earlier = &shorter[..shorter.len() - 1];
-            let before = self.states(earlier)?.swap_remove(earlier.len());
-            let found = match known.rest.win_from(model, &before, self.budget)? {
-                None => self.find_win_near(&before, &known.whole, FOR_A_WIN / 3)?,
-                found => found,
-            };
-            if let Some(found) = found {
-                self.inquiry.prover.replay_win(
-                    model,
-                    self.inquiry.game,
-                    &[earlier, &found].concat(),
-                )?;
-                *play = shorter;
-                break;
-            }
+        let (earlier, rest) = win.split_at(play.len().saturating_sub(1).min(win.len()));
+        let known = RefCell::new([earlier.to_vec(), rest.to_vec()]);
+        self.prune(play, abstraction, |it, earlier, units| {
+            let found = it.win_after(earlier, &known.borrow(), units)?;
+            Ok(found.map(|rest| known.replace([earlier.into(), rest])).is_some())
+        })?;
+        // From the start, the win is the game's own.
+        if !win.is_empty() {
+            self.inquiry.prover.replay_win(
+                self.oracle.model,
+                self.inquiry.game,
+                &known.take().concat(),
+            )?;
         }
         Ok(())
+    }
+
+    /// A win from where a `play` ends that is much like the `earlier` part of a known win.
+    fn win_after(
+        &mut self,
+        play: &[MoveId],
+        [earlier, rest]: &[Vec<MoveId>; 2],
+        units: u64,
+    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, state, between) =
+            (self.oracle.model, self.end_of(play)?, self.end_of(earlier)?);
+        let (rest_guide, whole) = (
+            self.guide_of(&between, rest)?,
+            self.guide_of(&model.start(), &[&earlier[..], rest].concat())?,
+        );
+        if let Some(win) = rest_guide.win_from(model, &state, self.budget)? {
+            return Ok(Some(win));
+        }
+        // The rest may begin by making good a slip, and only after that can a whole win be taken up.
+        for &last in rest_guide.deed_places().iter().take(MOST_AMENDS) {
+            let mut mended = Progress::new(&[], &state);
+            rest_guide.follow_regardless(
+                model,
+                &mut mended,
+                0..last + 1,
+                Care::Careless,
+                self.budget,
+            )?;
+            if mended.is_done {
+                return Ok(Some(mended.moves));
+            }
+            for guide in [&whole, &self.inquiry.guide()] {
+                if let Some(win) = guide.win_from(model, &mended.state, self.budget)? {
+                    return Ok(Some([mended.moves, win].concat()));
+                }
+            }
+        }
+        self.find_win_near(&state, &whole, units)
     }
 
     /// Makes the last move at the first chance where it is as fatal. What wins later wins from there.
@@ -82,56 +100,120 @@ impl Examiner<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// Leaves out whatever the last move does not need in order to do the same harm. With a
-    /// `way_on`, a win from just before the move must still be found.
+    /// Leaves out whatever the last move does not need in order to do the same harm. The moves before it
+    /// must still be found hopeful, by a search of so many units.
     pub(super) fn prune(
         &mut self,
         play: &mut Vec<MoveId>,
         abstraction: &Abstraction,
-        way_on: Option<&WayOn>,
+        is_hopeful: impl Fn(&mut Self, &[MoveId], u64) -> Result<bool, Unsettled>,
     ) -> Result<(), Unsettled> {
-        let (model, states) = (self.oracle.model, self.states(play)?);
-        let Some([before, after]) = states.last_chunk() else { return Ok(()) };
-        let (mut after, mut waited) = (after, before.clone());
-        // If the turn does the harm whatever is typed, WAIT shows that best.
-        if let Some(wait) = model.wait(&mut waited, self.budget)?
-            && self.is_lost(abstraction, &waited)?
+        self.end_with_waiting(play, abstraction)?;
+        let will_do = |it: &mut Self, draft: &[MoveId], units: u64| {
+            let (end, earlier) = (it.end_of(draft)?, &draft[..draft.len() - 1]);
+            Ok::<_, Unsettled>(it.is_lost(abstraction, &end)? && is_hopeful(it, earlier, units)?)
+        };
+        if let Some(careful) = self.with_care(play)?
+            && will_do(self, &careful, FOR_A_WIN / 3)?
+        {
+            *play = careful;
+        }
+        // Those tests are dear, so they are first put only to what is left after every cut.
+        let outset = self.budget.left();
+        let boldest = self.cut_down(play, abstraction, |_, _| true)?;
+        if boldest == *play || will_do(self, &boldest, FOR_A_WIN / 3)? {
+            *play = boldest;
+        } else {
+            // Each test gets a part of what is left, since those that fail use it all.
+            let allowance = 4 * shorten::allowance(play);
+            *play = self.cut_down(play, abstraction, |it, draft| {
+                let units = allowance.saturating_sub(outset - it.budget.left()) / 16;
+                units > FOR_A_GLANCE / 10 && will_do(it, draft, units) == Ok(true)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The same play for one who puts things down only with full hands, if it differs. A thing that was
+    /// dropped only to free a hand is then not thought to have been left behind.
+    fn with_care(&mut self, play: &[MoveId]) -> Result<Option<Vec<MoveId>>, Unsettled> {
+        let (model, care, states) = (self.oracle.model, Care::Careful(&[]), self.states(play)?);
+        if care.forbidden(model, play, &states).next().is_none() {
+            return Ok(None);
+        }
+        let mut careful = Progress::new(&[], &states[0]);
+        Guide::of_moves(model, play, &states).go_on_regardless(
+            model,
+            &mut careful,
+            0,
+            care,
+            self.budget,
+        )?;
+        Ok((!careful.is_done && careful.moves.last() == play.last()).then_some(careful.moves))
+    }
+
+    /// If the turn does the harm whatever is typed, WAIT shows that best.
+    fn end_with_waiting(
+        &mut self,
+        play: &mut Vec<MoveId>,
+        abstraction: &Abstraction,
+    ) -> Result<(), Unsettled> {
+        let Some((_, earlier)) = play.split_last() else { return Ok(()) };
+        let mut state = self.end_of(earlier)?;
+        if let Some(wait) = self.oracle.model.wait(&mut state, self.budget)?
+            && self.is_lost(abstraction, &state)?
         {
             play.splice(play.len() - 1.., [wait]);
-            after = &waited;
         }
+        Ok(())
+    }
+
+    /// Makes each cut after which the last move seems to do the same harm, and that `will_do`.
+    fn cut_down(
+        &mut self,
+        play: &[MoveId],
+        abstraction: &Abstraction,
+        will_do: impl Fn(&mut Self, &[MoveId]) -> bool,
+    ) -> Result<Vec<MoveId>, Unsettled> {
+        let (model, states) = (self.oracle.model, self.states(play)?);
+        // No cut may make a careful play careless.
+        let is_careful = Care::Careful(&[]).forbidden(model, play, &states).next().is_none();
+        let care = if is_careful { Care::Careful(&[]) } else { self.care };
+        let Some([before, after]) = states.last_chunk() else { return Ok(play.into()) };
         let changed = |from: &[u64], to: &[u64]| {
             model.lasting_changes(from, to).into_iter().map(|it| it.0).collect_vec()
         };
-        let (last, harm) = (play.last().copied(), changed(before, after));
-        // Asking the abstraction is dear. So the same clocks must run out, and a turn that shows no harm
-        // must end in the same room.
+        let (harm, is_plain) = (changed(before, after), *abstraction == Abstraction::Relaxation);
+        // The same clocks must run out, and a turn that shows no harm must end in the same room. Harm
+        // that the relaxation does not see must be the very same.
         let has_stopped = |&var: &Var| {
             model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
         };
         let stopped = model.changed(before, after).filter(has_stopped);
-        let alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
-        let allowance = shorten::allowance(play);
-        let asking = RefCell::new((&mut self.oracle, Budget::new(allowance)));
+        let mut alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
+        alike.extend(harm.iter().filter(|_| !is_plain));
+        let allowance = shorten::allowance(play).min(self.budget.left());
+        let examiner = RefCell::new(self);
+        let is_lost =
+            |state: &[u64]| examiner.borrow_mut().is_lost(&Abstraction::Relaxation, state);
         let is_met = |attempt: &Attempt| {
-            let (oracle, budget) = &mut *asking.borrow_mut();
-            Some(attempt.id) == last
+            Some(&attempt.id) == play.last()
                 && attempt.outcome.goes_on()
                 && alike.iter().all(|&it| model.get(attempt.after, it) == model.get(after, it))
                 && harm == changed(attempt.before, attempt.after)
-                && oracle.is_lost(abstraction, attempt.after, budget) == Ok(true)
-                && oracle.is_lost(abstraction, attempt.before, budget) == Ok(false)
-                && way_on.is_none_or(|WayOn { rest, whole }| {
-                    let problem = Problem::win(oracle.relaxation, Rc::clone(whole));
-                    let wins = |it: &mut _| match rest.win_from(model, attempt.before, it)? {
-                        None => search::plan(oracle.relaxation, attempt.before, problem, it),
-                        found => Ok(found),
-                    };
-                    matches!(budget.at_most(FOR_A_GLANCE / 3, wins), Ok(Some(_)))
-                })
+                && (!is_plain || is_lost(attempt.after) == Ok(true))
+                && is_lost(attempt.before) == Ok(false)
         };
-        let aim = Aim { is_met: &is_met, care: self.care };
-        self.budget.at_most(allowance, |it| shorten::prune(model, aim, play, it));
-        self.budget.spend((allowance - asking.into_inner().1.left()) as usize)
+        let will_do = |draft: &[MoveId]| will_do(&mut examiner.borrow_mut(), draft);
+        let (mut draft, mut budget) =
+            (Draft::new(model, play.into(), &will_do), Budget::new(allowance));
+        shorten::prune_draft(
+            (model, &model.start()),
+            Aim { is_met: &is_met, care },
+            &mut draft,
+            &mut budget,
+        );
+        examiner.borrow_mut().budget.spend((allowance - budget.left()) as usize)?;
+        Ok(draft.play)
     }
 }

@@ -185,7 +185,7 @@ impl<'m> Slips<'m> {
         budget.spend(16 + course.moves.len() / 4)?;
         let (mut step, mut telling) = ([play.state.clone(), course.states[at + 1].clone()], None);
         if let Kind::Stray(id) | Kind::StrayAndDawdle(id) | Kind::Exhaust(id) = kind {
-            if !make(model, &mut play, id, budget)? {
+            if !play.make(model, id, budget)? {
                 return Ok(None);
             }
             step[1].clone_from(&play.state);
@@ -275,7 +275,7 @@ fn overlap(
     let model = relaxation.model;
     for is_deed_first in [false, true] {
         let mut tried = play.clone();
-        if is_deed_first && !make(model, &mut tried, deed, budget)? {
+        if is_deed_first && !tried.make(model, deed, budget)? {
             break;
         }
         let mut moves = way_to(relaxation, &tried.state, other, care, budget)?;
@@ -283,11 +283,10 @@ fn overlap(
         moves.extend((!is_deed_first).then_some(deed));
         let mut is_made = true;
         for id in moves {
-            is_made =
-                is_made && model.is_open(&tried.state, id) && make(model, &mut tried, id, budget)?;
+            is_made = is_made && tried.make(model, id, budget)?;
         }
         let before = tried.state.clone();
-        if is_made && model.is_open(&before, last) && make(model, &mut tried, last, budget)? {
+        if is_made && tried.make(model, last, budget)? {
             *play = tried;
             return Ok(Some([before, play.state.clone()]));
         }
@@ -311,22 +310,6 @@ fn way_to(
     }
 }
 
-/// Makes an open move, unless play would not go on.
-fn make(
-    model: &Model,
-    play: &mut Progress,
-    id: MoveId,
-    budget: &mut Budget,
-) -> Result<bool, Unsettled> {
-    let mut after = play.state.clone();
-    let goes_on = model.step(&mut after, id, budget)?.goes_on();
-    if goes_on {
-        play.moves.push(id);
-        play.state = after;
-    }
-    Ok(goes_on)
-}
-
 fn dawdle(model: &Model, play: &mut Progress, budget: &mut Budget) -> Result<(), Unsettled> {
     for _ in 0..MOST_WAITS {
         let before = play.state.clone();
@@ -348,13 +331,13 @@ fn repeat(
 ) -> Result<bool, Unsettled> {
     let model = relaxation.model;
     if model.is_open(&play.state, id) {
-        return make(model, play, id, budget);
+        return play.make(model, id, budget);
     }
     // What it set going may have to wear off first.
     dawdle(model, play, budget)?;
     let moves = way_to(relaxation, &play.state, id, care, budget)?;
     for &id in &moves {
-        make(model, play, id, budget)?;
+        play.make(model, id, budget)?;
     }
     Ok(!moves.is_empty())
 }
