@@ -34,8 +34,9 @@ pub(super) fn report(
     let are_drops_undecided = search.is_some_and(TrapSearch::are_drops_undecided);
     open.extend(are_drops_undecided.then_some("whether putting things down can lose the game"));
     if proof.is_faulty {
-        let message = "advc has a bug: its own rules rejected a play that its prover found";
-        let help = "that play was not believed; please report this, with the world's files";
+        let message =
+            "advc has a bug: its own checks rejected a play or a proof that its prover found";
+        let help = "that was not believed; please report this, with the world's files";
         return Some(Diagnostic::new(&UNDECIDED, start, message).help(help));
     }
     let open = Some(open).filter(|open| !open.is_empty())?;

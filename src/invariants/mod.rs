@@ -12,6 +12,8 @@ mod tests;
 
 pub use agreement::prover;
 use itertools::Itertools;
+#[cfg(test)]
+pub(crate) use small_story::seeded_story;
 
 use crate::diagnostic::{Role, SourceFile, Sources, Span, render};
 use crate::map::{self, Notation};

@@ -441,3 +441,11 @@ fn story(mut dice: Dice) -> SmallWorld {
     let goal = (dice.roll(6) == 1).then(|| dice.room());
     SmallWorld { rooms, objects, synonyms, goal }
 }
+
+/// For a test that needs many small stories.
+#[cfg(test)]
+pub(crate) fn seeded_story(seed: u64) -> crate::world::World {
+    let SmallWorld { rooms, objects, synonyms, .. } =
+        small_story(&super::tests::seeded_bytes(seed));
+    crate::world::World::parse("small", &rooms, &objects, &synonyms)
+}

@@ -36,6 +36,12 @@ fn tidying_up_does_not_take_the_number_of_things_in_hand_to_be_fixed() {
     assert!(compared.has_trap && !compared.is_tidied);
 }
 
+pub(super) fn seeded_bytes(seed: u64) -> [u8; 1024] {
+    let mut bytes = [0; 1024];
+    Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
+    bytes
+}
+
 /// `ADVC_WORLDS=200000 cargo test --release exhaustive` looks further. Returns how many verdicts made an
 /// exception for a clock.
 fn agrees_on(generate: fn(&[u8]) -> SmallWorld) -> u64 {
@@ -43,9 +49,8 @@ fn agrees_on(generate: fn(&[u8]) -> SmallWorld) -> u64 {
     let (mut winnable, mut trapped, mut hunted, mut tidied) = (0, 0, 0, 0);
     let (mut left_behind, mut excused) = (0, 0);
     for seed in 0..worlds {
-        let mut bytes = [0; 1024];
-        Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
-        let compared = super::agreement::compare(&generate(&bytes), seed * 997 % 60_000);
+        let compared =
+            super::agreement::compare(&generate(&seeded_bytes(seed)), seed * 997 % 60_000);
         winnable += u64::from(compared.is_winnable);
         trapped += u64::from(compared.has_trap);
         hunted += u64::from(compared.is_hunted);

@@ -10,7 +10,7 @@ pub(crate) enum Unsettled {
     Exhausted,
     /// The search does not apply to this world, or has nothing more to try.
     Unsuited,
-    /// The rules rejected a play that a search found, which only a bug of ours can cause.
+    /// The rules rejected a play that a search found, or the checker a proof, which only a bug of ours can cause.
     Rejected,
 }
 

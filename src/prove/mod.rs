@@ -106,7 +106,7 @@ impl<'w> Prover<'w> {
         Some(game)
     }
 
-    /// Whether the rules have rejected a witness.
+    /// Whether a witness or a proof has been rejected.
     pub(crate) fn is_faulty(&self) -> bool {
         self.is_faulty.get() || self.locks().is_ok_and(Locks::is_faulty)
     }
@@ -286,9 +286,9 @@ impl<'w> Prover<'w> {
     }
 }
 
-/// A witness that the rules reject proves nothing, and is our bug. It fails every test.
+/// A witness or a proof that is rejected proves nothing, and is our bug. It fails every test.
 fn rejected(is_faulty: &Cell<bool>) -> Unsettled {
-    debug_assert!(is_faulty.get(), "the rules rejected a witness");
+    debug_assert!(is_faulty.get(), "a witness or a proof was rejected");
     is_faulty.set(true);
     Unsettled::Rejected
 }

@@ -7,7 +7,7 @@ use crate::prove::lower::{Assign, Model, Test, Var};
 
 pub(in crate::prove) type Bits = u128;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::prove) struct Values(Vec<Bits>);
 
 impl std::ops::Index<Var> for Values {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
+use super::certificate::Leg;
 use super::cube::{self, Literal, bit};
 use super::extent::Extent;
 use super::invariants::Invariants;
@@ -49,6 +50,8 @@ pub(super) struct Chapter {
     settable: Vec<Var>,
     pub(super) has_got_further: bool,
     tasks: VecDeque<Task>,
+    /// The proof that one can get as far as `tidy`.
+    pub(super) legs: Vec<Leg>,
 }
 
 impl Chapter {
@@ -102,6 +105,7 @@ impl Chapter {
             tools: Vec::new(),
             needed,
             has_got_further: true,
+            legs: Vec::new(),
         })
     }
 

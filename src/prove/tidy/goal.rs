@@ -1,5 +1,6 @@
 //! Where the plays of a stage should get to, and the sets of states that are known to get there.
 
+use super::certificate::Reason;
 use super::cube::{self, Cube, Literal, bit};
 use crate::prove::lower::{Model, Var};
 use crate::prove::{Budget, Unsettled};
@@ -12,6 +13,8 @@ pub(super) struct Goal {
     pub(super) exits: Vec<Literal>,
     /// By the player's room.
     known: Vec<Vec<Cube>>,
+    /// Why each set gets there, in the order in which that was shown.
+    pub(super) claims: Vec<(Cube, Reason)>,
 }
 
 impl Goal {
@@ -23,7 +26,13 @@ impl Goal {
         exits: &[Literal],
     ) -> Self {
         let known = vec![Vec::new(); model.held as usize];
-        let mut goal = Self { target: target.clone(), subject, exits: exits.into(), known };
+        let mut goal = Self {
+            target: target.clone(),
+            subject,
+            exits: exits.into(),
+            known,
+            claims: Vec::new(),
+        };
         target
             .into_iter()
             .chain(exits.iter().map(|&exit| vec![exit]))

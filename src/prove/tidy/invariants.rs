@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::bounds::{AS_IT_IS, Bounds, Classes};
+use super::certificate::{Case, Certificate, ChapterProof, Table};
 use super::cube::{self, Cube, Literal, bit, singles};
 use super::limit::Limit;
 use super::sums::{self, Sum};
-
 use crate::prove::balance::{Firing, Separator};
 use crate::prove::lower::{Assign, Model, Move, Var};
 use crate::prove::relax::{Bits, Reader, Values};
@@ -28,6 +28,8 @@ pub(super) struct Invariants<'a> {
     /// The values that each variable has at some prompt, and perhaps more.
     pub(super) domain: Values,
     implications: Vec<Implication>,
+    /// What the implications were drawn from.
+    tables: Vec<Table>,
     sums: Vec<Sum>,
     limits: Vec<Limit>,
     /// It is made anew after each limit, which may say more of when rules fire.
@@ -47,16 +49,15 @@ impl<'a> Invariants<'a> {
             moves,
             domain,
             implications: Vec::new(),
+            tables: Vec::new(),
             sums: Vec::new(),
             limits: Vec::new(),
             separator: None,
             is_sharpened: false,
         };
-        let carried =
-            it.domain[Var::CARRIED] & Bits::MAX >> 127u32.saturating_sub(sums::most_carried(model));
         let whole = Bounds::new((model, &it.moves), &start, &[], AS_IT_IS, budget)?.prompts.pop();
         it.domain = whole.unwrap_or(start);
-        it.domain[Var::CARRIED] = carried;
+        it.domain[Var::CARRIED] = sums::possibly_carried(model);
         for var in model.live().filter(|&var| var != Var::CARRIED) {
             let classes = it.classes(var);
             if classes.len() > 1 {
@@ -80,6 +81,12 @@ impl<'a> Invariants<'a> {
         Ok(it)
     }
 
+    pub(super) fn certificate(&self, chapters: Vec<ChapterProof>) -> Certificate {
+        let sums = self.tallies().flat_map(|sum| sum.limits(self.model));
+        let limits = sums.chain(self.limits.iter().cloned()).collect();
+        Certificate { domain: self.domain.clone(), tables: self.tables.clone(), limits, chapters }
+    }
+
     fn is_summed(&self, counter: Var) -> bool {
         self.sums.iter().any(|sum| sum.counter == counter)
     }
@@ -91,7 +98,6 @@ impl<'a> Invariants<'a> {
     /// For an object, the floors count as one.
     fn classes(&self, var: Var) -> Vec<Bits> {
         let (values, floors) = (self.domain[var], self.domain[Var::PLAYER]);
-
         match self.model[var].places {
             _ if var == Var::PLAYER => singles(values).collect(),
             Some(_) if (values & floors).count_ones() > MOST_CLASSES / 2 => {
@@ -142,6 +148,15 @@ impl<'a> Invariants<'a> {
             (!then.is_empty()).then_some(Implication { given, then })
         };
         let learnt = parts.into_iter().filter_map(implication).collect_vec();
+        if !learnt.is_empty() {
+            let row = |part: &Values| {
+                let mut row = cube::literals(model, part, &self.domain);
+                row.retain(|it| it.0 != Var::CARRIED);
+                row
+            };
+            self.tables
+                .push(Table { rows: bounds.prompts.iter().map(row).collect(), classes: partition });
+        }
         self.implications.extend(learnt);
         Ok(())
     }
@@ -232,14 +247,16 @@ impl<'a> Invariants<'a> {
     }
 
     /// A state among `values` that breaks no invariant, and is as `like` that one as comes easily.
-    /// None proves that there is none.
+    /// None proves that there is none, by the `cases` that it adds.
     pub(super) fn example(
         &self,
         values: &mut Values,
         like: &[u64],
+        cases: &mut Vec<Case>,
         budget: &mut Budget,
     ) -> Result<Option<Vec<u64>>, Unsettled> {
         if !self.narrow(values, budget)? {
+            cases.push(Case::Closed);
             return Ok(None);
         }
         let (model, mut state) = (self.model, like.to_vec());
@@ -248,10 +265,13 @@ impl<'a> Invariants<'a> {
         }
         budget.spend(4 + self.implications.len() / 2)?;
         let Some((var, bits)) = self.doubt(values, &mut state) else { return Ok(Some(state)) };
+        let known = cases.len();
+        cases.push(Case::Split((var, bits)));
         for side in [bits, !bits] {
             let mut half = values.clone();
             half[var] &= side;
-            if let Some(state) = self.example(&mut half, like, budget)? {
+            if let Some(state) = self.example(&mut half, like, cases, budget)? {
+                cases.truncate(known);
                 return Ok(Some(state));
             }
         }

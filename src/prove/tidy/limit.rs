@@ -9,19 +9,22 @@ use crate::prove::lower::{Model, Var};
 use crate::prove::relax::{Bits, Values};
 
 /// The weights of the values in a state add up to no more than `most`.
+#[derive(Clone)]
 pub(super) struct Limit {
-    terms: Vec<Term>,
-    most: i64,
+    /// No two are of one variable.
+    pub(super) terms: Vec<Term>,
+    pub(super) most: i64,
 }
 
-struct Term {
-    var: Var,
+#[derive(Clone)]
+pub(super) struct Term {
+    pub(super) var: Var,
     /// By value.
-    weights: Vec<i64>,
+    pub(super) weights: Vec<i64>,
 }
 
 impl Term {
-    fn weight(&self, value: Bits) -> i64 {
+    pub(super) fn weight(&self, value: Bits) -> i64 {
         self.weights[value.trailing_zeros() as usize]
     }
 

@@ -18,10 +18,13 @@
 //!
 //! Invariants and plays use the same moves. Those are all that a careful player may make, and where
 //! hands can be full they are all the drops as well. Which stages are tried, and which plays, decides
-//! only whether the proof is found. If it is not, nothing follows.
+//! only whether the proof is found. If it is not, nothing follows. If it is, it is written out as a
+//! `certificate`, and the `checker` goes through the whole argument again.
 
 mod agenda;
 mod bounds;
+mod certificate;
+mod checker;
 mod cube;
 mod extent;
 mod goal;
@@ -36,6 +39,7 @@ mod sums;
 use itertools::Itertools;
 
 use agenda::{Chapter, Task};
+use certificate::{Certificate, ChapterProof};
 use cube::Cube;
 use extent::Extent;
 use invariants::Invariants;
@@ -44,7 +48,7 @@ use routes::Router;
 use super::inquiry::Inquiry;
 use super::lower::{Fact, Model, MoveId, Var};
 use super::relax::{Reader, Relaxation};
-use super::{Budget, Unsettled, Unsuited};
+use super::{Budget, Unsettled, Unsuited, rejected};
 
 /// Why a stage was not proved.
 enum Stop {
@@ -67,6 +71,7 @@ pub(super) struct Tidying<'m> {
     router: Router<'m>,
     /// Those that are yet to be proved. The last is the one in hand.
     chapters: Vec<Chapter>,
+    proved: Vec<ChapterProof>,
     /// A known win, and the states along it.
     win: Vec<MoveId>,
     along: Vec<Vec<u64>>,
@@ -94,8 +99,17 @@ impl<'m> Tidying<'m> {
         let win = inquiry.win(budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
         let (router, chapters) = (Router::new(model, guide, may_drop), Vec::new());
-        let mut it =
-            Self { model, invariants, router, chapters, win, along, for_a_stage, wasted: 0 };
+        let mut it = Self {
+            model,
+            invariants,
+            router,
+            chapters,
+            proved: Vec::new(),
+            win,
+            along,
+            for_a_stage,
+            wasted: 0,
+        };
         it.add_chapters(Extent::all(model));
         Ok(it)
     }
@@ -106,12 +120,35 @@ impl<'m> Tidying<'m> {
         self.chapters.extend(extents.into_iter().filter_map(chapter));
     }
 
-    /// Goes on, one stage at a time, for as long as its turn lasts.
+    /// Goes on for as long as its turn lasts. A proof is believed only once the checker has confirmed it.
     pub(super) fn run(
         &mut self,
         inquiry: &mut Inquiry<'m, '_>,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
+        let certificate = self.search(inquiry, budget)?;
+        // It has a budget of its own, lest a proof that is found late be lost.
+        match checker::confirm(
+            self.model,
+            self.router.may_drop,
+            &certificate,
+            &mut Budget::new(16 * self.for_a_stage),
+        ) {
+            Ok(()) => {}
+            Err(Unsettled::Rejected) => return Err(rejected(&inquiry.prover.is_faulty)),
+            Err(_) => return Err(Unsuited),
+        }
+        inquiry.findings.has_every_trap = true;
+        inquiry.findings.covers_drops = self.router.may_drop;
+        Ok(())
+    }
+
+    /// Looks for a proof, one stage at a time.
+    fn search(
+        &mut self,
+        inquiry: &mut Inquiry<'m, '_>,
+        budget: &mut Budget,
+    ) -> Result<Certificate, Unsettled> {
         // A chapter is taken off the list only once nothing can fail before it is dealt with.
         while let Some((done, mut chapter)) =
             inquiry.with_relaxation(budget, |_, relaxation, budget| {
@@ -124,7 +161,9 @@ impl<'m> Tidying<'m> {
             let coverage = &mut inquiry.findings.coverage;
             coverage.note_fetched(self.model, &chapter.fetched());
             match done {
-                Ok(()) => {}
+                Ok(()) => self
+                    .proved
+                    .push(ChapterProof { facts: chapter.extent.facts(), legs: chapter.legs }),
                 Err(Stop::Unsettled(why)) => {
                     self.chapters.push(chapter);
                     return Err(why);
@@ -149,9 +188,7 @@ impl<'m> Tidying<'m> {
                 }
             }
         }
-        inquiry.findings.has_every_trap = true;
-        inquiry.findings.covers_drops = self.router.may_drop;
-        Ok(())
+        Ok(self.invariants.certificate(std::mem::take(&mut self.proved)))
     }
 
     /// A task leaves the agenda only when it is over, so none is lost to a pause.

@@ -3,7 +3,8 @@
 //! The turn is played once, and then gone through backwards. A rule that could take a state out of
 //! the set must go as it did, so a reason for that is kept. Any other may fire or not.
 
-use super::cube::{self, bit};
+use super::certificate::{Case, Reason};
+use super::cube::{self, Cube, bit};
 use super::sums::Sum;
 use crate::game::Action;
 use crate::prove::lower::{Assign, Exit, Model, MoveId, Phase, Rule, Test, Var};
@@ -26,7 +27,9 @@ pub(super) struct Regression<'m> {
     /// What is so at every prompt makes the best reason.
     domain: &'m Values,
     /// Every state here gets into the first set by the moves that have been undone so far.
-    pub(super) set: Values,
+    set: Values,
+    /// The same of the sets so far, and why it is so.
+    pub(super) claims: Vec<(Cube, Reason)>,
     trials: Vec<Trial<'m>>,
     /// End to end: the first of the turn, and the one after each assignment and each exit.
     states: Vec<u64>,
@@ -36,16 +39,16 @@ impl<'m> Regression<'m> {
     pub(super) fn new(model: &'m Model, domain: &'m Values, target: &[cube::Literal]) -> Self {
         let (all, mut set) = (cube::everything(model), cube::everything(model));
         target.iter().for_each(|&(var, bits)| set[var] &= bits);
-        Self { model, all, domain, set, trials: Vec::new(), states: Vec::new() }
+        Self { model, all, domain, set, claims: Vec::new(), trials: Vec::new(), states: Vec::new() }
     }
 
-    /// The move must stand, and lead from `before` into the set or to a win.
+    /// The move must stand, and lead from `before` into the set or to a win. Returns the new set.
     pub(super) fn undo(
         &mut self,
         before: &[u64],
         id: MoveId,
         budget: &mut Budget,
-    ) -> Result<(), Unsettled> {
+    ) -> Result<Cube, Unsettled> {
         let dropped = self.model[id]
             .rule
             .handled()
@@ -53,7 +56,19 @@ impl<'m> Regression<'m> {
         let makes_room = dropped.filter(|&var| self.is_free(var) && !self.is_free(Var::CARRIED));
         let after = makes_room.map(|var| (var, self.set.clone()));
         self.undo_turn(before, id, budget)?;
-        after.map_or(Ok(()), |(var, after)| self.drop_anything(before, var, &after, budget))
+        self.claim(Reason::Move(id));
+        if let Some((var, after)) = after {
+            self.drop_anything(before, var, &after, budget)?;
+        }
+        Ok(self.cube())
+    }
+
+    fn cube(&self) -> Cube {
+        cube::literals(self.model, &self.set, self.domain)
+    }
+
+    fn claim(&mut self, reason: Reason) {
+        self.claims.push((self.cube(), reason));
     }
 
     /// A thing was dropped only to free a hand. Finds the others that would have done as well: with so
@@ -69,7 +84,7 @@ impl<'m> Regression<'m> {
         let mut general = particular.clone();
         general[dropped] = self.all[dropped];
         let mut without_spares = general.clone();
-        let mut lighter = before.to_vec();
+        let (mut lighter, mut choices) = (before.to_vec(), Vec::new());
         model.assign(&mut lighter, Assign::Copy(dropped, Var::PLAYER));
         for id in model.move_ids().filter(|&id| matches!(model[id].action, Action::Drop(_))) {
             let Some(var) = model[id].rule.handled() else { continue };
@@ -83,6 +98,7 @@ impl<'m> Regression<'m> {
                 && self.serves(id, &state, (&general, var), after, budget)?
             {
                 without_spares[var] &= !bit(model.held);
+                choices.push((var, bit(model.held)));
             }
         }
         without_spares[Var::CARRIED] = self.all[Var::CARRIED];
@@ -94,8 +110,15 @@ impl<'m> Regression<'m> {
             && self.serves(wait, &lighter, (&general, Var::CARRIED), after, budget)?
         {
             general[Var::CARRIED] |= self.set[Var::CARRIED];
+            choices.insert(0, (Var::CARRIED, self.set[Var::CARRIED]));
         }
-        self.set = if self.allows_carried(&general, before) { general } else { particular };
+        if self.allows_carried(&general, before) {
+            let cases = choices.into_iter().flat_map(|it| [Case::Split(it), Case::Closed]);
+            self.set = general;
+            self.claim(Reason::Cases(cases.chain([Case::Closed]).collect()));
+        } else {
+            self.set = particular;
+        }
         Ok(())
     }
 
@@ -118,7 +141,12 @@ impl<'m> Regression<'m> {
             self.set = after.clone();
             self.undo_turn(state, id, budget)?;
         }
-        Ok(leads_in && model.live().all(|it| it == but || wanted[it] & !self.set[it] == 0))
+        let serves =
+            leads_in && model.live().all(|it| it == but || wanted[it] & !self.set[it] == 0);
+        if serves {
+            self.claim(Reason::Move(id));
+        }
+        Ok(serves)
     }
 
     fn undo_turn(
@@ -288,7 +316,7 @@ impl<'m> Regression<'m> {
     }
 
     /// Adds those literals of a reason that the set lacks.
-    fn reason(&self, test: &Test, outcome: bool, state: &[u64], reason: &mut cube::Cube) {
+    fn reason(&self, test: &Test, outcome: bool, state: &[u64], reason: &mut Cube) {
         let model = self.model;
         let mut add = |var: Var, bits: Bits| {
             if self.set[var] & !bits != 0 {
@@ -322,9 +350,9 @@ impl<'m> Regression<'m> {
                 parts.iter().for_each(|part| self.reason(part, outcome, state, reason));
             }
             Test::All(ref parts) | Test::Any(ref parts) => {
-                let mut best: Option<cube::Cube> = None;
+                let mut best: Option<Cube> = None;
                 // What time changes is seldom so for long.
-                let cost = |it: &cube::Cube| {
+                let cost = |it: &Cube| {
                     let open = it.iter().filter(|&&(var, bits)| self.domain[var] & !bits != 0);
                     open.map(|it| if model[it.0].ticks { 2 } else { 1 }).sum::<u32>()
                 };

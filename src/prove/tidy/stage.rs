@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::agenda::{Chapter, lasting_value};
+use super::certificate::{Case, Leg};
 use super::cube::{self, Literal, bit};
 use super::goal::Goal;
 use super::regress::Regression;
@@ -39,11 +40,21 @@ impl<'m> Tidying<'m> {
     ) -> Result<(), Stop> {
         let (from, mut to) = (chapter.tidy.clone(), chapter.tidy.clone());
         let mut stage = Stage { tidying: self, chapter, relaxation, budget, put_off: 0 };
-        let Some((var, bits)) = literal else { return stage.prove(&from, None, Var::PLAYER, &[]) };
+        let Some((var, bits)) = literal else {
+            let legs = stage.prove(&from, None, Var::PLAYER, &[])?;
+            chapter.legs.extend(legs);
+            return Ok(());
+        };
         to[var] &= bits;
         if to[var] != from[var] && to[var] != 0 {
-            stage.prove(&from, Some(&to), var, &[])?;
+            let mut legs = stage.prove(&from, Some(&to), var, &[])?;
             to[var] |= stage.put_off;
+            if let Some(last) = legs.last_mut() {
+                // What is put off is where it should be, for now.
+                last.cases.splice(..0, [Case::Split((var, stage.put_off)), Case::Closed]);
+                last.target = Some(cube::literals(self.model, &to, &self.invariants.domain));
+            }
+            chapter.legs.extend(legs);
             chapter.has_got_further |= to[var] != from[var];
             chapter.tidy = to;
         }
@@ -60,14 +71,15 @@ impl Stage<'_, '_> {
         to: Option<&Values>,
         subject: Var,
         pending: &[Var],
-    ) -> Result<(), Stop> {
+    ) -> Result<Vec<Leg>, Stop> {
         let (model, is_home) = (self.tidying.model, from[Var::PLAYER].is_power_of_two());
         let target = to.map(|to| cube::literals(model, to, &self.tidying.invariants.domain));
         'anew: loop {
             let mut assumable = self.chapter.adjustable.clone();
             assumable.retain(|var| is_home && *var != subject && !pending.contains(var));
             let goal = Goal::new(model, target.clone(), subject, &self.chapter.extent.exits());
-            let mut assumed = self.cover(from, goal, &assumable)?;
+            let (mut assumed, last) = self.cover(from, goal, &assumable)?;
+            let mut legs = vec![last];
             assumable.retain(|&var| assumed[var] != from[var]);
             let (ticking, others): (Vec<Var>, Vec<Var>) =
                 assumable.iter().partition(|&&var| model[var].ticks && !model.is_portable(var));
@@ -88,27 +100,38 @@ impl Stage<'_, '_> {
                         self.chapter.adjustable.retain(|&var| Some(var) != worst);
                         continue 'anew;
                     }
-                    done => assumed = done.map(|()| wider)?,
+                    earlier => {
+                        legs.splice(..0, earlier?);
+                        assumed = wider;
+                    }
                 }
             }
-            return Ok(());
+            return Ok(legs);
         }
     }
 
     /// Shows by cases that the states of `from` meet the goal. Returns those for which it has, which
     /// are all but for what it has assumed of the `assumable` variables, and what it has put off.
-    fn cover(&mut self, from: &Values, mut goal: Goal, assumable: &[Var]) -> Result<Values, Stop> {
+    fn cover(
+        &mut self,
+        from: &Values,
+        mut goal: Goal,
+        assumable: &[Var],
+    ) -> Result<(Values, Leg), Stop> {
         let (model, mut assumed, mut cases) =
             (self.tidying.model, from.clone(), vec![from.clone()]);
         let is_fetching = self.chapter.astray.contains(&goal.subject);
+        let mut tree = Vec::new();
         while let Some(mut case) = cases.pop() {
             assumable.iter().for_each(|&var| case[var] &= assumed[var]);
             case[goal.subject] &= if is_fetching { !self.put_off } else { Bits::MAX };
             if assumable.iter().chain([&goal.subject]).any(|&var| case[var] == 0) {
+                tree.push(Case::Closed);
                 continue;
             }
             let usual = &self.chapter.usual;
-            let Some(state) = self.tidying.invariants.example(&mut case, usual, self.budget)?
+            let Some(state) =
+                self.tidying.invariants.example(&mut case, usual, &mut tree, self.budget)?
             else {
                 continue;
             };
@@ -158,11 +181,13 @@ impl Stage<'_, '_> {
                     let mut rest = case.clone();
                     rest[var] &= !bits;
                     cases.push(rest);
+                    tree.push(Case::Split((var, bits)));
                 }
                 case[var] &= bits;
             }
+            tree.push(Case::Closed);
         }
-        Ok(assumed)
+        Ok((assumed, Leg { target: goal.target, claims: goal.claims, cases: tree }))
     }
 
     fn unusual_facts(&self, state: &[u64]) -> Vec<Fact> {
@@ -251,12 +276,12 @@ impl Stage<'_, '_> {
         reached.push((Var::PLAYER, bit(model.get(&end, Var::PLAYER))));
         let mut regression = Regression::new(model, domain, &reached);
         for (before, id) in steps.into_iter().rev() {
-            regression.undo(&before, id, self.budget)?;
-            let cube = cube::literals(model, &regression.set, domain);
+            let cube = regression.undo(&before, id, self.budget)?;
             debug_assert!(cube::holds(model, &cube, &before));
             self.budget.spend(8 + 2 * cube.len())?;
             goal.add(cube);
         }
+        goal.claims.extend(regression.claims);
         Ok(())
     }
 }

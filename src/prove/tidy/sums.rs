@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::cube::{Literal, bit, holds};
+use super::cube::{Literal, bit, everything, holds};
+use super::limit::{Limit, Term};
 use crate::prove::lower::{Assign, Exit, Model, Rule, Test, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 
@@ -29,6 +30,23 @@ impl Sum {
             _ => None,
         };
         Self::new(model, Var::CARRIED, model.live().filter_map(term).collect())
+    }
+
+    /// That the counter is no more than the sum, and no less.
+    pub(super) fn limits(&self, model: &Model) -> [Limit; 2] {
+        [1, -1].map(|sign: i64| {
+            let term = |var: Var, weight: &dyn Fn(u32) -> i64| Term {
+                var,
+                weights: (0..model[var].size).map(|it| sign * weight(it)).collect(),
+            };
+            let facts = self.terms.iter().map(|&((var, bits), weight)| {
+                term(var, &|it| -weight * i64::from(bits & bit(it) != 0))
+            });
+            Limit {
+                terms: facts.chain([term(self.counter, &i64::from)]).collect(),
+                most: sign * self.base,
+            }
+        })
     }
 
     pub(super) fn value_in(&self, model: &Model, state: &[u64]) -> i64 {
@@ -93,9 +111,14 @@ impl Sum {
     }
 }
 
+/// The numbers of things that may be in hand.
+pub(super) fn possibly_carried(model: &Model) -> Bits {
+    everything(model)[Var::CARRIED] & Bits::MAX >> 127u32.saturating_sub(most_carried(model))
+}
+
 /// No more than this is ever carried. A thing that comes only into hands that are not full, and
 /// comes alone, keeps the number of such things within the limit. Each other may add one.
-pub(super) fn most_carried(model: &Model) -> u32 {
+fn most_carried(model: &Model) -> u32 {
     let Test::Within { low: limit, .. } = model.hands_are_full else { return u32::MAX };
     let may_fill_a_hand = |assign: &&Assign| match **assign {
         Assign::Set(var, place) => model[var].places.is_some() && place == model.held,
