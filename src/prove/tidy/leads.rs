@@ -6,8 +6,8 @@ use super::Tidying;
 use super::cube::{self, Cube, Literal, bit};
 use super::goal::Goal;
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{Fact, MoveId};
-use crate::prove::relax::{Reader, Relaxation};
+use crate::prove::lower::{Fact, MoveId, Var};
+use crate::prove::relax::{Bits, Reader, Relaxation};
 use crate::prove::{Budget, Unsettled};
 
 /// The most that may go into the search for one.
@@ -15,11 +15,12 @@ const FOR_A_LEAD: u64 = 2_000_000;
 
 impl<'m> Tidying<'m> {
     /// `facts` are those of the state that stuck, and no play wins from the `doomed` set, if one is known.
+    /// The player was in one of the rooms of `home`.
     pub(super) fn leave_leads(
         &mut self,
         inquiry: &mut Inquiry<'m, '_>,
-        doomed: &[Literal],
-        facts: &[Fact],
+        (doomed, facts): (&[Literal], &[Fact]),
+        home: Bits,
         budget: &mut Budget,
     ) {
         let model = self.model;
@@ -33,8 +34,14 @@ impl<'m> Tidying<'m> {
             let earlier = [latest, outsets[outsets.len() * 2 / 3], outsets[outsets.len() / 3]];
             let partly = earlier.into_iter().unique().map(|at| (at, &strayed[..]));
             for (at, target) in [(latest, doomed)].into_iter().chain(partly) {
-                let lead = |it: &mut _| self.lead(at, target, relaxation, it);
-                inquiry.leads.extend(budget.attempt(FOR_A_LEAD, lead)?.flatten());
+                let outset = self.win[..at].to_vec();
+                let lead = |it: &mut _| self.lead(&outset, target, relaxation, it);
+                let Some(there) = budget.attempt(FOR_A_LEAD, lead)?.flatten() else { continue };
+                // The harm may be done only by coming away, and that may take more than a walk.
+                let away = [target, &[(Var::PLAYER, home)]].concat();
+                let further = |it: &mut _| self.lead(&there, &away, relaxation, it);
+                let back = budget.attempt(FOR_A_LEAD, further)?.flatten();
+                inquiry.leads.extend([there].into_iter().chain(back));
             }
             Ok(())
         });
@@ -53,19 +60,20 @@ impl<'m> Tidying<'m> {
         Ok(outsets)
     }
 
-    /// It follows the known win as far as `at`. None as well if there is nothing to go for.
+    /// It goes on from the `earlier` moves. None as well if there is nothing to go for.
     fn lead(
         &mut self,
-        at: usize,
+        earlier: &[MoveId],
         target: &[Literal],
         relaxation: &mut Relaxation,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (model, state) = (self.model, &self.along[at]);
+        let model = self.model;
+        let state = &model.states_along(&model.start(), earlier, budget)?[earlier.len()];
         let unmet = target.iter().rfind(|&&it| !cube::holds(model, &[it], state));
         let Some(&(subject, _)) = unmet else { return Ok(None) };
         let goal = Goal::new(model, Some(target.into()), subject, &[]);
         let rest = self.router.search(state, &goal, relaxation, budget)?;
-        Ok(rest.map(|rest| [&self.win[..at], &rest].concat()))
+        Ok(rest.map(|rest| [earlier, &rest].concat()))
     }
 }

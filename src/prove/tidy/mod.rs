@@ -176,14 +176,14 @@ impl<'m> Tidying<'m> {
                 }
                 Err(Stop::Stuck(facts)) => {
                     coverage.note_sticking_point(inquiry.prover.world, self.model, &facts);
-                    self.leave_leads(inquiry, &[], &facts, budget);
+                    self.leave_leads(inquiry, (&[], &facts), chapter.tidy[Var::PLAYER], budget);
                     return Err(Unsuited);
                 }
                 Err(Stop::Doomed(doomed, state)) => {
                     let facts =
                         doomed.iter().map(|it| (it.0, self.model.get(&state, it.0))).collect_vec();
                     coverage.note_sticking_point(inquiry.prover.world, self.model, &facts);
-                    self.leave_leads(inquiry, &doomed, &facts, budget);
+                    self.leave_leads(inquiry, (&doomed, &facts), chapter.tidy[Var::PLAYER], budget);
                     return Err(Unsuited);
                 }
             }
