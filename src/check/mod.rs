@@ -82,7 +82,8 @@ pub(crate) fn check_until<'w>(
         let meant = repaired.as_ref().map(|repaired| (repaired, passes.prove(repaired, None)));
         let own = consequences::own_findings(world, &proof, meant, &mut found);
         let obstacles = obstacle::Obstacles::new(world, &proof);
-        let mut regions = unreachable::report(world, &own, &obstacles, &mut found);
+        let mut regions =
+            unreachable::report(world, &own, &obstacles, &mut found, &mut passes.budget(20));
         found.extend(unobtainable::report(world, &own, &mut regions, &allowances));
         found.extend(forced_loop::report(world, &own));
         found.extend(trap::report(world, own.traps.iter().copied()));

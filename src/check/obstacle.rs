@@ -70,6 +70,17 @@ impl<'a> Obstacles<'a> {
         }
     }
 
+    /// The same for a way into a room. If it needs nothing, there may be no time to take it.
+    pub(super) fn reason_for_way(&self, id: LineId, room: RoomId, budget: &mut Budget) -> String {
+        let (world, goal) = (self.world, Goal { rooms: [room].into(), exit_from: None });
+        let is_unclear = world.is_story()
+            && world[id].needs.is_empty()
+            && budget.spend(what_if::COPYING * world.lines.len()).is_ok();
+        let clock = is_unclear
+            .then(|| what_if::too_short_a_clock(&what_if::with_only(world, id), &goal, budget));
+        clock.flatten().unwrap_or_else(|| self.reason(id))
+    }
+
     /// The same for a `WIN` line, which is worth some searching.
     pub(super) fn reason_for_ending(&self, id: LineId, budget: &mut Budget) -> String {
         if budget.spend(self.world.lines.len()).is_err() {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::consequences::OwnFindings;
 use super::obstacle::Obstacles;
 use crate::diagnostic::{Diagnostic, Example, Lint, Severity, Span};
+use crate::prove::Budget;
 use crate::text::{self, brief};
 use crate::world::lints::dead_line::DEAD_LINE;
 use crate::world::lints::synonyms::HIDDEN_BY_SYNONYM;
@@ -92,6 +93,7 @@ pub(super) fn report(
     own: &OwnFindings,
     obstacles: &Obstacles,
     faults: &mut [Diagnostic],
+    budget: &mut Budget,
 ) -> Regions {
     let mut regions = Regions::new(world, &own.rooms, obstacles);
     let dead: FxHashMap<Span, usize> = (faults.iter().enumerate())
@@ -102,7 +104,7 @@ pub(super) fn report(
         })
         .collect();
     for region in regions.regions.values_mut() {
-        let mut first = lead(world, region, obstacles);
+        let mut first = lead(world, region, obstacles, budget);
         let blame = |&line: &LineId| dead.get(&world.syntax(line).span).copied();
         if let Some(fault) = region.entrances.first().and_then(blame) {
             faults[fault].count_cut_off(region.rooms.len());
@@ -125,7 +127,7 @@ fn never_entered(world: &World, room: RoomId) -> Diagnostic {
     found.subject(world.room_id(room))
 }
 
-fn lead(world: &World, region: &Region, obstacles: &Obstacles) -> Diagnostic {
+fn lead(world: &World, region: &Region, obstacles: &Obstacles, budget: &mut Budget) -> Diagnostic {
     let mut found = never_entered(world, region.rooms[0]);
     let others = &region.rooms[1..];
     if !others.is_empty() {
@@ -138,7 +140,9 @@ fn lead(world: &World, region: &Region, obstacles: &Obstacles) -> Diagnostic {
         [line, ref more @ ..] => {
             let which = if more.is_empty() { "the only way in" } else { "one of the ways in" };
             let help = format!("`{}` never fires: ", world.command_of(line));
-            found.related(world.syntax(line).span, which).help(help + &obstacles.reason(line))
+            found
+                .related(world.syntax(line).span, which)
+                .help(help + &obstacles.reason_for_way(line, region.rooms[0], budget))
         }
     };
     if others.is_empty() {

@@ -7,9 +7,9 @@ use crate::text::{brief, count};
 use crate::world::{Destination, Ending, LineId, Name, Need, Trigger, World};
 
 /// What a copy of the world costs, for each of its lines.
-const COPYING: usize = 20;
+pub(super) const COPYING: usize = 20;
 
-/// The world in which no other `WIN` line wins.
+/// The world in which no `WIN` line wins but this one, if it is one.
 pub(super) fn with_only(world: &World, ending: LineId) -> World {
     let mut changed = world.clone();
     for other in world.win_lines().filter(|&it| it != ending) {
