@@ -111,6 +111,13 @@ fn a_fatal_move_is_made_at_its_first_chance() {
 }
 
 #[test]
+fn a_witness_keeps_nothing_that_only_the_rest_of_the_game_needs() {
+    let (trap, _) = found_trap("heist-4");
+    let commands = trap["commands"].as_array().unwrap();
+    assert!(commands.len() <= 12, "{commands:?}");
+}
+
+#[test]
 fn a_crowbar_is_stranded_upstairs() {
     assert_is_found("heist-1");
 }

@@ -14,6 +14,31 @@ fn a_lost_thing_is_needed_for_the_line_that_a_win_fires() {
 }
 
 #[test]
+fn a_thing_is_needed_for_the_line_that_its_lack_would_refuse() {
+    let lighting = "LIGHT FIRE: /!MATCH \"With what?\"; LIGHT FIRE: +WARM";
+    let room = format!(
+        "Shop: BUY MATCH: /!MATCH/!SOLD +MATCH +SOLD; SNAP MATCH: /MATCH -MATCH; {lighting}; SLEEP: WIN/WARM"
+    );
+    let report = story("", &[&room], "MATCH\na match\nNOWHERE\n").check("--allow left-behind");
+    assert_says(
+        help(&report, "trap"),
+        "MATCH (which this takes away) is still needed for `LIGHT FIRE`",
+    );
+}
+
+#[test]
+fn a_clock_must_last_for_a_command_and_not_for_the_line_that_steps_it() {
+    let rooms = [
+        "Hall: EAST: Gate",
+        "Gate: ENTER: Yard/TIME>0",
+        "Yard: REST: WIN",
+        "*: EACH_TURN: /TIME>0 TIME-=1",
+    ];
+    let report = story("counter: TIME 0..9 = 9", &rooms, "").check("");
+    assert_says(help(&report, "trap"), "it must last for `ENTER` in `Gate`");
+}
+
+#[test]
 fn a_point_of_no_return_lists_all_that_must_cross() {
     let rooms = ["Shore: SAIL: Lake", "Lake: BLOW: /HORN +CALLED; CUT: WIN/KNIFE/CALLED"];
     let report = story("", &rooms, "HORN\na horn\nShore\n\nKNIFE\na knife\nShore\n").check("");
@@ -27,6 +52,7 @@ fn the_clock_that_kills_first_is_named() {
     for start in [1, 2] {
         let report = story(&format!("counter: BOMB 0..9 = {start}"), &rooms, "").check("");
         assert_says(help(&report, "unwinnable"), "BOMB runs out first");
+        assert_says(help(&report, "unreachable-room"), "BOMB runs out first");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Makes a play shorter: leaves out deeds, swaps them, and walks between them by the nearest way.
 
+use itertools::Itertools;
+
 use super::strike::strike_out;
 use super::walk::{Deed, Progress, Walker, deeds_along};
 use super::{Aim, Draft};
@@ -103,8 +105,13 @@ impl Walker<'_> {
     /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
     fn leave_out(&mut self, outset: &[u64], draft: &mut Draft) -> Result<(), Unsettled> {
         let relevant = self.relevant_deeds(outset, &draft.play)?;
-        self.offer(Progress::new(&[], outset), &relevant, draft)?;
         let mut deeds = self.deeds(outset, &draft.play)?;
+        for kept in [&relevant, &deeds].into_iter().dedup() {
+            if self.offer(Progress::new(&[], outset), kept, draft)? {
+                break;
+            }
+        }
+        deeds = self.deeds(outset, &draft.play)?;
         let mut run = deeds.len().next_power_of_two();
         while run > 1 {
             run /= 2;

@@ -181,6 +181,9 @@ impl Examiner<'_, '_, '_, '_> {
 
     /// Adds what it shows to the findings.
     pub(super) fn examine(&mut self, candidate: Candidate) -> Result<Examined, Unsettled> {
+        if !self.is_news(&candidate)? {
+            return Ok(Examined::Nothing);
+        }
         let Candidate { mut play, mut abstraction, .. } = candidate;
         let (mut open, mut win, mut neighbour) = (0, Vec::new(), Rc::default());
         let (mut units, mut acquittals) = (FOR_A_GLANCE, 0);
@@ -297,6 +300,10 @@ impl Examiner<'_, '_, '_, '_> {
     fn suspect(&mut self, play: &[MoveId]) -> Result<(), Unsettled> {
         let states = self.states(play)?;
         let Some([before, end]) = states.last_chunk() else { return Ok(()) };
+        // The oracle takes such a timer to be as suits, so it has not seen a loss that comes of one.
+        if self.is_lost(&Abstraction::Unexcused, end)? {
+            return Ok(());
+        }
         let rewound = self.oracle.rewound(end);
         let is_won = (rewound != *end && self.find_win(&rewound, FOR_A_WIN)?.is_some())
             || self.is_won_by_exploring(&rewound)?;

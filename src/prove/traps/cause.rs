@@ -14,7 +14,9 @@ use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Clock, Exit, Model, MoveId, Rule, Test, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
 use crate::prove::{Budget, Unsettled};
-use crate::world::{Destination, Effect, LineId, Name, Owner, RoomId, Trigger, World};
+use crate::world::{
+    Destination, Effect, Line, LineId, Location, Name, Owner, Place, RoomId, Trigger, World,
+};
 
 const MOST_LOSSES: usize = 3;
 const MOST_LEFT_BEHIND: usize = 12;
@@ -199,7 +201,7 @@ impl<'a> Scene<'a> {
                 Abstraction::Flow(tracked) => {
                     self.is_idle() && self.is_changed(timer[0]) && tracked.contains(&timer[0])
                 }
-                Abstraction::Relaxation | Abstraction::Balance => false,
+                Abstraction::Relaxation | Abstraction::Unexcused | Abstraction::Balance => false,
             };
             if is_it || self.has_run_out(timer[0], oracle, abstraction, budget)? {
                 return Ok(Some(timer));
@@ -294,13 +296,12 @@ impl<'a> Scene<'a> {
         let tests_timer = |rule: &&Rule| timer.iter().any(|&var| model.reads(&rule.test, var));
         let stopped = model.each_turn.iter().filter(tests_timer).flat_map(|rule| &rule.assigns);
         let names = stopped.filter_map(|it| model[it.var()].name).chain([name]).collect_vec();
+        // A line that steps it, or puts out what it feeds, has no need of its lasting.
         let needs_it = |&&line: &&LineId| {
-            self.world[line]
-                .needs
-                .iter()
-                .any(|it| it.subject().is_some_and(|it| names.contains(&it)))
+            let Line { needs, effects, .. } = &self.world[line];
+            needs.iter().any(|it| it.subject().is_some_and(|it| names.contains(&it)))
+                && !effects.iter().any(|it| names.contains(&it.subject()))
         };
-        // The line that only steps it says least.
         let is_each_turn = |&line: &LineId| self.world[line].trigger == Trigger::EachTurn;
         let needed_for = self.win.iter().rev().filter(needs_it).copied().min_by_key(is_each_turn);
         let mut losses = vec![Loss { name, needed_for }];
@@ -651,21 +652,26 @@ impl<'a> Scene<'a> {
 
     /// Also by way of an earlier line, which answers the same command if it is lacking.
     fn asks_about(&self, line: LineId, var: Var) -> bool {
-        let mut is_read = false;
-        for rule in self.model.rules().filter(|rule| rule.line == Some(line)) {
-            rule.test.each_variable(&Test::constant(false), &mut |it| is_read |= it == var);
-        }
-        is_read || self.names(line, var)
+        let mut rules = self.model.rules().filter(|rule| rule.line == Some(line));
+        self.names(line, var) || rules.any(|rule| is_read_by(rule, var))
     }
 
     /// With a line that needs it: best one of those that would be `needed` to win if it were given
     /// back. The relaxation has explored what follows the move.
     fn loss(&self, var: Var, relaxation: &Relaxation, needed: &[LineId]) -> Option<Loss> {
         let model = self.model;
-        let planned = needed
-            .iter()
-            .copied()
-            .filter(|&line| self.asks_about(line, var) && !self.fired.contains(&line));
+        // To buy a thing asks whether it is had, and to turn a lamp on whether it is on.
+        let only_gives_it = |line: LineId| {
+            let gives_it = |effect: &Effect| match effect {
+                _ if Some(effect.subject()) != model[var].name => false,
+                Effect::Flag(..) => !self.is_unmet(line, var),
+                effect => matches!(effect, Effect::Move(_, Location::Fixed(Place::Held))),
+            };
+            self.world[line].effects.iter().any(gives_it)
+        };
+        let planned = needed.iter().copied().filter(|&line| {
+            self.asks_about(line, var) && !self.fired.contains(&line) && !only_gives_it(line)
+        });
         let place = |&line: &LineId| {
             (
                 !self.is_unmet(line, var),
@@ -677,7 +683,13 @@ impl<'a> Scene<'a> {
             return Some(Loss { name: model[var].name?, needed_for: Some(line) });
         }
         let fitness = |id: MoveId| {
-            let line = model[id].action.line().filter(|&line| self.names(line, var))?;
+            let line = model[id]
+                .action
+                .line()
+                .filter(|&line| self.names(line, var) || is_read_by(&model[id].rule, var))?;
+            if only_gives_it(line) {
+                return None;
+            }
             let is_at_hand = model[id].room.is_none_or(|it| {
                 relaxation.may_be(Var::PLAYER, (it.index() as u32, it.index() as u32), true)
             });
@@ -689,6 +701,7 @@ impl<'a> Scene<'a> {
             let is_barred = !relaxation.reaches(relaxation.node_of(id));
             let place = self.win.iter().position(|&it| it == line);
             Some((
+                place.is_none(),
                 Some(id) == self.last,
                 is_done || !self.is_unmet(line, var),
                 !is_barred,
@@ -697,7 +710,7 @@ impl<'a> Scene<'a> {
                 line,
             ))
         };
-        let needed_for = model.move_ids().filter_map(fitness).min().map(|it| it.5);
+        let needed_for = model.move_ids().filter_map(fitness).min().map(|it| it.6);
         let automatic = || {
             model
                 .automatic()
@@ -706,4 +719,11 @@ impl<'a> Scene<'a> {
         };
         Some(Loss { name: model[var].name?, needed_for: needed_for.or_else(automatic) })
     }
+}
+
+/// Otherwise than for the sake of light.
+fn is_read_by(rule: &Rule, var: Var) -> bool {
+    let mut is_read = false;
+    rule.test.each_variable(&Test::constant(false), &mut |it| is_read |= it == var);
+    is_read
 }

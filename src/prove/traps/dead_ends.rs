@@ -18,6 +18,8 @@ const PATTERN_SIZES: [usize; 2] = [6, 14];
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Abstraction {
     Relaxation,
+    /// The relaxation, with no timer excused.
+    Unexcused,
     /// With the variables that it tracks.
     Flow(Vec<Var>),
     Balance,
@@ -67,6 +69,7 @@ impl<'a, 'm> DeadEndOracle<'a, 'm> {
     ) -> Result<bool, Unsettled> {
         let may_win = budget.attempt(FOR_A_PROOF, |budget| match abstraction {
             Abstraction::Relaxation => self.relaxation.may_win(state, &self.any_time, budget),
+            Abstraction::Unexcused => self.relaxation.may_win(state, &[], budget),
             Abstraction::Flow(tracked) => {
                 self.flow.may_win(state, (tracked, &self.excused), budget)
             }

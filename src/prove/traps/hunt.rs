@@ -261,7 +261,7 @@ impl<'m> Hunt<'m> {
         match examined {
             Examined::Trap(id, abstraction) => {
                 self.confirmed.push(id);
-                if abstraction != Abstraction::Relaxation
+                if matches!(abstraction, Abstraction::Flow(_))
                     && !self.abstractions.contains(&abstraction)
                 {
                     self.abstractions.push(abstraction);
@@ -298,6 +298,10 @@ fn judge_slip(
         return Ok(Some(Candidate { play: play.moves, abstraction, is_a_slip: true }));
     }
     play.moves.truncate(telling);
+    if is_fatal_but_for_a_timer(examiner, &play.moves, &states[..=telling])? {
+        let abstraction = Some(Abstraction::Unexcused);
+        return Ok(Some(Candidate { play: play.moves, abstraction, is_a_slip: true }));
+    }
     let position = Position { play: play.moves, step: Some(step), is_tight: has_used_up_a_store };
     if position.is_tight {
         unjudged.push_front(position)
@@ -305,6 +309,25 @@ fn judge_slip(
         unjudged.push_back(position)
     }
     Ok(None)
+}
+
+/// To excuse a timer hides the loss of what winds it up. So this asks, with none excused, whether the
+/// last move is a deed that loses where waiting would not.
+fn is_fatal_but_for_a_timer(
+    examiner: &mut Examiner,
+    play: &[MoveId],
+    states: &[Vec<u64>],
+) -> Result<bool, Unsettled> {
+    let model = examiner.oracle.model;
+    let Some((&last, [before, after])) = play.last().zip(states.last_chunk()) else {
+        return Ok(false);
+    };
+    let mut waited = before.clone();
+    Ok(!examiner.oracle.excused.is_empty()
+        && model[last].has_effects()
+        && examiner.is_lost(&Abstraction::Unexcused, after)?
+        && model.wait(&mut waited, examiner.budget)?.is_some()
+        && !examiner.is_lost(&Abstraction::Unexcused, &waited)?)
 }
 
 /// The play, unless its end has been `judged` before or a win from there is soon found.

@@ -1,5 +1,6 @@
 //! Points of no return: moves from a prompt that can win to one that cannot.
 
+mod amends;
 mod candidate;
 mod careful_win;
 mod cause;

@@ -6,12 +6,9 @@ use itertools::Itertools;
 
 use super::candidate::{Examiner, FOR_A_GLANCE, FOR_A_WIN};
 use super::dead_ends::Abstraction;
-use crate::prove::lower::{MoveId, Var};
+use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::search::{Aim, Attempt, Care, Draft, Guide, Progress, shorten};
 use crate::prove::{Budget, Unsettled};
-
-/// How many deeds it may take to make good a slip.
-const MOST_AMENDS: usize = 3;
 
 impl Examiner<'_, '_, '_, '_> {
     /// `win` makes all the moves of `play` but the last. A win from before that move stays known.
@@ -37,44 +34,6 @@ impl Examiner<'_, '_, '_, '_> {
             )?;
         }
         Ok(())
-    }
-
-    /// A win from where a `play` ends that is much like the `earlier` part of a known win.
-    fn win_after(
-        &mut self,
-        play: &[MoveId],
-        [earlier, rest]: &[Vec<MoveId>; 2],
-        units: u64,
-    ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (model, state, between) =
-            (self.oracle.model, self.end_of(play)?, self.end_of(earlier)?);
-        let (rest_guide, whole) = (
-            self.guide_of(&between, rest)?,
-            self.guide_of(&model.start(), &[&earlier[..], rest].concat())?,
-        );
-        if let Some(win) = rest_guide.win_from(model, &state, self.budget)? {
-            return Ok(Some(win));
-        }
-        // The rest may begin by making good a slip, and only after that can a whole win be taken up.
-        for &last in rest_guide.deed_places().iter().take(MOST_AMENDS) {
-            let mut mended = Progress::new(&[], &state);
-            rest_guide.follow_regardless(
-                model,
-                &mut mended,
-                0..last + 1,
-                Care::Careless,
-                self.budget,
-            )?;
-            if mended.is_done {
-                return Ok(Some(mended.moves));
-            }
-            for guide in [&whole, &self.inquiry.guide()] {
-                if let Some(win) = guide.win_from(model, &mended.state, self.budget)? {
-                    return Ok(Some([mended.moves, win].concat()));
-                }
-            }
-        }
-        self.find_win_near(&state, &whole, units)
     }
 
     /// Makes the last move at the first chance where it is as fatal. What wins later wins from there.
@@ -180,27 +139,23 @@ impl Examiner<'_, '_, '_, '_> {
         let is_careful = Care::Careful(&[]).forbidden(model, play, &states).next().is_none();
         let care = if is_careful { Care::Careful(&[]) } else { self.care };
         let Some([before, after]) = states.last_chunk() else { return Ok(play.into()) };
-        let changed = |from: &[u64], to: &[u64]| {
-            model.lasting_changes(from, to).into_iter().map(|it| it.0).collect_vec()
-        };
-        let (harm, is_plain) = (changed(before, after), *abstraction == Abstraction::Relaxation);
-        // The same clocks must run out, and a turn that shows no harm must end in the same room. Harm
-        // that the relaxation does not see must be the very same.
-        let has_stopped = |&var: &Var| {
-            model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
-        };
-        let stopped = model.changed(before, after).filter(has_stopped);
-        let mut alike = stopped.chain(harm.is_empty().then_some(Var::PLAYER)).collect_vec();
-        alike.extend(harm.iter().filter(|_| !is_plain));
+        let (harm, is_plain) =
+            (lasting_changes(model, before, after), *abstraction == Abstraction::Relaxation);
+        let alike = to_keep_alike(model, [before, after], abstraction);
         let allowance = shorten::allowance(play).min(self.budget.left());
-        let examiner = RefCell::new(self);
-        let is_lost =
-            |state: &[u64]| examiner.borrow_mut().is_lost(&Abstraction::Relaxation, state);
+        let (examiner, asking) = (RefCell::new(self), RefCell::new(Budget::new(allowance)));
+        let is_lost = |state: &[u64]| {
+            let oracle = &mut examiner.borrow_mut().oracle;
+            oracle.is_lost(&Abstraction::Relaxation, state, &mut asking.borrow_mut())
+        };
+        let is_part_of_the_harm = |changed: Vec<Var>| {
+            changed.is_empty() == harm.is_empty() && changed.iter().all(|it| harm.contains(it))
+        };
         let is_met = |attempt: &Attempt| {
             Some(&attempt.id) == play.last()
                 && attempt.outcome.goes_on()
                 && alike.iter().all(|&it| model.get(attempt.after, it) == model.get(after, it))
-                && harm == changed(attempt.before, attempt.after)
+                && is_part_of_the_harm(lasting_changes(model, attempt.before, attempt.after))
                 && (!is_plain || is_lost(attempt.after) == Ok(true))
                 && is_lost(attempt.before) == Ok(false)
         };
@@ -213,7 +168,36 @@ impl Examiner<'_, '_, '_, '_> {
             &mut draft,
             &mut budget,
         );
-        examiner.borrow_mut().budget.spend((allowance - budget.left()) as usize)?;
+        examiner
+            .borrow_mut()
+            .budget
+            .spend((2 * allowance - budget.left() - asking.borrow().left()) as usize)?;
         Ok(draft.play)
     }
+}
+
+fn lasting_changes(model: &Model, before: &[u64], after: &[u64]) -> Vec<Var> {
+    model.lasting_changes(before, after).into_iter().map(|fact| fact.0).collect()
+}
+
+/// What a shorter play must leave as the fatal step does. The same clocks must run out. A proof that is
+/// too dear to ask for at every cut is likelier to hold if the harm, or else the room, and all that it
+/// tracks are the same too.
+fn to_keep_alike(
+    model: &Model,
+    [before, after]: [&[u64]; 2],
+    abstraction: &Abstraction,
+) -> Vec<Var> {
+    let has_stopped = |&var: &Var| {
+        model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
+    };
+    let mut alike = model.changed(before, after).filter(has_stopped).collect_vec();
+    if *abstraction != Abstraction::Relaxation {
+        let harm = lasting_changes(model, before, after);
+        alike.extend(if harm.is_empty() { vec![Var::PLAYER] } else { harm });
+    }
+    if let Abstraction::Flow(tracked) = abstraction {
+        alike.extend(tracked.iter().filter(|&&var| !model.is_timer(var)));
+    }
+    alike
 }
