@@ -49,8 +49,8 @@ const IMPURE: [&str; 16] = [
 /// Each file of a module, without its comments and its tests.
 fn sources(module: &str) -> Vec<(String, String)> {
     let roots = [format!("src/{module}"), format!("src/{module}.rs")];
-    let files =
-        roots.iter().flat_map(walkdir::WalkDir::new).flatten().filter(|it| it.path().is_file());
+    let files = roots.iter().flat_map(walkdir::WalkDir::new).flatten();
+    let files = files.filter(|it| it.path().is_file() && it.file_name() != "tests.rs");
     let code = |entry: walkdir::DirEntry| {
         let text = fs::read_to_string(entry.path()).unwrap();
         let lines = text.lines().take_while(|line| *line != "#[cfg(test)]");

@@ -1,12 +1,10 @@
 //! Confirms a proof by tidying up, so that the search for one need not be trusted.
 //!
 //! It plays forwards where the search reasons backwards, and has its own reading of the rules. It takes
-//! on trust only the model, and the bound on what is carried.
+//! on trust the model, the bound on what is carried, and the arithmetic of cubes and limits.
 
 mod invariants;
 mod sets;
-#[cfg(test)]
-mod tests;
 mod turn;
 
 use std::collections::BTreeSet;
@@ -176,3 +174,6 @@ fn is_known(states: &Values, known: &[&Cube], budget: &mut Budget) -> Result<boo
     let found = known.iter().rev().position(|cube| is_within(states, cube));
     budget.spend(1 + found.unwrap_or(0) / 16).map(|()| found.is_some())
 }
+
+#[cfg(test)]
+mod tests;
