@@ -4,12 +4,18 @@ use crate::harness::{Folder, PROJECT, assert_says};
 
 /// One of the games of the benchmark, with its walkthrough as a transcript.
 pub(crate) fn game(name: &str) -> Folder {
+    with_its_transcript(copy_of(name))
+}
+
+fn copy_of(name: &str) -> Folder {
     let source = format!("benches/games/{name}");
-    let files = ["rooms.txt", "objects.txt", "synonyms.txt"];
+    let files = ["win.txt", "rooms.txt", "objects.txt", "synonyms.txt"];
     let has_synonyms = std::fs::exists(format!("{PROJECT}/{source}/synonyms.txt")).unwrap();
-    let folder = Folder::copied(&source, &files[..2 + usize::from(has_synonyms)]);
-    let win = std::fs::read(format!("{PROJECT}/{source}/win.txt")).unwrap();
-    let transcript = folder.run_with("play . --seed 0", win).ok();
+    Folder::copied(&source, &files[..3 + usize::from(has_synonyms)])
+}
+
+fn with_its_transcript(folder: Folder) -> Folder {
+    let transcript = folder.run_with("play . --seed 0", folder.read("win.txt")).ok();
     folder.with("tests/win.transcript", transcript)
 }
 
@@ -17,12 +23,12 @@ pub(crate) fn game(name: &str) -> Folder {
 pub(crate) fn planted(name: &str) -> (Folder, String) {
     let all = std::fs::read_to_string(format!("{PROJECT}/benches/games/mistakes.json")).unwrap();
     let mistake = &serde_json::from_str::<serde_json::Value>(&all).unwrap()[name];
-    let folder = game(name.split('-').next().unwrap());
+    let folder = copy_of(name.split('-').next().unwrap());
     for edit in mistake["edits"].as_array().unwrap() {
         let [file, old, new] = [0, 1, 2].map(|at| edit[at].as_str().unwrap());
         folder.edit(file, old, new);
     }
-    (folder, mistake["cause"].as_str().unwrap().into())
+    (with_its_transcript(folder), mistake["cause"].as_str().unwrap().into())
 }
 
 #[track_caller]
@@ -99,6 +105,12 @@ fn a_second_slip_is_made_once_a_store_is_used_up() {
 #[test]
 fn sleep_is_tried_while_a_potion_lasts() {
     found_trap("fair-4");
+}
+
+#[test]
+fn a_witness_leaves_out_a_long_walkthrough_and_its_waiting() {
+    let (trap, _) = found_trap("fair-2");
+    assert!(trap["commands"].as_array().unwrap().len() <= 70, "{trap}");
 }
 
 #[test]
