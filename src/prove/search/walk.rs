@@ -75,8 +75,9 @@ impl Walker<'_> {
         let is_lacking = |need: &Test| {
             let mut may_change = false;
             need.each_variable(&model.dark, &mut |var| {
-                may_change |= model[var].ticks
-                    && (model[var].places.is_none() || !matches!(need, Test::Within { .. }))
+                // A ferry comes round again, but time brings no thing to a given place, or into the hand.
+                let is_fixed = model.is_portable(var) && matches!(need, Test::Within { .. });
+                may_change |= model[var].ticks && !is_fixed;
             });
             !may_change && !model.holds(need, &there)
         };
