@@ -48,8 +48,12 @@ pub(in crate::prove) fn prune_draft(
     draft: &mut Draft,
     budget: &mut Budget,
 ) {
-    _ = budget.share(3, |it| strike_out((model, start), aim, draft, it));
-    _ = budget.share(2, |budget| Walker { model, aim, budget }.leave_out(start, draft));
+    // To strike out keeps the timing, but leaves waits that only a new walk does without.
+    for parts in [3, 2] {
+        _ = budget.share(8, |budget| Walker { model, aim, budget }.walk_anew(start, draft));
+        _ = budget.share(parts, |it| strike_out((model, start), aim, draft, it));
+        _ = budget.share(2, |budget| Walker { model, aim, budget }.leave_out(start, draft));
+    }
     _ = strike_out((model, start), aim, draft, budget);
 }
 
@@ -68,16 +72,7 @@ impl Walker<'_> {
                     orders[count - 2][..=distance].rotate_left(1);
                     orders[count - 1][..=distance].rotate_right(1);
                 }
-                // What is put down to free a hand can be put down anywhere.
-                if let [(drop, _), (_, next_room), ..] = *rest
-                    && self.model[drop].action.is_drop()
-                {
-                    let here = self.model.get(&done.state, Var::PLAYER);
-                    orders.splice(
-                        1..1,
-                        [next_room, here].map(|room| [&[(drop, room)], &rest[1..]].concat()),
-                    );
-                }
+                orders.splice(1..1, self.elsewhere(&done.state, rest));
                 let mut is_better = false;
                 for order in
                     orders.into_iter().take(if at == 0 || shifts > 0 { usize::MAX } else { 1 })
@@ -101,17 +96,22 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
-    /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
-    fn leave_out(&mut self, outset: &[u64], draft: &mut Draft) -> Result<(), Unsettled> {
+    /// Does only the deeds that are relevant, or else all, and takes the nearest way to each.
+    fn walk_anew(&mut self, outset: &[u64], draft: &mut Draft) -> Result<(), Unsettled> {
         let relevant = self.relevant_deeds(outset, &draft.play)?;
-        let mut deeds = self.deeds(outset, &draft.play)?;
+        let deeds = self.deeds(outset, &draft.play)?;
         for kept in [&relevant, &deeds].into_iter().dedup() {
             if self.offer(Progress::new(&[], outset), kept, draft)? {
                 break;
             }
         }
-        deeds = self.deeds(outset, &draft.play)?;
+        Ok(())
+    }
+
+    /// Leaves out runs of deeds, long ones first, and from the end back, since a deed is needed only
+    /// for later ones. Where a clock must run out the play gets no shorter, but waits instead.
+    fn leave_out(&mut self, outset: &[u64], draft: &mut Draft) -> Result<(), Unsettled> {
+        let mut deeds = self.deeds(outset, &draft.play)?;
         let mut run = deeds.len().next_power_of_two();
         while run > 1 {
             run /= 2;
@@ -125,7 +125,26 @@ impl Walker<'_> {
                 end = start.min(deeds.len() - 1);
             }
         }
+        let starts = self.progress_along(outset, &draft.play)?;
+        for (at, start) in starts.into_iter().enumerate().rev() {
+            for order in self.elsewhere(&start.state, &deeds[at.min(deeds.len())..]) {
+                if self.offer(start.clone(), &order, draft)? {
+                    deeds = self.deeds(outset, &draft.play)?;
+                    break;
+                }
+            }
+        }
         Ok(())
+    }
+
+    /// The same `deeds`, but with the first done here, or where the next is, if it needs no room of its own.
+    fn elsewhere(&self, state: &[u64], deeds: &[Deed]) -> Vec<Vec<Deed>> {
+        let [(id, room), (_, next_room), ..] = *deeds else { return Vec::new() };
+        let rooms = [next_room, self.model.get(state, Var::PLAYER)];
+        if self.model[id].room.is_some() || rooms.contains(&room) {
+            return Vec::new();
+        }
+        rooms.map(|room| [&[(id, room)], &deeds[1..]].concat()).into()
     }
 
     /// Returns whether to go on with these deeds improves the draft.

@@ -57,13 +57,20 @@ impl Striker<'_, '_> {
 
     fn ends_of_stretches(&self, from: usize) -> Vec<usize> {
         let room = |at: usize| self.model.get(&self.states[at], Var::PLAYER);
+        // From here on, the room may make no difference.
+        let anywhere = self
+            .draft
+            .play
+            .iter()
+            .rposition(|&id| self.model[id].room.is_some())
+            .map_or(0, |at| at + 1);
         let mut returns = 0;
         let is_near = |&to: &usize| {
             returns += usize::from(!self.is_wait(to - 1));
             returns <= MOST_RETURNS
         };
         (from + 1..self.draft.play.len())
-            .filter(|&to| room(to) == room(from))
+            .filter(|&to| room(to) == room(from) || to >= anywhere)
             .take_while(is_near)
             .collect()
     }
