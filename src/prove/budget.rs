@@ -36,6 +36,11 @@ impl Budget {
         Self { cancelled: Some(cancelled), ..Self::new(units) }
     }
 
+    /// Another budget, which is cancelled with this one.
+    pub(crate) fn apart(&self, units: u64) -> Self {
+        Self { cancelled: self.cancelled.clone(), ..Self::new(units) }
+    }
+
     pub(crate) fn spend(&mut self, units: usize) -> Result<(), Unsettled> {
         let cancelled = self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
         let left = self.left.checked_sub(units as u64).filter(|_| !cancelled);

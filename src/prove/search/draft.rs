@@ -18,8 +18,13 @@ struct Cut {
 
 impl Cut {
     fn is_made_in(&self, counts: &HashMap<MoveId, usize>) -> bool {
-        self.deeds.iter().all(|(id, times)| counts.get(id).is_none_or(|left| left < times))
+        self.deeds.iter().all(|deed| is_cut(deed, counts))
     }
+}
+
+/// Whether a play with these `counts` does the deed fewer times.
+fn is_cut((id, times): &(MoveId, usize), counts: &HashMap<MoveId, usize>) -> bool {
+    counts.get(id).is_none_or(|left| left < times)
 }
 
 pub(in crate::prove) struct Draft<'a> {
@@ -55,8 +60,7 @@ impl<'a> Draft<'a> {
             return true;
         }
         let deeds = self.play.iter().copied().filter(|&id| self.model[id].is_deed()).counts();
-        let is_cut = |(id, times): &(MoveId, usize)| left.get(id).is_none_or(|left| left < times);
-        let deeds = deeds.into_iter().filter(is_cut).collect_vec();
+        let deeds = deeds.into_iter().filter(|deed| is_cut(deed, &left)).collect_vec();
         self.failed.extend((!deeds.is_empty()).then_some(Cut { deeds, keeps_time }));
         self.refused.insert(shorter);
         false

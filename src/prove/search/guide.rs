@@ -79,13 +79,21 @@ impl Guide {
 
     /// Of a play and the states along it.
     pub(in crate::prove) fn of_moves(model: &Model, moves: &[MoveId], states: &[Vec<u64>]) -> Self {
+        Self::of_steps(model, moves.iter().zip(states).map(|(&id, state)| (id, &state[..])))
+    }
+
+    /// Of moves, each with the state in which it was made. They need not follow on from each other.
+    pub(in crate::prove) fn of_steps<'s>(
+        model: &Model,
+        steps: impl Iterator<Item = (MoveId, &'s [u64])>,
+    ) -> Self {
         let cyclic = cyclic(model);
-        let step = |(&id, state): (&MoveId, &Vec<u64>)| Step {
+        let step = |(id, state): (MoveId, &[u64])| Step {
             deed: (id, model.get(state, Var::PLAYER)),
             lines: Vec::from_iter(model[id].rule.line),
             moment: cyclic.iter().map(|&var| model.get(state, var)).collect(),
         };
-        Self::new(model, moves.iter().zip(states).map(step).collect(), cyclic)
+        Self::new(model, steps.map(step).collect(), cyclic)
     }
 
     fn new(model: &Model, steps: Vec<Step>, cyclic: Vec<Var>) -> Self {
@@ -169,7 +177,7 @@ impl Guide {
         let Some(&first) = to_do.first() else { return Ok(best) };
         let mut walker = Walker { model, aim, budget };
         for at in self.run_ups(first) {
-            for keeps_time in [false, !self.cyclic.is_empty()].into_iter().dedup() {
+            for keeps_time in self.timings() {
                 let mut progress = Progress::new(&[], start);
                 let done = self.follow(
                     &mut walker,
@@ -223,16 +231,24 @@ impl Guide {
         start: &[u64],
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (mut walker, mut progress) =
-            (Walker { model, aim: Aim::WIN, budget }, Progress::new(&[], start));
+        let mut walker = Walker { model, aim: Aim::WIN, budget };
         let to_do = Vec::from_iter(self.steps.len().checked_sub(1));
-        self.follow(
-            &mut walker,
-            &mut progress,
-            0,
-            Manner { keeps_time: true, to_do: &to_do, end: self.steps.len() },
-        )?;
-        Ok(progress.is_done.then_some(progress.moves))
+        for keeps_time in self.timings() {
+            let (mut progress, manner) = (
+                Progress::new(&[], start),
+                Manner { keeps_time, to_do: &to_do, end: self.steps.len() },
+            );
+            self.follow(&mut walker, &mut progress, 0, manner)?;
+            if progress.is_done {
+                return Ok(Some(progress.moves));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether to keep time, try by try. To wait for what no longer matters may miss a deadline.
+    fn timings(&self) -> impl Iterator<Item = bool> {
+        [false, !self.cyclic.is_empty()].into_iter().dedup()
     }
 
     /// Returns how many moves had been made after each step that was to do.

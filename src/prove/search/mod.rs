@@ -58,6 +58,10 @@ impl Care<'_> {
         steps.filter(move |&(&id, state)| self.forbids(model, state, id)).map(|(&id, _)| id)
     }
 
+    pub(super) fn allows(self, model: &Model, play: &[MoveId], states: &[Vec<u64>]) -> bool {
+        self.forbidden(model, play, states).next().is_none()
+    }
+
     pub(super) fn forbids(self, model: &Model, state: &[u64], id: MoveId) -> bool {
         matches!(self, Self::Careful(excused) if model.is_careless(state, id) && !excused.contains(&id))
     }

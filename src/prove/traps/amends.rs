@@ -1,9 +1,14 @@
 //! A win after a play that has had something cut out of it, from a win after the play as it was.
 
+use std::rc::Rc;
+
+use itertools::Itertools;
+
 use super::candidate::Examiner;
+use super::dead_ends::Abstraction;
 use crate::game::Action;
 use crate::prove::Unsettled;
-use crate::prove::lower::MoveId;
+use crate::prove::lower::{Model, MoveId};
 use crate::prove::search::{Care, Guide, Progress};
 
 /// How many deeds it may take to make good a slip.
@@ -17,20 +22,30 @@ impl Examiner<'_, '_, '_, '_> {
         [earlier, rest]: &[Vec<MoveId>; 2],
         units: u64,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (model, state, between) =
-            (self.oracle.model, self.end_of(play)?, self.end_of(earlier)?);
-        let (rest_guide, whole) = (
-            self.guide_of(&between, rest)?,
-            self.guide_of(&model.start(), &[&earlier[..], rest].concat())?,
-        );
-        if let Some(win) = rest_guide.win_from(model, &state, self.budget)? {
-            return Ok(Some(win));
+        let (model, state) = (self.oracle.model, self.end_of(play)?);
+        let win = [&earlier[..], rest].concat();
+        let states = self.states(&win)?;
+        // Does some of the earlier moves, and then the rest.
+        let guide = |first: &[usize]| {
+            let places = first.iter().copied().chain(earlier.len()..win.len());
+            Guide::of_steps(model, places.map(|at| (win[at], &states[at][..])))
+        };
+        let (rest, belated) = (guide(&[]), guide(&deeds_left_out(model, earlier, play)));
+        for guide in [&rest, &belated] {
+            if let Some(win) = guide.win_from(model, &state, self.budget)? {
+                return Ok(Some(win));
+            }
         }
-        for mended in self.amends(&state, &rest_guide)? {
+        // The cut may have lost the game, and a proof of that costs far less than a search in vain.
+        if self.is_lost(&Abstraction::Balance, &state)? {
+            return Ok(None);
+        }
+        let whole = Rc::new(Guide::of_moves(model, &win, &states));
+        for mended in self.amends(&state, &rest)? {
             if mended.is_done {
                 return Ok(Some(mended.moves));
             }
-            for guide in [&whole, &self.inquiry.guide()] {
+            for guide in [&belated, &*whole, &self.inquiry.guide()] {
                 if let Some(win) = guide.win_from(model, &mended.state, self.budget)? {
                     return Ok(Some([mended.moves, win].concat()));
                 }
@@ -68,4 +83,12 @@ impl Examiner<'_, '_, '_, '_> {
         }
         Ok(amends)
     }
+}
+
+/// The places of those deeds of a play that a `shorter` one does not do. Of several alike, the last.
+fn deeds_left_out(model: &Model, play: &[MoveId], shorter: &[MoveId]) -> Vec<usize> {
+    let mut kept = shorter.iter().copied().counts();
+    let mut is_kept =
+        |id| kept.get_mut(&id).filter(|times| **times > 0).map(|times| *times -= 1).is_some();
+    play.iter().positions(|&id| model[id].is_deed() && !is_kept(id)).collect()
 }

@@ -59,6 +59,16 @@ impl Examiner<'_, '_, '_, '_> {
         model.states_along(&model.start(), play, self.budget)
     }
 
+    /// Gives `work` just so many `units`, however few are left, and then pays what it can of the cost.
+    pub(super) fn granting<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let grant = self.budget.apart(units);
+        let whole = std::mem::replace(self.budget, grant);
+        let result = work(self);
+        let grant = std::mem::replace(self.budget, whole);
+        _ = self.budget.spend((units - grant.left()) as usize);
+        result
+    }
+
     pub(super) fn end_of(&mut self, play: &[MoveId]) -> Result<Vec<u64>, Unsettled> {
         Ok(self.states(play)?.swap_remove(play.len()))
     }
@@ -235,15 +245,10 @@ impl Examiner<'_, '_, '_, '_> {
             }
             let Some(abstraction) = abstraction else { break };
             self.cut(&mut play, &abstraction)?;
-            self.prune(&mut play, &abstraction, |it, earlier, _| {
-                let before = it.end_of(earlier)?;
-                Ok(!it.is_lost(&abstraction, &before)?)
-            })?;
-            return match self.win_from_before(&play, FOR_A_GLANCE)? {
-                Some(win) => self.convict(play, abstraction, &win),
-                None => {
-                    self.report(&play, &abstraction, false).map(|_| Examined::Unsure(win, open))
-                }
+            self.prune(&mut play, &abstraction, |_, _, _| true);
+            return match self.win_from_before(&play, FOR_A_GLANCE) {
+                Ok(Some(win)) => self.convict(play, abstraction, &win),
+                _ => self.report(&play, &abstraction, false).map(|_| Examined::Unsure(win, open)),
             };
         }
         Ok(Examined::Nothing)
@@ -276,12 +281,14 @@ impl Examiner<'_, '_, '_, '_> {
         abstraction: &Abstraction,
         is_exact: bool,
     ) -> Result<bool, Unsettled> {
-        let scene = Scene::new(self.inquiry, play, is_exact, self.budget)?;
-        // A lamp that has gone out where it lay is the same trap as its fuel.
-        if self.oracle.excused.iter().any(|&clock| scene.follows_the_end_of(clock)) {
-            return Ok(false);
-        }
-        let cause = scene.explain(&mut self.oracle, abstraction, self.budget)?;
+        // What is proved is reported, even if the budget is spent.
+        let cause = self.granting(self.budget.left().max(FOR_A_WIN), |it| {
+            let scene = Scene::new(it.inquiry, play, is_exact, it.budget)?;
+            // A lamp that has gone out where it lay is the same trap as its fuel.
+            let is_old = it.oracle.excused.iter().any(|&clock| scene.follows_the_end_of(clock));
+            (!is_old).then(|| scene.explain(&mut it.oracle, abstraction, it.budget)).transpose()
+        });
+        let Some(cause) = cause? else { return Ok(false) };
         let witness = self.inquiry.prover.replay(self.oracle.model, self.inquiry.game, play)?;
         Ok(self.inquiry.report(Trap { witness, is_exact, cause }))
     }

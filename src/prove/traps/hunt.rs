@@ -270,7 +270,7 @@ impl<'m> Hunt<'m> {
             // To wait at the last moment may show plainly what is hard to prove from afar.
             Examined::Unsure(win, shared) => {
                 let course = Course::new(model, win, budget)?;
-                if care.forbidden(model, &course.moves, &course.states).next().is_none() {
+                if care.allows(model, &course.moves, &course.states) {
                     self.slips.add_dawdling(course, shared, 0);
                 }
             }
@@ -348,7 +348,7 @@ fn glance(
     if let Some(rest) = examiner.find_win(&rewound, units)? {
         if is_tight && rewound == end {
             let course = Course::new(model, [&play[..], &rest].concat(), examiner.budget)?;
-            if examiner.care.forbidden(model, &course.moves, &course.states).next().is_none() {
+            if examiner.care.allows(model, &course.moves, &course.states) {
                 slips.add(course, (play.len(), 0), examiner.care, examiner.budget)?;
             }
         }

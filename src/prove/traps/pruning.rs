@@ -2,13 +2,11 @@
 
 use std::cell::RefCell;
 
-use itertools::Itertools;
-
-use super::candidate::{Examiner, FOR_A_GLANCE, FOR_A_WIN};
+use super::candidate::{Examiner, FOR_A_WIN};
 use super::dead_ends::Abstraction;
+use crate::prove::Unsettled;
 use crate::prove::lower::{Model, MoveId, Var};
 use crate::prove::search::{Aim, Attempt, Care, Draft, Guide, Progress, shorten};
-use crate::prove::{Budget, Unsettled};
 
 impl Examiner<'_, '_, '_, '_> {
     /// `win` makes all the moves of `play` but the last. A win from before that move stays known.
@@ -18,13 +16,13 @@ impl Examiner<'_, '_, '_, '_> {
         abstraction: &Abstraction,
         win: &[MoveId],
     ) -> Result<(), Unsettled> {
-        self.bring_forward(play, abstraction)?;
+        _ = self.granting(shorten::allowance(play) / 4, |it| it.bring_forward(play, abstraction));
         let (earlier, rest) = win.split_at(play.len().saturating_sub(1).min(win.len()));
         let known = RefCell::new([earlier.to_vec(), rest.to_vec()]);
         self.prune(play, abstraction, |it, earlier, units| {
-            let found = it.win_after(earlier, &known.borrow(), units)?;
-            Ok(found.map(|rest| known.replace([earlier.into(), rest])).is_some())
-        })?;
+            let found = it.granting(units, |it| it.win_after(earlier, &known.borrow(), units));
+            found.ok().flatten().map(|rest| known.replace([earlier.into(), rest])).is_some()
+        });
         // From the start, the win is the game's own.
         if !win.is_empty() {
             self.inquiry.prover.replay_win(
@@ -44,11 +42,9 @@ impl Examiner<'_, '_, '_, '_> {
     ) -> Result<(), Unsettled> {
         let (model, states) = (self.oracle.model, self.states(play)?);
         let Some(&last) = play.last().filter(|&&id| model[id].has_effects()) else { return Ok(()) };
-        let outset = self.budget.left();
         for (at, before) in states[..play.len() - 1].iter().enumerate() {
             let mut after = before.clone();
-            if outset - self.budget.left() < shorten::allowance(play) / 4
-                && model.is_open(before, last)
+            if model.is_open(before, last)
                 && model.step(&mut after, last, self.budget)?.goes_on()
                 && self.is_lost(abstraction, &after)?
             {
@@ -60,44 +56,62 @@ impl Examiner<'_, '_, '_, '_> {
     }
 
     /// Leaves out whatever the last move does not need in order to do the same harm. The moves before it
-    /// must still be found hopeful, by a search of so many units.
+    /// must still be found hopeful, by a search of so many units. A trap that is found late gets as
+    /// much for this as any other.
     pub(super) fn prune(
         &mut self,
         play: &mut Vec<MoveId>,
         abstraction: &Abstraction,
-        is_hopeful: impl Fn(&mut Self, &[MoveId], u64) -> Result<bool, Unsettled>,
-    ) -> Result<(), Unsettled> {
-        self.end_with_waiting(play, abstraction)?;
-        let will_do = |it: &mut Self, draft: &[MoveId], units: u64| {
-            let (end, earlier) = (it.end_of(draft)?, &draft[..draft.len() - 1]);
-            Ok::<_, Unsettled>(it.is_lost(abstraction, &end)? && is_hopeful(it, earlier, units)?)
+        is_hopeful: impl Fn(&mut Self, &[MoveId], u64) -> bool,
+    ) {
+        let (allowance, is_fatal) =
+            (shorten::allowance(play), |it: &mut Self, draft: &[MoveId]| {
+                it.ends_fatally(draft, abstraction) == Ok(true)
+            });
+        let is_hopeful = |it: &mut Self, draft: &[MoveId], units: u64| {
+            is_hopeful(it, &draft[..draft.len() - 1], units)
         };
-        if let Some(careful) = self.with_care(play)?
-            && will_do(self, &careful, FOR_A_WIN / 3)?
-        {
-            *play = careful;
-        }
-        // Those tests are dear, so they are first put only to what is left after every cut.
-        let outset = self.budget.left();
-        let boldest = self.cut_down(play, abstraction, |_, _| true)?;
-        if boldest == *play || will_do(self, &boldest, FOR_A_WIN / 3)? {
-            *play = boldest;
-        } else {
-            // Each test gets a part of what is left, since those that fail use it all.
-            let allowance = 4 * shorten::allowance(play);
-            *play = self.cut_down(play, abstraction, |it, draft| {
-                let units = allowance.saturating_sub(outset - it.budget.left()) / 16;
-                units > FOR_A_GLANCE / 10 && will_do(it, draft, units) == Ok(true)
-            })?;
-        }
-        Ok(())
+        // Wherever it is stopped, the play is still one through the trap.
+        _ = self.granting(6 * allowance, |it| -> Result<(), Unsettled> {
+            it.end_with_waiting(play, abstraction)?;
+            let careful = it.with_care(play)?;
+            if let Some(careful) =
+                careful.filter(|draft| is_fatal(it, draft) && is_hopeful(it, draft, allowance / 2))
+            {
+                *play = careful;
+            }
+            // A win is dear to find, so it is first sought only after what is left of every cut.
+            let boldest =
+                it.granting(2 * allowance, |it| it.cut_down(play, abstraction, is_fatal))?;
+            if boldest == *play || is_hopeful(it, &boldest, allowance.max(FOR_A_WIN / 3)) {
+                *play = boldest;
+            } else {
+                // Each search gets a part of what is left, since those that fail use it all.
+                let will_do = |it: &mut Self, draft: &[MoveId]| {
+                    is_fatal(it, draft) && is_hopeful(it, draft, it.budget.left() / 16)
+                };
+                *play = it.cut_down(play, abstraction, will_do)?;
+            }
+            Ok(())
+        });
+    }
+
+    /// Whether the abstraction first sees the loss after the last move.
+    fn ends_fatally(
+        &mut self,
+        play: &[MoveId],
+        abstraction: &Abstraction,
+    ) -> Result<bool, Unsettled> {
+        let states = self.states(play)?;
+        let Some([before, after]) = states.last_chunk() else { return Ok(false) };
+        Ok(self.is_lost(abstraction, after)? && !self.is_lost(abstraction, before)?)
     }
 
     /// The same play for one who puts things down only with full hands, if it differs. A thing that was
     /// dropped only to free a hand is then not thought to have been left behind.
     fn with_care(&mut self, play: &[MoveId]) -> Result<Option<Vec<MoveId>>, Unsettled> {
         let (model, care, states) = (self.oracle.model, Care::Careful(&[]), self.states(play)?);
-        if care.forbidden(model, play, &states).next().is_none() {
+        if care.allows(model, play, &states) {
             return Ok(None);
         }
         let mut careful = Progress::new(&[], &states[0]);
@@ -136,18 +150,17 @@ impl Examiner<'_, '_, '_, '_> {
     ) -> Result<Vec<MoveId>, Unsettled> {
         let (model, states) = (self.oracle.model, self.states(play)?);
         // No cut may make a careful play careless.
-        let is_careful = Care::Careful(&[]).forbidden(model, play, &states).next().is_none();
-        let care = if is_careful { Care::Careful(&[]) } else { self.care };
+        let care = Some(Care::Careful(&[]))
+            .filter(|it| it.allows(model, play, &states))
+            .unwrap_or(self.care);
         let Some([before, after]) = states.last_chunk() else { return Ok(play.into()) };
         let (harm, is_plain) =
-            (lasting_changes(model, before, after), *abstraction == Abstraction::Relaxation);
-        let alike = to_keep_alike(model, [before, after], abstraction);
-        let allowance = shorten::allowance(play).min(self.budget.left());
-        let (examiner, asking) = (RefCell::new(self), RefCell::new(Budget::new(allowance)));
-        let is_lost = |state: &[u64]| {
-            let oracle = &mut examiner.borrow_mut().oracle;
-            oracle.is_lost(&Abstraction::Relaxation, state, &mut asking.borrow_mut())
-        };
+            (harm_of(model, before, after), *abstraction == Abstraction::Relaxation);
+        let alike = stopped_clocks(model, before, after);
+        let allowance = shorten::allowance(play);
+        let (mut budget, examiner) = (self.budget.apart(allowance), RefCell::new(self));
+        let is_lost =
+            |state: &[u64]| examiner.borrow_mut().is_lost(&Abstraction::Relaxation, state);
         let is_part_of_the_harm = |changed: Vec<Var>| {
             changed.is_empty() == harm.is_empty() && changed.iter().all(|it| harm.contains(it))
         };
@@ -155,49 +168,33 @@ impl Examiner<'_, '_, '_, '_> {
             Some(&attempt.id) == play.last()
                 && attempt.outcome.goes_on()
                 && alike.iter().all(|&it| model.get(attempt.after, it) == model.get(after, it))
-                && is_part_of_the_harm(lasting_changes(model, attempt.before, attempt.after))
+                && is_part_of_the_harm(harm_of(model, attempt.before, attempt.after))
                 && (!is_plain || is_lost(attempt.after) == Ok(true))
                 && is_lost(attempt.before) == Ok(false)
         };
         let will_do = |draft: &[MoveId]| will_do(&mut examiner.borrow_mut(), draft);
-        let (mut draft, mut budget) =
-            (Draft::new(model, play.into(), &will_do), Budget::new(allowance));
+        let mut draft = Draft::new(model, play.into(), &will_do);
         shorten::prune_draft(
             (model, &model.start()),
             Aim { is_met: &is_met, care },
             &mut draft,
             &mut budget,
         );
-        examiner
-            .borrow_mut()
-            .budget
-            .spend((2 * allowance - budget.left() - asking.borrow().left()) as usize)?;
+        _ = examiner.borrow_mut().budget.spend((allowance - budget.left()) as usize);
         Ok(draft.play)
     }
 }
 
-fn lasting_changes(model: &Model, before: &[u64], after: &[u64]) -> Vec<Var> {
-    model.lasting_changes(before, after).into_iter().map(|fact| fact.0).collect()
+/// What a step changes for good, and the player if it moves them.
+fn harm_of(model: &Model, before: &[u64], after: &[u64]) -> Vec<Var> {
+    let moved = model.changed(before, after).filter(|&var| var == Var::PLAYER);
+    model.lasting_changes(before, after).into_iter().map(|fact| fact.0).chain(moved).collect()
 }
 
-/// What a shorter play must leave as the fatal step does. The same clocks must run out. A proof that is
-/// too dear to ask for at every cut is likelier to hold if the harm, or else the room, and all that it
-/// tracks are the same too.
-fn to_keep_alike(
-    model: &Model,
-    [before, after]: [&[u64]; 2],
-    abstraction: &Abstraction,
-) -> Vec<Var> {
+/// The same clocks must run out in a shorter play.
+fn stopped_clocks(model: &Model, before: &[u64], after: &[u64]) -> Vec<Var> {
     let has_stopped = |&var: &Var| {
         model[var].is_clock && [0, model[var].size - 1].contains(&model.get(after, var))
     };
-    let mut alike = model.changed(before, after).filter(has_stopped).collect_vec();
-    if *abstraction != Abstraction::Relaxation {
-        let harm = lasting_changes(model, before, after);
-        alike.extend(if harm.is_empty() { vec![Var::PLAYER] } else { harm });
-    }
-    if let Abstraction::Flow(tracked) = abstraction {
-        alike.extend(tracked.iter().filter(|&&var| !model.is_timer(var)));
-    }
-    alike
+    model.changed(before, after).filter(has_stopped).collect()
 }
