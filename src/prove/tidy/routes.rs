@@ -126,15 +126,53 @@ impl<'m> Router<'m> {
             }
         }
         let near = budget.attempt(NEARBY, |it| self.wander(start, &self.last, goal, it))?.flatten();
-        Ok(near.inspect(|play| self.remember(start, goal, play)))
+        near.map(|play| self.remember(start, goal, play, budget)).transpose()
     }
 
-    fn remember(&mut self, start: &[u64], goal: &Goal, play: &[MoveId]) {
-        self.recalled
-            .entry(self.key(start, goal.subject))
-            .or_default()
-            .push((goal.subject, play.into()));
-        self.last = play.into();
+    /// Returns the play as it is kept.
+    fn remember(
+        &mut self,
+        start: &[u64],
+        goal: &Goal,
+        play: Vec<MoveId>,
+        budget: &mut Budget,
+    ) -> Result<Vec<MoveId>, Unsettled> {
+        self.last = self.without_pastimes(start, goal, play, budget)?;
+        let plays = self.recalled.entry(self.key(start, goal.subject)).or_default();
+        plays.push((goal.subject, self.last.clone()));
+        Ok(self.last.clone())
+    }
+
+    /// A search passes the time with whatever is new, such as buying cheese and eating it. A play that
+    /// waits instead serves for far more states.
+    fn without_pastimes(
+        &self,
+        start: &[u64],
+        goal: &Goal,
+        mut play: Vec<MoveId>,
+        budget: &mut Budget,
+    ) -> Result<Vec<MoveId>, Unsettled> {
+        let model = self.model;
+        let Some(wait) = model.move_for(start, Action::Wait) else { return Ok(play) };
+        for at in (0..play.len()).rev() {
+            if play.get(at).is_none_or(|&id| {
+                model[id].is_idle() || model[id].rule.handled() == Some(goal.subject)
+            }) {
+                continue;
+            }
+            let mut trail = Trail::new(start);
+            for (place, &id) in play.iter().enumerate() {
+                let is_open = place != at && model.is_open(&trail.state, id);
+                if trail.has_arrived || (!is_open && model[id].is_walk()) {
+                    break;
+                }
+                self.follow(&mut trail, &[if is_open { id } else { wait }], goal, budget)?;
+            }
+            if trail.has_arrived {
+                play = trail.moves;
+            }
+        }
+        Ok(play)
     }
 
     /// With the second object taken and dropped in place of the first.
@@ -234,10 +272,7 @@ impl<'m> Router<'m> {
         if outset - budget.left() > TO_A_KNOWN_CASE {
             self.hard.insert(self.key(start, goal.subject));
         }
-        Ok(trail
-            .has_arrived
-            .then_some(trail.moves)
-            .inspect(|play| self.remember(start, goal, play)))
+        trail.has_arrived.then(|| self.remember(start, goal, trail.moves, budget)).transpose()
     }
 
     fn go_home(
