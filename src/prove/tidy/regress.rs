@@ -3,6 +3,8 @@
 //! The turn is played once, and then gone through backwards. A rule that could take a state out of
 //! the set must go as it did, so a reason for that is kept. Any other may fire or not.
 
+use itertools::Itertools;
+
 use super::certificate::{Case, Reason};
 use super::cube::{self, Cube, bit};
 use super::sums::Sum;
@@ -10,6 +12,9 @@ use crate::game::Action;
 use crate::prove::lower::{Assign, Exit, Model, MoveId, Phase, Rule, Test, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 use crate::prove::{Budget, Unsettled};
+
+/// Each thing that may be worn doubles the cases of a choice among spares.
+const MOST_WEARABLES: usize = 6;
 
 /// A rule that was tried.
 struct Trial<'m> {
@@ -49,16 +54,13 @@ impl<'m> Regression<'m> {
         id: MoveId,
         budget: &mut Budget,
     ) -> Result<Cube, Unsettled> {
-        let dropped = self.model[id]
-            .rule
-            .handled()
-            .filter(|_| matches!(self.model[id].action, Action::Drop(_)));
+        let dropped = self.model[id].rule.handled().filter(|_| self.model[id].action.is_drop());
         let makes_room = dropped.filter(|&var| self.is_free(var) && !self.is_free(Var::CARRIED));
         let after = makes_room.map(|var| (var, self.set.clone()));
         self.undo_turn(before, id, budget)?;
         self.claim(Reason::Move(id));
         if let Some((var, after)) = after {
-            self.drop_anything(before, var, &after, budget)?;
+            self.drop_anything(before, (id, var), &after, budget)?;
         }
         Ok(self.cube())
     }
@@ -71,12 +73,12 @@ impl<'m> Regression<'m> {
         self.claims.push((self.cube(), reason));
     }
 
-    /// A thing was dropped only to free a hand. Finds the others that would have done as well: with so
+    /// A thing was dropped, or put away, only to free a hand. Finds the others that would have done as well: with so
     /// much carried that one of those must be in hand, it does not matter which.
     fn drop_anything(
         &mut self,
         before: &[u64],
-        dropped: Var,
+        (drop, dropped): (MoveId, Var),
         after: &Values,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
@@ -84,21 +86,36 @@ impl<'m> Regression<'m> {
         let mut general = particular.clone();
         general[dropped] = self.all[dropped];
         let mut without_spares = general.clone();
-        let (mut lighter, mut choices) = (before.to_vec(), Vec::new());
-        model.assign(&mut lighter, Assign::Copy(dropped, Var::PLAYER));
-        for id in model.move_ids().filter(|&id| matches!(model[id].action, Action::Drop(_))) {
+        let (mut lighter, mut choices) = (before.to_vec(), Vec::<Cube>::new());
+        model[drop].rule.assigns.iter().for_each(|&it| _ = model.assign(&mut lighter, it));
+        let is_alike = |&id: &MoveId| match (model[id].action, model[drop].action) {
+            (Action::Put(_, holder), Action::Put(_, same)) => holder == same,
+            actions => matches!(actions, (Action::Drop(_), Action::Drop(_))),
+        };
+        for id in model.move_ids().filter(is_alike) {
             let Some(var) = model[id].rule.handled() else { continue };
-            let mut state = if model.get(before, var) == model.held {
-                before.to_vec()
-            } else {
-                lighter.clone()
-            };
-            model.assign(&mut state, Assign::Set(var, model.held));
-            if self.all[var] & !after[var] == 0
-                && self.serves(id, &state, (&general, var), after, budget)?
+            // What is worn fills no hand, so it is a spare only while it is not.
+            let worn =
+                model[id].rule.assigns.iter().map(|it| it.var()).find(|&it| model[it].is_worn);
+            let spare = [(var, bit(model.held))]
+                .into_iter()
+                .chain(worn.map(|it| (it, bit(0))))
+                .collect_vec();
+            let mut state =
+                if cube::holds(model, &spare, before) { before.to_vec() } else { lighter.clone() };
+            let mut wanted = general.clone();
+            for &(var, value) in &spare {
+                model.assign(&mut state, Assign::Set(var, value.trailing_zeros()));
+                wanted[var] &= value;
+            }
+            let is_affordable =
+                worn.is_none() || choices.iter().filter(|it| it.len() > 1).count() < MOST_WEARABLES;
+            if is_affordable
+                && self.all[var] & !after[var] == 0
+                && self.serves(id, &state, (&wanted, var), after, budget)?
             {
                 without_spares[var] &= !bit(model.held);
-                choices.push((var, bit(model.held)));
+                choices.push(spare);
             }
         }
         without_spares[Var::CARRIED] = self.all[Var::CARRIED];
@@ -110,12 +127,12 @@ impl<'m> Regression<'m> {
             && self.serves(wait, &lighter, (&general, Var::CARRIED), after, budget)?
         {
             general[Var::CARRIED] |= self.set[Var::CARRIED];
-            choices.insert(0, (Var::CARRIED, self.set[Var::CARRIED]));
+            choices.insert(0, vec![(Var::CARRIED, self.set[Var::CARRIED])]);
         }
         if self.allows_carried(&general, before) {
-            let cases = choices.into_iter().flat_map(|it| [Case::Split(it), Case::Closed]);
+            choices.sort_by_key(Vec::len);
             self.set = general;
-            self.claim(Reason::Cases(cases.chain([Case::Closed]).collect()));
+            self.claim(Reason::Cases(cases_for(&choices)));
         } else {
             self.set = particular;
         }
@@ -368,4 +385,11 @@ impl<'m> Regression<'m> {
             }
         }
     }
+}
+
+/// Splits until each case lies in one of the cubes, or in none.
+fn cases_for(cubes: &[Cube]) -> Vec<Case> {
+    let Some((first, others)) = cubes.split_first() else { return vec![Case::Closed] };
+    let (splits, otherwise) = (first.iter().copied().map(Case::Split), cases_for(others));
+    splits.chain([Case::Closed]).chain(otherwise.repeat(first.len())).collect()
 }
