@@ -125,6 +125,11 @@ impl Guide {
         self.steps.iter().position(|step| step.lines.contains(&line))
     }
 
+    /// The room in which a line first fires.
+    pub(in crate::prove) fn room_of(&self, line: LineId) -> Option<u32> {
+        self.place_of(line).map(|at| self.steps[at].deed.1)
+    }
+
     /// The deeds that it does before a line, or before its end, the latest first.
     pub(super) fn preparations(&self, line: Option<LineId>) -> impl Iterator<Item = MoveId> {
         let end = line.map_or(Some(self.steps.len()), |line| self.place_of(line)).unwrap_or(0);

@@ -4,6 +4,7 @@
 //! crowbar, and not the flag that lies beyond the trapdoor.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -13,6 +14,7 @@ use super::{Cause, Lateness, Loss, Trap, clocks};
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Clock, Exit, Model, MoveId, Rule, Test, Var};
 use crate::prove::relax::{Flow, Node, Relaxation};
+use crate::prove::search::Guide;
 use crate::prove::{Budget, Unsettled};
 use crate::world::{
     Destination, Effect, Line, LineId, Location, Name, Owner, Place, RoomId, Trigger, World,
@@ -36,7 +38,8 @@ pub(super) struct Scene<'a> {
     hopeful: Vec<u64>,
     /// The rooms that the play has been in.
     visited: Vec<u32>,
-    /// The lines of some win, in order.
+    /// Some win, and its lines in order.
+    guide: Rc<Guide>,
     win: Vec<LineId>,
     /// What that win does before it makes the same last move, if it does.
     preparation: Vec<MoveId>,
@@ -101,7 +104,8 @@ impl<'a> Scene<'a> {
             model.step_noting(&mut after, last, budget, &mut |rule, _| fired.extend(rule.line))?;
         }
         let hopeful = if is_exact { before.clone() } else { model.start() };
-        let win = inquiry.guide().lines().collect();
+        let guide = inquiry.guide();
+        let win = guide.lines().collect();
         let known = inquiry.plays.first().map_or(&[][..], Vec::as_slice);
         let preparation =
             known[..known.iter().position(|&id| Some(id) == last).unwrap_or(0)].into();
@@ -114,6 +118,7 @@ impl<'a> Scene<'a> {
             fired,
             hopeful,
             visited,
+            guide,
             win,
             preparation,
         })
@@ -650,10 +655,15 @@ impl<'a> Scene<'a> {
         is_its_own || line.needs.iter().any(|need| need.subject() == name)
     }
 
-    /// Also by way of an earlier line, which answers the same command if it is lacking.
+    /// Also for the sake of light, or by way of an earlier line that answers the same command.
     fn asks_about(&self, line: LineId, var: Var) -> bool {
-        let mut rules = self.model.rules().filter(|rule| rule.line == Some(line));
-        self.names(line, var) || rules.any(|rule| is_read_by(rule, var))
+        let (model, rules) =
+            (self.model, self.model.rules().filter(|rule| rule.line == Some(line)));
+        let (mut needs, mut there) =
+            (rules.flat_map(|rule| rule.test.conjuncts()), self.after.clone());
+        self.guide.room_of(line).inspect(|&room| model.put(&mut there, Var::PLAYER, room));
+        self.names(line, var)
+            || needs.any(|need| model.reads(need, var) && !model.holds(need, &there))
     }
 
     /// With a line that needs it: best one of those that would be `needed` to win if it were given
@@ -686,10 +696,7 @@ impl<'a> Scene<'a> {
             let line = model[id]
                 .action
                 .line()
-                .filter(|&line| self.names(line, var) || is_read_by(&model[id].rule, var))?;
-            if only_gives_it(line) {
-                return None;
-            }
+                .filter(|&line| self.asks_about(line, var) && !only_gives_it(line))?;
             let is_at_hand = model[id].room.is_none_or(|it| {
                 relaxation.may_be(Var::PLAYER, (it.index() as u32, it.index() as u32), true)
             });
@@ -700,17 +707,17 @@ impl<'a> Scene<'a> {
                     });
             let is_barred = !relaxation.reaches(relaxation.node_of(id));
             let place = self.win.iter().position(|&it| it == line);
-            Some((
+            let rank = (
                 place.is_none(),
                 Some(id) == self.last,
                 is_done || !self.is_unmet(line, var),
                 !is_barred,
                 !is_at_hand,
                 place.unwrap_or(usize::MAX),
-                line,
-            ))
+            );
+            Some((rank, line))
         };
-        let needed_for = model.move_ids().filter_map(fitness).min().map(|it| it.6);
+        let needed_for = model.move_ids().filter_map(fitness).min().map(|(_, line)| line);
         let automatic = || {
             model
                 .automatic()
@@ -719,11 +726,4 @@ impl<'a> Scene<'a> {
         };
         Some(Loss { name: model[var].name?, needed_for: needed_for.or_else(automatic) })
     }
-}
-
-/// Otherwise than for the sake of light.
-fn is_read_by(rule: &Rule, var: Var) -> bool {
-    let mut is_read = false;
-    rule.test.each_variable(&Test::constant(false), &mut |it| is_read |= it == var);
-    is_read
 }
