@@ -53,6 +53,7 @@ pub(in crate::prove) fn prune_draft(
         _ = budget.share(8, |budget| Walker { model, aim, budget }.walk_anew(start, draft));
         _ = budget.share(parts, |it| strike_out((model, start), aim, draft, it));
         _ = budget.share(2, |budget| Walker { model, aim, budget }.leave_out(start, draft));
+        _ = budget.share(4, |budget| Walker { model, aim, budget }.relocate(start, draft));
     }
     _ = strike_out((model, start), aim, draft, budget);
 }
@@ -125,11 +126,34 @@ impl Walker<'_> {
                 end = start.min(deeds.len() - 1);
             }
         }
-        let starts = self.progress_along(outset, &draft.play)?;
-        for (at, start) in starts.into_iter().enumerate().rev() {
-            for order in self.elsewhere(&start.state, &deeds[at.min(deeds.len())..]) {
-                if self.offer(start.clone(), &order, draft)? {
-                    deeds = self.deeds(outset, &draft.play)?;
+        Ok(())
+    }
+
+    /// Does each deed where that may save a walk: on the way, if any room will do, or else at an earlier visit.
+    fn relocate(&mut self, outset: &[u64], draft: &mut Draft) -> Result<(), Unsettled> {
+        let (mut deeds, mut starts) =
+            (self.deeds(outset, &draft.play)?, self.progress_along(outset, &draft.play)?);
+        for at in (0..deeds.len().saturating_sub(1)).rev() {
+            let Some(&(_, room)) = deeds.get(at) else { continue };
+            let mut orders = self
+                .elsewhere(&starts[at].state, &deeds[at..])
+                .into_iter()
+                .map(|it| (at, it))
+                .collect_vec();
+            let arrival = deeds[..at].iter().rposition(|it| it.1 != room).map_or(0, |it| it + 1);
+            if let Some(visit) = deeds[..arrival].iter().rposition(|it| it.1 == room) {
+                let mut order = deeds[visit + 1..].to_vec();
+                order[..at - visit].rotate_right(at + 1 - arrival);
+                orders.push((visit + 1, order));
+            }
+            for (from, order) in orders {
+                let shorter =
+                    self.finish(starts[from].clone(), &order, draft.play.len(), usize::MAX)?;
+                if shorter.is_some_and(|(moves, _)| draft.offer(moves)) {
+                    (deeds, starts) = (
+                        self.deeds(outset, &draft.play)?,
+                        self.progress_along(outset, &draft.play)?,
+                    );
                     break;
                 }
             }
