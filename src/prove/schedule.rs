@@ -110,8 +110,8 @@ pub(super) const FOR_ANY_QUESTION: Turn =
 
 /// Where each search stopped.
 pub(super) struct Progress<'a> {
-    /// The budget of all the searches together.
-    whole: u64,
+    /// What all the searches together had at first, or when the question became that of traps.
+    outset: u64,
     graph: Graph<'a>,
     planner: Option<(Planner, Relaxation<'a>)>,
     explorer: Option<Explorer<'a>>,
@@ -126,7 +126,7 @@ impl<'a> Inquiry<'a, '_> {
     pub(super) fn run(&mut self, take_turn: Turn, budget: &mut Budget) {
         let (whole, counts_drops) = (budget.left(), self.findings.counts_drops);
         let mut progress = Progress {
-            whole,
+            outset: whole,
             graph: Graph::new(self.model, Marks::new(self.prover.world)),
             planner: None,
             explorer: None,
@@ -149,11 +149,18 @@ impl<'a> Inquiry<'a, '_> {
             self.prover.searches.iter().filter(|&&it| may_explore || it != Search::Explore);
         let open_account = |&search: &Search| Account { search, granted: 0, spent: 0 };
         let mut accounts: Vec<Account> = searches.map(open_account).collect();
-        let (mut round, mut outset, mut is_renewed) = (FIRST_ROUND, whole, false);
+        let (mut round, mut is_renewed) = (FIRST_ROUND, false);
         while budget.left() > 0 && accounts.iter().any(|it| is_due(self, it.search)) {
             let mut share = round.min(budget.left());
             accounts.retain_mut(|Account { search, granted, spent }| {
-                if self.findings.has_some_traps() && outset - budget.left() > outset / 10 {
+                if !is_renewed && self.findings.wants_traps() {
+                    self.renew(whole, budget);
+                    (is_renewed, progress.outset, round) =
+                        (true, budget.left(), round.min(8 * FIRST_ROUND));
+                }
+                if self.findings.has_some_traps()
+                    && progress.outset - budget.left() > progress.outset / 10
+                {
                     return false;
                 }
                 let is_exploring = *search == Search::Explore;
@@ -179,14 +186,14 @@ impl<'a> Inquiry<'a, '_> {
                 has_more
             });
             round = round.saturating_mul(2);
-            if !is_renewed && self.findings.wants_traps() {
-                // The search for a win is paid back, and a long game gets up to twice the budget.
-                let length = self.findings.win.as_ref().map_or(0, |win| win.commands.len());
-                let further = whole / LONG_GAME * (length as u64).min(LONG_GAME);
-                budget.extend(whole.saturating_sub(budget.left()).saturating_add(further));
-                (is_renewed, outset, round) = (true, budget.left(), round.min(16 * FIRST_ROUND));
-            }
         }
+    }
+
+    /// Pays back the search for a win, and gives a long game up to the `whole` budget again.
+    fn renew(&self, whole: u64, budget: &mut Budget) {
+        let length = self.findings.win.as_ref().map_or(0, |win| win.commands.len());
+        let further = whole / LONG_GAME * (length as u64).min(LONG_GAME);
+        budget.extend(whole.saturating_sub(budget.left()).saturating_add(further));
     }
 
     fn turn(
@@ -206,7 +213,7 @@ impl<'a> Inquiry<'a, '_> {
             Search::Tidy => {
                 let tidying = match &mut progress.tidying {
                     Some(tidying) => tidying,
-                    none => none.insert(Tidying::new(self, progress.whole / 8, budget)?),
+                    none => none.insert(Tidying::new(self, progress.outset / 8, budget)?),
                 };
                 tidying.run(self, budget)
             }
