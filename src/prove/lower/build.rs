@@ -103,7 +103,10 @@ fn variables(world: &World, start: &State) -> Vec<Variable> {
     let carried = Variable::new(None, world.objects.len() + 1, start.gauges().carried as u32);
     let variable =
         |name: Name, size: usize| Variable::new(Some(name), size, value_of(world, start, name));
-    let object = |it| variable(Name::Object(it), rooms(world) + 2);
+    let object = |it: ObjectId| Variable {
+        inside: world[it].is_holder().then(|| place_value(world, Place::Inside(it))),
+        ..variable(Name::Object(it), rooms(world) + 2)
+    };
     let flag = |it: FlagId| Variable {
         is_worn: world[it].state_of.is_some_and(|object| world[object].nature.worn == Some(it)),
         ..variable(Name::Flag(it), 2)

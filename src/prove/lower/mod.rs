@@ -50,6 +50,8 @@ pub(crate) struct Variable {
     pub(crate) start: u32,
     /// Of an object, every place where it can be.
     pub(crate) places: Option<FixedBitSet>,
+    /// Of an object that holds others, the place that is its inside.
+    pub(crate) inside: Option<u32>,
     /// It says that a thing is worn, and so frees a hand while it is set.
     pub(crate) is_worn: bool,
     /// It changes, and some answer depends on it. No other variable is stored, tested or written.
@@ -68,6 +70,7 @@ impl Variable {
             size,
             start,
             places: None,
+            inside: None,
             is_worn: false,
             is_live: true,
             ticks: false,

@@ -164,9 +164,36 @@ impl Reader<'_> {
                     {
                         self.narrow_to_any(parts, wanted, values)
                     }
+                    (Some(&(Test::Within { var, .. } | Test::Same { a: var, .. })), _)
+                        if var != Var::CARRIED =>
+                    {
+                        let allowed = self.allowed(test, wanted, var, values);
+                        keep(values, var, allowed)
+                    }
                     (first, _) => first.is_some(),
                 }
             }
+        }
+    }
+
+    /// The values of `var` with which the test may be as `wanted`, and perhaps more.
+    fn allowed(self, test: &Test, wanted: bool, var: Var, values: &Values) -> Bits {
+        match *test {
+            Test::Within { var: tested, low, high, holds } if tested == var => {
+                self.fitting(var, (low, high), holds == wanted)
+            }
+            Test::Same { a, b, holds } if a == var && holds == wanted => values[b],
+            Test::All(ref parts) | Test::Any(ref parts) => {
+                let each = parts.iter().map(|part| self.allowed(part, wanted, var, values));
+                let needs_all = matches!(test, Test::All(_)) == wanted;
+                if needs_all {
+                    each.fold(Bits::MAX, |all, it| all & it)
+                } else {
+                    each.fold(0, |any, it| any | it)
+                }
+            }
+            _ if self.may(test, wanted, values) => Bits::MAX,
+            _ => 0,
         }
     }
 

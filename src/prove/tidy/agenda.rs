@@ -72,7 +72,7 @@ impl Chapter {
         let home = bit(usual.map_or(rooms.trailing_zeros(), |it| model.get(it, Var::PLAYER)));
         let usual = usual.cloned().unwrap_or_else(|| model.start());
         let (changes, at_hand) = (changes_within(model, &facts, win), home | !rooms);
-        let needed = needed(model, &changes, at_hand);
+        let needed = needed(model, &invariants.junk, &changes, at_hand);
         let terms =
             invariants.tallies().flat_map(|sum| &sum.terms).map(|term| term.0).collect_vec();
 
@@ -159,9 +159,9 @@ fn changes_within(model: &Model, facts: &[Literal], win: &[Vec<u64>]) -> Vec<Fac
 }
 
 /// The objects that some line asks about, each with where it may be. Those that a win moves come first.
-fn needed(model: &Model, changes: &[Fact], at_hand: Bits) -> Vec<Literal> {
+fn needed(model: &Model, junk: &[Var], changes: &[Fact], at_hand: Bits) -> Vec<Literal> {
     let in_order = changes.iter().map(|it| it.0).chain(model.live()).unique();
-    let needed = in_order.filter(|&var| model.is_portable(var) && is_asked_for(model, var));
+    let needed = in_order.filter(|&var| model.is_portable(var) && !junk.contains(&var));
     needed.map(|var| (var, at_hand | scripted_places(model, var))).collect()
 }
 
@@ -174,11 +174,6 @@ fn adjustable(model: &Model, invariants: &Invariants) -> Vec<Var> {
     };
     let named = model.live().filter(|&var| model[var].name.is_some());
     named.filter(|&var| !is_lasting(var) && !counts_deeds(var)).collect()
-}
-
-fn is_asked_for(model: &Model, var: Var) -> bool {
-    let tests = model.rules().filter(|rule| rule.line.is_some()).map(|rule| &rule.test);
-    tests.chain([&model.dark]).any(|test| model.reads(test, var))
 }
 
 /// The value that a flag keeps for good, once it has it.

@@ -27,6 +27,10 @@ impl Extent {
         to_come.chain(self.past.iter().copied()).chain([(Var::PLAYER, self.rooms)]).collect()
     }
 
+    pub(super) fn turning_points(&self) -> Cube {
+        self.to_come.iter().chain(&self.past).copied().sorted().collect()
+    }
+
     /// A play that sets out from here, and makes one of these true, is in a later chapter.
     pub(super) fn exits(&self) -> Vec<Literal> {
         self.to_come.iter().copied().chain([(Var::PLAYER, !self.rooms)]).collect()
@@ -75,20 +79,23 @@ impl Extent {
     }
 }
 
-/// What some line makes true, and no rule can then make false.
+/// What some line makes true, and no rule can then make false: a value, or any but the first.
 fn turning_points(model: &Model) -> Vec<Literal> {
     let made = model.rules().flat_map(|rule| &rule.assigns).filter_map(|&assign| match assign {
         Assign::Set(var, value) if value != model[var].start && model[var].name.is_some() => {
-            Some((var, value))
+            Some([(var, bit(value)), (var, !bit(model[var].start))])
         }
         _ => None,
     });
-    let stays = |&(var, value): &(Var, u32)| {
-        let mut after = cube::everything(model);
-        after[var] = bit(value);
-        let undoes = |it: &Assign| it.var() == var && *it != Assign::Set(var, value);
+    let all = cube::everything(model);
+    let stays = |&(var, bits): &Literal| {
+        let mut after = all.clone();
+        after[var] = bits;
+        let undoes = |it: &Assign| {
+            it.var() == var && !matches!(*it, Assign::Set(_, value) if bits & bit(value) != 0)
+        };
         let mut undoers = model.rules().filter(|rule| rule.assigns.iter().any(undoes));
         !undoers.any(|rule| Reader(model).may(&rule.test, true, &after))
     };
-    made.unique().filter(stays).map(|(var, value)| (var, bit(value))).collect()
+    made.flatten().map(|(var, bits)| (var, bits & all[var])).unique().filter(stays).collect()
 }

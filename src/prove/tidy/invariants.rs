@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::bounds::{AS_IT_IS, Bounds, Classes};
+use super::bounds::{AS_IT_IS, Bounds};
 use super::certificate::{Case, Certificate, ChapterProof, Table};
-use super::cube::{self, Cube, Literal, bit, singles};
+use super::cube::{self, Cube, Literal, bit};
 use super::limit::Limit;
 use super::sums::{self, Sum};
 use crate::prove::balance::{Firing, Separator};
@@ -12,29 +12,28 @@ use crate::prove::lower::{Assign, Model, Move, Var};
 use crate::prove::relax::{Bits, Reader, Values};
 use crate::prove::{Budget, Unsettled};
 
-/// A counter with more values is not followed value by value.
-const MOST_CLASSES: u32 = 16;
-/// Nor are more facts than this followed together.
-const MOST_FACTS: usize = 9;
-
-struct Implication {
-    given: Cube,
-    then: Cube,
+pub(super) struct Implication {
+    pub(super) given: Cube,
+    pub(super) then: Cube,
 }
 
 pub(super) struct Invariants<'a> {
-    model: &'a Model,
-    moves: Vec<&'a Move>,
+    pub(super) model: &'a Model,
+    pub(super) moves: Vec<&'a Move>,
     /// The values that each variable has at some prompt, and perhaps more.
     pub(super) domain: Values,
-    implications: Vec<Implication>,
+    pub(super) implications: Vec<Implication>,
     /// What the implications were drawn from.
-    tables: Vec<Table>,
+    pub(super) tables: Vec<Table>,
     sums: Vec<Sum>,
     limits: Vec<Limit>,
     /// It is made anew after each limit, which may say more of when rules fire.
     separator: Option<Separator>,
     is_sharpened: bool,
+    /// The things that do nothing but fill a hand. They are taken to be anywhere.
+    pub(super) junk: Vec<Var>,
+    /// The things that have been followed from room to room, each with the turning points that were told apart.
+    pub(super) followed: Vec<(Var, Cube)>,
 }
 
 impl<'a> Invariants<'a> {
@@ -54,19 +53,17 @@ impl<'a> Invariants<'a> {
             limits: Vec::new(),
             separator: None,
             is_sharpened: false,
+            junk: model
+                .live()
+                .filter(|&var| model.is_portable(var) && !is_asked_for(model, var))
+                .collect(),
+            followed: Vec::new(),
         };
         let whole = Bounds::new((model, &it.moves), &start, &[], AS_IT_IS, budget)?.prompts.pop();
         it.domain = whole.unwrap_or(start);
         it.domain[Var::CARRIED] = sums::possibly_carried(model);
-        for var in model.live().filter(|&var| var != Var::CARRIED) {
-            let classes = it.classes(var);
-            if classes.len() > 1 {
-                it.learn(
-                    &[(var, classes.clone())],
-                    classes.into_iter().map(|it| vec![(var, it)]),
-                    budget,
-                )?;
-            }
+        for var in model.live().filter(|&var| var != Var::CARRIED && !model.is_portable(var)) {
+            it.follow_values(var, budget)?;
         }
         if model[Var::CARRIED].is_live {
             it.sums.push(Sum::of_carried(model));
@@ -93,72 +90,6 @@ impl<'a> Invariants<'a> {
 
     pub(super) fn tallies(&self) -> impl Iterator<Item = &Sum> {
         self.sums.iter().filter(|sum| sum.counter != Var::CARRIED)
-    }
-
-    /// For an object, the floors count as one.
-    fn classes(&self, var: Var) -> Vec<Bits> {
-        let (values, floors) = (self.domain[var], self.domain[Var::PLAYER]);
-        match self.model[var].places {
-            _ if var == Var::PLAYER => singles(values).collect(),
-            Some(_) if (values & floors).count_ones() > MOST_CLASSES / 2 => {
-                singles(values & !floors).chain([values & floors]).collect()
-            }
-            _ if values.count_ones() <= MOST_CLASSES => singles(values).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// Bounds play by a partition, and keeps what that says of each of these parts. Each must name one
-    /// class of every variable of the partition.
-    fn learn(
-        &mut self,
-        partition: &Classes,
-        parts: impl IntoIterator<Item = Cube>,
-        budget: &mut Budget,
-    ) -> Result<(), Unsettled> {
-        let (model, all) = (self.model, cube::everything(self.model));
-        // Within a turn a variable may have values that it never has at a prompt.
-        let completed = |(var, classes): &(Var, Vec<Bits>)| {
-            let rest = all[*var] & !classes.iter().sum::<Bits>();
-            (*var, classes.iter().copied().chain((rest != 0).then_some(rest)).collect())
-        };
-        let (partition, start) =
-            (partition.iter().map(completed).collect_vec(), Reader(model).single(&model.start()));
-        let narrow = |values: &mut Values, budget: &mut Budget| {
-            values[Var::CARRIED] = self.domain[Var::CARRIED];
-            if partition.len() > 1 { self.narrow(values, budget) } else { Ok(true) }
-        };
-        let bounds = Bounds::new((model, &self.moves), &start, &partition, &narrow, budget)?;
-        let implication = |mut given: Cube| {
-            let meeting = |given: &[Literal]| {
-                bounds
-                    .prompts
-                    .iter()
-                    .find(|it| given.iter().all(|&(var, bits)| it[var] & bits != 0))
-            };
-            let part = meeting(&given);
-            // If there is no such part, fewer facts may be enough to say so.
-            for fact in given.clone().into_iter().filter(|_| part.is_none()) {
-                let others = given.iter().copied().filter(|&it| it != fact).collect_vec();
-                given = if meeting(&others).is_none() { others } else { given };
-            }
-            let mut then =
-                part.map_or(vec![(Var::PLAYER, 0)], |it| cube::literals(model, it, &self.domain));
-            then.retain(|it| it.0 != Var::CARRIED && !given.contains(it));
-            (!then.is_empty()).then_some(Implication { given, then })
-        };
-        let learnt = parts.into_iter().filter_map(implication).collect_vec();
-        if !learnt.is_empty() {
-            let row = |part: &Values| {
-                let mut row = cube::literals(model, part, &self.domain);
-                row.retain(|it| it.0 != Var::CARRIED);
-                row
-            };
-            self.tables
-                .push(Table { rows: bounds.prompts.iter().map(row).collect(), classes: partition });
-        }
-        self.implications.extend(learnt);
-        Ok(())
     }
 
     /// Keeps the sum if every rule leaves it true.
@@ -304,78 +235,6 @@ impl<'a> Invariants<'a> {
         given.iter().copied().find(|&(var, bits)| values[var] & !bits != 0)
     }
 
-    /// Whether the relaxation lets play get from `start` to where `goal` holds, or else to a win.
-    pub(super) fn may_reach(
-        &self,
-        start: &Values,
-        goal: Option<Literal>,
-        budget: &mut Budget,
-    ) -> Result<(bool, Values), Unsettled> {
-        let mut bounds = Bounds::new((self.model, &self.moves), start, &[], AS_IT_IS, budget)?;
-        let reached = bounds.prompts.pop().unwrap_or_else(|| start.clone());
-        Ok((goal.map_or(bounds.may_win, |(var, bits)| reached[var] & bits != 0), reached))
-    }
-
-    /// Adds as many of the `values` as leave the goal out of reach.
-    fn widen(
-        &self,
-        stuck: &Values,
-        values: Vec<Literal>,
-        goal: Option<Literal>,
-        budget: &mut Budget,
-    ) -> Result<Values, Unsettled> {
-        let (mut stuck, mut runs) = (stuck.clone(), vec![&values[..]]);
-        while let Some(run) = runs.pop().filter(|run| !run.is_empty()) {
-            let mut wider = stuck.clone();
-            run.iter().for_each(|&(var, bits)| wider[var] |= bits);
-            match self.may_reach(&wider, goal, budget)? {
-                (false, reached) => stuck = reached,
-                _ if run.len() > 1 => runs.extend([&run[run.len() / 2..], &run[..run.len() / 2]]),
-                _ => {}
-            }
-        }
-        Ok(stuck)
-    }
-
-    /// If the relaxation sees that `state` cannot get to `goal`, as few facts as are enough for that.
-    pub(super) fn obstacle(
-        &self,
-        state: &[u64],
-        goal: Option<Literal>,
-        budget: &mut Budget,
-    ) -> Result<Option<Cube>, Unsettled> {
-        let model = self.model;
-        let (false, mut stuck) = self.may_reach(&Reader(model).single(state), goal, budget)? else {
-            return Ok(None);
-        };
-        stuck[Var::CARRIED] = self.domain[Var::CARRIED];
-        let floors = self.domain[Var::PLAYER];
-        let others = |stuck: &Values| {
-            let facts = cube::literals(model, stuck, &self.domain).into_iter();
-            facts.map(|(var, bits)| (var, self.domain[var] & !bits)).collect_vec()
-        };
-
-        stuck = self.widen(&stuck, others(&stuck), goal, budget)?;
-        // A thing is as badly placed in most other rooms that cannot be reached.
-        for (var, places) in others(&stuck)
-            .into_iter()
-            .filter(|it| it.0 != Var::PLAYER && model[it.0].places.is_some())
-        {
-            let (near, is_on_a_floor) = (stuck[Var::PLAYER], stuck[var] & floors != 0);
-            for places in
-                [places & floors & !near, places & near].into_iter().filter(|_| is_on_a_floor)
-            {
-                stuck = self.widen(
-                    &stuck,
-                    singles(places).map(|it| (var, it)).collect(),
-                    goal,
-                    budget,
-                )?;
-            }
-        }
-        Ok(Some(cube::literals(model, &stuck, &self.domain)))
-    }
-
     /// Counting cannot rely on a step that may be stopped at a bound, nor on the making of a thing that
     /// may be there already. This rules out such cases, once. Returns whether it learnt anything.
     pub(super) fn sharpen_counting(&mut self, budget: &mut Budget) -> Result<bool, Unsettled> {
@@ -417,38 +276,6 @@ impl<'a> Invariants<'a> {
         self.limits.push(Limit::new(self.model, inequality));
         Ok(true)
     }
-
-    /// Follows some facts of `state` together from the start. Returns whether that shows that no play
-    /// comes to it.
-    pub(super) fn rule_out(
-        &mut self,
-        state: &[u64],
-        facts: &[Literal],
-        budget: &mut Budget,
-    ) -> Result<bool, Unsettled> {
-        let model = self.model;
-        // No fixpoint follows what is carried, so it would seem never to change.
-        let facts = facts.iter().copied().filter(|it| it.0 != Var::CARRIED).collect_vec();
-        if facts.is_empty() || facts.len() > MOST_FACTS {
-            return Ok(false);
-        }
-        let mut partition = facts.iter().map(|&(var, bits)| (var, vec![bits])).collect_vec();
-        self.learn(&partition, [facts.clone()], budget)?;
-        if !self.narrow(&mut Reader(model).single(state), budget)? {
-            return Ok(true);
-        }
-        // Once more, room by room.
-        let rooms = singles(self.domain[Var::PLAYER]);
-        partition.retain(|it| it.0 != Var::PLAYER);
-        partition.push((Var::PLAYER, rooms.collect()));
-        let others = facts.iter().copied().filter(|it| it.0 != Var::PLAYER);
-        let rooms =
-            facts.iter().find(|it| it.0 == Var::PLAYER).map_or(self.domain[Var::PLAYER], |it| it.1);
-        let parts =
-            singles(rooms).map(|room| others.clone().chain([(Var::PLAYER, room)]).collect());
-        self.learn(&partition, parts, budget)?;
-        Ok(!self.narrow(&mut Reader(model).single(state), budget)?)
-    }
 }
 
 /// The values at which an assignment changes less than it says.
@@ -465,4 +292,9 @@ fn spoiling_values(model: &Model, assign: Assign) -> Bits {
         }
         _ => !bit(model.nowhere()),
     }
+}
+
+fn is_asked_for(model: &Model, var: Var) -> bool {
+    let tests = model.rules().filter(|rule| rule.line.is_some()).map(|rule| &rule.test);
+    tests.chain([&model.dark]).any(|test| model.reads(test, var))
 }

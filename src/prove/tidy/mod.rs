@@ -28,9 +28,11 @@ mod checker;
 mod cube;
 mod extent;
 mod goal;
+mod implications;
 mod invariants;
 mod leads;
 mod limit;
+mod obstacle;
 mod regress;
 mod routes;
 mod stage;
@@ -47,7 +49,7 @@ use routes::Router;
 
 use super::inquiry::Inquiry;
 use super::lower::{Fact, Model, MoveId, Var};
-use super::relax::{Reader, Relaxation};
+use super::relax::{Bits, Reader, Relaxation};
 use super::{Budget, Unsettled, Unsuited, rejected};
 
 /// Why a stage was not proved.
@@ -94,16 +96,16 @@ impl<'m> Tidying<'m> {
         let may_drop = inquiry.findings.counts_drops || !model.hands_are_full.is_never();
         let moves =
             model.moves.iter().filter(|it| !it.is_probe && (may_drop || !it.action.is_drop()));
-        let invariants = |it: &mut _| Invariants::new(model, moves.collect(), it);
-        let invariants = budget.attempt(for_a_stage, invariants)?.ok_or(Unsuited)?;
         let win = inquiry.win(budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
-        let (router, chapters) = (Router::new(model, guide, may_drop), Vec::new());
+        let router = Router::new(model, guide, may_drop);
+        let invariants = |it: &mut _| Invariants::new(model, moves.collect(), it);
+        let invariants = budget.attempt(for_a_stage, invariants)?.ok_or(Unsuited)?;
         let mut it = Self {
             model,
             invariants,
             router,
-            chapters,
+            chapters: Vec::new(),
             proved: Vec::new(),
             win,
             along,
@@ -191,6 +193,26 @@ impl<'m> Tidying<'m> {
         Ok(self.invariants.certificate(std::mem::take(&mut self.proved)))
     }
 
+    /// Whether the known win, before it leaves the chapter, comes to where there is surely no way home.
+    fn is_cut_off(
+        &self,
+        extent: &Extent,
+        home: Bits,
+        budget: &mut Budget,
+    ) -> Result<bool, Unsettled> {
+        let (model, facts) = (self.model, extent.facts());
+        let mut prompts = self.along[..self.win.len()].iter();
+        let Some(last) = prompts.rfind(|state| cube::holds(model, &facts, state)) else {
+            return Ok(false);
+        };
+        let may_reach = self.invariants.may_reach(
+            &Reader(model).single(last),
+            Some((Var::PLAYER, home)),
+            budget,
+        )?;
+        Ok(!may_reach.0 && extent.split(model).is_some())
+    }
+
     /// A task leaves the agenda only when it is over, so none is lost to a pause.
     fn work_through(
         &mut self,
@@ -200,6 +222,11 @@ impl<'m> Tidying<'m> {
     ) -> Result<(), Stop> {
         while let Some(task) = chapter.next_task() {
             budget.may_go_on()?;
+            if let Task::GoHome(home) = task
+                && self.is_cut_off(&chapter.extent, home, budget)?
+            {
+                return Err(Stop::Stuck(Vec::new()));
+            }
             let (outset, literal) = (budget.left(), task.literal());
             let done = budget
                 .at_most(self.for_a_stage, |it| self.settle(chapter, literal, relaxation, it));

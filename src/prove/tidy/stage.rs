@@ -8,9 +8,9 @@ use super::cube::{self, Literal, bit};
 use super::goal::Goal;
 use super::regress::Regression;
 use super::{Stop, Tidying};
-use crate::prove::Budget;
 use crate::prove::lower::{Fact, MoveId, Var};
 use crate::prove::relax::{Bits, Reader, Relaxation, Values};
+use crate::prove::{Budget, Unsettled};
 
 /// Tools may need each other. One waits for another only while that has more places than this.
 const MOST_PLACES: u32 = 8;
@@ -18,6 +18,8 @@ const MOST_PLACES: u32 = 8;
 const MOST_OBJECTS: usize = 3;
 /// The most that may go into showing that what is unusual about a state never occurs.
 const FOR_A_GUESS: u64 = 500_000;
+/// What goes into the search for a play before it is asked whether anyone comes there at all.
+const FOR_A_FIRST_SEARCH: u64 = 500_000;
 
 struct Stage<'a, 'm> {
     tidying: &'a mut Tidying<'m>,
@@ -214,14 +216,34 @@ impl Stage<'_, '_> {
         let wanted = goal.unmet(model, state).find(|it| it.0 == goal.subject);
         let is_hopeless =
             !invariants.may_reach(&Reader(model).single(state), wanted, self.budget)?.0;
-        if !is_hopeless
-            && let Some(play) = router.search(state, goal, self.relaxation, self.budget)?
-        {
-            return self.generalize(goal, state, &play);
+        for units in [FOR_A_FIRST_SEARCH, u64::MAX] {
+            let Tidying { router, .. } = &mut *self.tidying;
+            let search = |it: &mut _| router.search(state, goal, self.relaxation, it);
+            if !is_hopeless && let Some(play) = self.budget.attempt(units, search)?.flatten() {
+                return self.generalize(goal, state, &play);
+            } else if self.rule_out_by_following(state)? {
+                return Ok(());
+            }
         }
         // A switch that cannot be put back is no sign that play never comes here.
         let wanted = wanted.filter(|it| is_hopeless && !self.chapter.adjustable.contains(&it.0));
         self.rule_out(state, wanted)
+    }
+
+    /// Returns whether it shows that no play comes to a state, by following the things that are out of place.
+    fn rule_out_by_following(&mut self, state: &[u64]) -> Result<bool, Unsettled> {
+        let Tidying { model, invariants, .. } = &mut *self.tidying;
+        let is_needed = |var: &Var| model.is_portable(*var) && !invariants.junk.contains(var);
+        let things = model.changed(&self.chapter.usual, state).filter(is_needed);
+        // What is in a container says more than the container does.
+        for thing in things.sorted_by_key(|&var| model[var].inside.is_some()) {
+            if invariants.follow_thing(thing, &self.chapter.extent.turning_points(), self.budget)?
+                && !invariants.narrow(&mut Reader(model).single(state), self.budget)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Shows that no play comes to a state, by the facts that keep it from what is `wanted`, or from a
