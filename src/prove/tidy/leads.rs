@@ -5,6 +5,8 @@ use itertools::Itertools;
 use super::Tidying;
 use super::cube::{self, Cube, Literal, bit};
 use super::goal::Goal;
+use super::lockouts::{Lockout, lockouts};
+use super::routes::Router;
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Fact, MoveId, Var};
 use crate::prove::relax::{Bits, Reader, Relaxation};
@@ -12,6 +14,8 @@ use crate::prove::{Budget, Unsettled};
 
 /// The most that may go into the search for one.
 const FOR_A_LEAD: u64 = 2_000_000;
+/// In how many rooms the same lockout is tried.
+const MOST_ROOMS: usize = 2;
 
 impl<'m> Tidying<'m> {
     /// `facts` are those of the state that stuck, and no play wins from the `doomed` set, if one is known.
@@ -35,11 +39,11 @@ impl<'m> Tidying<'m> {
             let partly = earlier.into_iter().unique().map(|at| (at, &strayed[..]));
             for (at, target) in [(latest, doomed)].into_iter().chain(partly) {
                 let outset = self.win[..at].to_vec();
-                let lead = |it: &mut _| self.lead(&outset, target, relaxation, it);
+                let lead = |it: &mut _| self.router.lead(&outset, target, relaxation, it);
                 let Some(there) = budget.attempt(FOR_A_LEAD, lead)?.flatten() else { continue };
                 // The harm may be done only by coming away, and that may take more than a walk.
                 let away = [target, &[(Var::PLAYER, home)]].concat();
-                let further = |it: &mut _| self.lead(&there, &away, relaxation, it);
+                let further = |it: &mut _| self.router.lead(&there, &away, relaxation, it);
                 let back = budget.attempt(FOR_A_LEAD, further)?.flatten();
                 inquiry.leads.extend([there].into_iter().chain(back));
             }
@@ -59,6 +63,29 @@ impl<'m> Tidying<'m> {
         }
         Ok(outsets)
     }
+}
+
+impl<'m> Router<'m> {
+    /// Leaves a lead to each lockout that can be brought about from somewhere along a win.
+    pub(super) fn lead_to_lockouts(
+        &mut self,
+        inquiry: &mut Inquiry<'m, '_>,
+        (win, along): (&[MoveId], &[Vec<u64>]),
+        budget: &mut Budget,
+    ) -> Result<(), Unsettled> {
+        inquiry.with_relaxation(budget, |inquiry, relaxation, budget| {
+            for alike in lockouts(relaxation, &along[..win.len()], budget)? {
+                for Lockout { at, setting, fatal } in alike.into_iter().take(MOST_ROOMS) {
+                    let lead = |it: &mut _| self.lead(&win[..at], &setting, relaxation, it);
+                    if let Some(there) = budget.attempt(FOR_A_LEAD, lead)?.flatten() {
+                        inquiry.leads.push([there, vec![fatal]].concat());
+                        break;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
 
     /// It goes on from the `earlier` moves. None as well if there is nothing to go for.
     fn lead(
@@ -68,12 +95,15 @@ impl<'m> Tidying<'m> {
         relaxation: &mut Relaxation,
         budget: &mut Budget,
     ) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let model = self.model;
+        let model = relaxation.model;
         let state = &model.states_along(&model.start(), earlier, budget)?[earlier.len()];
         let unmet = target.iter().rfind(|&&it| !cube::holds(model, &[it], state));
         let Some(&(subject, _)) = unmet else { return Ok(None) };
         let goal = Goal::new(model, Some(target.into()), subject, &[]);
-        let rest = self.router.search(state, &goal, relaxation, budget)?;
-        Ok(rest.map(|rest| [earlier, &rest].concat()))
+        let rest = self.search(state, &goal, relaxation, budget)?;
+        let Some(rest) = rest else { return Ok(None) };
+        // The router takes a win for as good as any target.
+        let end = &model.states_along(state, &rest, budget)?[rest.len()];
+        Ok(cube::holds(model, target, end).then(|| [earlier, &rest].concat()))
     }
 }

@@ -32,6 +32,7 @@ mod implications;
 mod invariants;
 mod leads;
 mod limit;
+mod lockouts;
 mod obstacle;
 mod regress;
 mod routes;
@@ -85,7 +86,7 @@ pub(super) struct Tidying<'m> {
 
 impl<'m> Tidying<'m> {
     pub(super) fn new(
-        inquiry: &Inquiry<'m, '_>,
+        inquiry: &mut Inquiry<'m, '_>,
         for_a_stage: u64,
         budget: &mut Budget,
     ) -> Result<Self, Unsettled> {
@@ -98,7 +99,8 @@ impl<'m> Tidying<'m> {
             model.moves.iter().filter(|it| !it.is_probe && (may_drop || !it.action.is_drop()));
         let win = inquiry.win(budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
-        let router = Router::new(model, guide, may_drop);
+        let mut router = Router::new(model, guide, may_drop);
+        budget.attempt(for_a_stage, |it| router.lead_to_lockouts(inquiry, (&win, &along), it))?;
         let invariants = |it: &mut _| Invariants::new(model, moves.collect(), it);
         let invariants = budget.attempt(for_a_stage, invariants)?.ok_or(Unsuited)?;
         let mut it = Self {
