@@ -499,6 +499,17 @@ impl<'a> Scene<'a> {
         };
         let untouched = lost.iter().filter(|it| !self.is_changed(it.0));
         let mut needed = untouched.sorted_by_key(|it| distance(it)).cloned().collect_vec();
+        // One thing may open the way back to all the others, as a ladder does.
+        let back = model.get(&self.before, Var::PLAYER);
+        for (var, nodes) in needed.iter().filter(|it| model.is_portable(it.0)) {
+            relaxation.explore_granting(&self.after, nodes, budget)?;
+            if relaxation.reaches(relaxation.win)
+                && relaxation.may_be(Var::PLAYER, (back, back), true)
+                && self.is_changed(Var::PLAYER)
+            {
+                return Ok(vec![*var]);
+            }
+        }
         let mut may_win = |given: &[Lost]| {
             let nodes = given.iter().flat_map(|(_, nodes)| nodes).copied().collect_vec();
             relaxation.may_win(&self.after, &nodes, budget)
