@@ -28,7 +28,7 @@ impl Walker<'_> {
             if let Some(take) =
                 taking(self.model, &progress.state, var).filter(|_| !progress.is_done)
             {
-                self.make_room(progress, take, rest)?;
+                self.make_room(progress, take, (rest, &[]))?;
                 if !progress.is_done {
                     self.walk_and_do(progress, take, false)?;
                 }
@@ -54,12 +54,13 @@ impl Walker<'_> {
         if is_worth_it { things } else { Vec::new() }
     }
 
-    /// If full hands are all that is in the way, drops what the `rest` can longest do without.
+    /// If full hands are all that is in the way, makes a drop that was `put_off`, or else drops what the
+    /// `rest` can longest do without.
     pub(super) fn make_room(
         &mut self,
         progress: &mut Progress,
         deed: Deed,
-        rest: &[Deed],
+        (rest, put_off): (&[Deed], &[MoveId]),
     ) -> Result<(), Unsettled> {
         let (model, state) = (self.model, &progress.state);
         if model[deed.0].counts_hands && !progress.is_done && self.is_hopeless(state, deed) {
@@ -73,8 +74,10 @@ impl Walker<'_> {
                 let needs_it = |it: &Deed| model.reads(&model[it.0].rule.test, var);
                 Some(rest.iter().position(needs_it).unwrap_or(usize::MAX))
             };
+            let overdue = put_off.iter().copied().find(|&id| model.is_open(state, id));
             if !self.is_hopeless(&lighter, deed)
-                && let Some(drop) = model.moves_at(state).filter(is_drop).max_by_key(spared_for)
+                && let Some(drop) =
+                    overdue.or_else(|| model.moves_at(state).filter(is_drop).max_by_key(spared_for))
             {
                 self.budget.spend(4 * rest.len())?;
                 let here = model.get(state, Var::PLAYER);

@@ -3,7 +3,7 @@
 //! Whoever stands where it stood, at the same point of every tide and timetable, can go on move for
 //! move. That takes no search, and has the author's timing and thrift.
 
-use std::ops::Range;
+use std::ops::RangeBounds;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -139,30 +139,20 @@ impl Guide {
             .map(|deed| deed.0)
     }
 
-    /// Does from its step `at` on whatever can be done as things are, and goes back for nothing.
+    /// Does whatever of these `steps` can be done as things are, and goes back for nothing.
     pub(in crate::prove) fn go_on_regardless(
         &self,
         model: &Model,
         progress: &mut Progress,
-        at: usize,
+        steps: impl RangeBounds<usize>,
         care: Care,
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
-        self.follow_regardless(model, progress, at..self.steps.len(), care, budget)
-    }
-
-    /// The same for only some of its steps.
-    pub(in crate::prove) fn follow_regardless(
-        &self,
-        model: &Model,
-        progress: &mut Progress,
-        steps: Range<usize>,
-        care: Care,
-        budget: &mut Budget,
-    ) -> Result<(), Unsettled> {
+        let mut places = (0..self.steps.len()).filter(|at| steps.contains(at));
+        let Some(first) = places.next() else { return Ok(()) };
         let mut walker = Walker { model, aim: Aim { care, ..Aim::WIN }, budget };
-        let manner = Manner { keeps_time: true, to_do: &[], end: steps.end };
-        self.follow(&mut walker, progress, steps.start, manner).map(drop)
+        let manner = Manner { keeps_time: true, to_do: &[], end: first + 1 + places.count() };
+        self.follow(&mut walker, progress, first, manner).map(drop)
     }
 
     /// Takes it up again before the first of the `lines` that are still to fire, and follows it until
@@ -265,6 +255,8 @@ impl Guide {
         manner: Manner,
     ) -> Result<Vec<usize>, Unsettled> {
         let (model, mut done, mut is_in_step, mut in_vain) = (walker.model, Vec::new(), false, 0);
+        // The drops that a careful player could not make when they were due.
+        let mut put_off = Vec::new();
         while at < manner.end && !progress.is_done && in_vain < MOST_IN_VAIN {
             walker.budget.spend(2)?;
             let (mut deed, is_due) = (self.steps[at].deed, manner.to_do.binary_search(&at).is_ok());
@@ -276,7 +268,7 @@ impl Guide {
                 if !manner.to_do.is_empty() {
                     walker.fetch_for(progress, deed, rest)?;
                 }
-                walker.make_room(progress, deed, rest)?;
+                walker.make_room(progress, deed, (rest, &put_off))?;
                 is_in_step &= progress.moves.len() == made;
             }
             if !is_in_step || model.get(&progress.state, Var::PLAYER) != deed.1 {
@@ -288,6 +280,9 @@ impl Guide {
                 }
             }
             let is_made = is_in_step && !progress.is_done && walker.do_here(progress, deed.0)?;
+            if !is_made && model[deed.0].action.is_drop() {
+                put_off.push(deed.0);
+            }
             if is_due && !is_made {
                 break;
             } else if is_due {

@@ -7,9 +7,11 @@ use super::cube::{self, Cube, Literal, bit};
 use super::goal::Goal;
 use super::lockouts::{Lockout, lockouts};
 use super::routes::Router;
+use crate::game::Action;
 use crate::prove::inquiry::Inquiry;
-use crate::prove::lower::{Fact, MoveId, Var};
+use crate::prove::lower::{Fact, Model, MoveId, Var};
 use crate::prove::relax::{Bits, Reader, Relaxation};
+use crate::prove::search::{Care, Guide, Progress};
 use crate::prove::{Budget, Unsettled};
 
 /// The most that may go into the search for one.
@@ -76,7 +78,8 @@ impl<'m> Router<'m> {
         inquiry.with_relaxation(budget, |inquiry, relaxation, budget| {
             for alike in lockouts(relaxation, &along[..win.len()], budget)? {
                 for Lockout { at, setting, fatal } in alike.into_iter().take(MOST_ROOMS) {
-                    let lead = |it: &mut _| self.lead(&win[..at], &setting, relaxation, it);
+                    let outset = bringing(inquiry.model, (&win[..at], along), &setting, budget)?;
+                    let lead = |it: &mut _| self.lead(&outset, &setting, relaxation, it);
                     if let Some(there) = budget.attempt(FOR_A_LEAD, lead)?.flatten() {
                         inquiry.leads.push([there, vec![fatal]].concat());
                         break;
@@ -106,4 +109,40 @@ impl<'m> Router<'m> {
         let end = &model.states_along(state, &rest, budget)?[rest.len()];
         Ok(cube::holds(model, target, end).then(|| [earlier, &rest].concat()))
     }
+}
+
+/// The same play, but it picks up the things of a `setting` where it last passes them.
+fn bringing(
+    model: &Model,
+    (play, along): (&[MoveId], &[Vec<u64>]),
+    setting: &[Literal],
+    budget: &mut Budget,
+) -> Result<Vec<MoveId>, Unsettled> {
+    let mut steps = play.iter().zip(along).map(|(&id, state)| (id, &state[..])).collect_vec();
+    for &(thing, _) in setting
+        .iter()
+        .filter(|it| model.is_portable(it.0) && model.get(&along[play.len()], it.0) != model.held)
+    {
+        let takes = |&id: &MoveId| {
+            matches!(model[id].action, Action::Take(_)) && model[id].rule.handled() == Some(thing)
+        };
+        let takes = model.move_ids().filter(takes).collect_vec();
+        let chance = |(at, &(_, state)): (usize, &(MoveId, &'_ [u64]))| {
+            let mut lighter = state.to_vec();
+            model.put(&mut lighter, Var::CARRIED, 0);
+            takes.iter().find(|&&id| model.is_open(&lighter, id)).map(|&id| (at, id))
+        };
+        if let Some((at, take)) = steps.iter().enumerate().rev().find_map(chance) {
+            steps.insert(at, (take, steps[at].1));
+        }
+    }
+    let mut brought = Progress::new(&[], &model.start());
+    Guide::of_steps(model, steps.into_iter()).go_on_regardless(
+        model,
+        &mut brought,
+        ..,
+        Care::Careless,
+        budget,
+    )?;
+    Ok(if brought.is_done { play.into() } else { brought.moves })
 }

@@ -60,7 +60,7 @@ impl Examiner<'_, '_, '_, '_> {
         let (model, mut amends) = (self.oracle.model, Vec::new());
         for &last in rest.deed_places().iter().take(MOST_AMENDS) {
             let mut mended = Progress::new(&[], state);
-            rest.follow_regardless(model, &mut mended, 0..last + 1, Care::Careless, self.budget)?;
+            rest.go_on_regardless(model, &mut mended, ..=last, Care::Careless, self.budget)?;
             amends.push(mended);
         }
         for id in model.moves_at(state).filter(|&id| matches!(model[id].action, Action::Take(_))) {

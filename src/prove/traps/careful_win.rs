@@ -22,7 +22,7 @@ pub(super) fn careful_win(
     for drop in needed.clone() {
         let others = needed.iter().copied().filter(|&it| it != drop).collect_vec();
         let mut without = Progress::new(&[], &model.start());
-        known.go_on_regardless(model, &mut without, 0, Care::Careful(&others), budget)?;
+        known.go_on_regardless(model, &mut without, .., Care::Careful(&others), budget)?;
         if without.is_done {
             (win, needed) = (without.moves, others);
         }

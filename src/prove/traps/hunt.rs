@@ -138,7 +138,7 @@ impl<'m> Hunt<'m> {
             if !inquiry.plays[..self.learnt].contains(play) && self.learnt > 0 {
                 let (known, mut play) =
                     (Course::new(model, play.clone(), budget)?, Progress::new(&[], &model.start()));
-                known.guide.go_on_regardless(model, &mut play, 0, care, budget)?;
+                known.guide.go_on_regardless(model, &mut play, .., care, budget)?;
                 let play = play.moves;
                 self.walker.learn(&play, budget)?;
                 self.slips.add(Course::new(model, play, budget)?, (0, 2), care, budget)?;
@@ -147,7 +147,7 @@ impl<'m> Hunt<'m> {
         }
         for lead in std::mem::take(&mut inquiry.leads) {
             self.walker.learn(&lead, budget)?;
-            self.walker.leads.push(lead);
+            self.walker.leads.push(Course::new(model, lead, budget)?);
         }
         Ok(())
     }

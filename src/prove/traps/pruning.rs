@@ -118,7 +118,7 @@ impl Examiner<'_, '_, '_, '_> {
         Guide::of_moves(model, play, &states).go_on_regardless(
             model,
             &mut careful,
-            0,
+            ..,
             care,
             self.budget,
         )?;

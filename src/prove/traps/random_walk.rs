@@ -14,11 +14,12 @@ use rand::{Rng, SeedableRng};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::novelty::Pairs;
+use super::slips::Course;
 use crate::game::Action;
 use crate::prove::lower::{Exit, Model, MoveId, Var};
 use crate::prove::relax::{Node, Relaxation};
 use crate::prove::search::tree::{StateId, Tree};
-use crate::prove::search::{Care, errand};
+use crate::prove::search::{Care, Progress, errand};
 use crate::prove::{Budget, Unsettled};
 use crate::world::LineId;
 
@@ -53,7 +54,7 @@ pub(super) struct RandomWalker<'m> {
     /// move counts as much as a common one.
     novel: IndexMap<(MoveId, usize), Outsets>,
     pairs: Pairs,
-    pub(super) leads: Vec<Vec<MoveId>>,
+    pub(super) leads: Vec<Course>,
     /// For each line, how many walks have fired it or set out to.
     tries: FxHashMap<LineId, u32>,
     /// The same by move, room and stage of the game, in a table that they share by their hash.
@@ -204,16 +205,24 @@ impl<'m> RandomWalker<'m> {
         budget: &mut Budget,
     ) -> Result<(), Unsettled> {
         let (model, mut open, chosen) = (self.model, Vec::new(), self.roll(self.leads.len()));
-        let lead = self.leads[chosen].clone();
-        let hoards_from = lead.len().saturating_sub(self.pick(&HOARDING));
-        for (at, &id) in lead.iter().enumerate() {
+        let hoarding = self.pick(&HOARDING);
+        let hoards_from = self.leads[chosen].moves.len().saturating_sub(hoarding);
+        // Until then it drops only what it can best do without, or it would never get there.
+        let (lead, mut play) = (&self.leads[chosen], Progress::new(&[], walk.end()));
+        lead.guide.go_on_regardless(model, &mut play, ..hoards_from, self.care(), budget)?;
+        if !play.is_done {
+            walk.states = model.states_along(walk.end(), &play.moves, budget)?;
+            walk.moves = play.moves;
+        }
+        let mut put_down = Vec::new();
+        for id in lead.moves[hoards_from..].to_vec() {
             let lacks_a_hand = model[id].counts_hands && !model.is_open(walk.end(), id);
-            let hoards = self.is_careful && at >= hoards_from && !model[id].counts_hands;
+            let hoards = self.is_careful && !model[id].counts_hands;
             if lacks_a_hand || hoards {
                 model.open_moves(walk.end(), &mut open, budget)?;
                 open.retain(|&it| match model[it].action {
                     Action::Drop(_) => lacks_a_hand,
-                    Action::Take(_) => hoards,
+                    Action::Take(_) => hoards && !put_down.contains(&model[it].rule.handled()),
                     _ => false,
                 });
                 if !open.is_empty() {
@@ -221,8 +230,11 @@ impl<'m> RandomWalker<'m> {
                     self.make(walk, handling, budget)?;
                 }
             }
-            if model.is_open(walk.end(), id) {
-                self.make(walk, id, budget)?;
+            if model.is_open(walk.end(), id)
+                && self.make(walk, id, budget)?
+                && model[id].action.is_drop()
+            {
+                put_down.push(model[id].rule.handled());
             }
         }
         Ok(())

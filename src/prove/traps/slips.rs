@@ -192,7 +192,7 @@ impl<'m> Slips<'m> {
         }
         match kind {
             Kind::Omit => {
-                course.guide.go_on_regardless(model, &mut play, at + 1, care, budget)?;
+                course.guide.go_on_regardless(model, &mut play, at + 1.., care, budget)?;
                 telling = Some(play.moves.len());
                 if !play.is_done {
                     dawdle(model, &mut play, budget)?;
@@ -200,7 +200,7 @@ impl<'m> Slips<'m> {
             }
             Kind::Stray(_) => {
                 telling = Some(play.moves.len());
-                course.guide.go_on_regardless(model, &mut play, at, care, budget)?;
+                course.guide.go_on_regardless(model, &mut play, at.., care, budget)?;
             }
             Kind::Dawdle | Kind::StrayAndDawdle(_) => dawdle(model, &mut play, budget)?,
             Kind::Overlap(other) => {
