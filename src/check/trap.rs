@@ -211,10 +211,6 @@ fn is_touched(world: &World, trap: &Trap, name: Name) -> bool {
     lines.any(|line| world[line].effects.iter().any(|effect| effect.subject() == name))
 }
 
-fn is_met_by_holding(world: &World, line: LineId, thing: Name) -> bool {
-    world[line].needs.iter().any(|need| need.holds && need.subject() == Some(thing))
-}
-
 pub(super) fn sentence(world: &World, trap: &Trap, loss: &Loss) -> Option<String> {
     let (state, name) = (&trap.witness.state, brief(world.spelling(loss.name)));
     let purpose =
@@ -228,11 +224,7 @@ pub(super) fn sentence(world: &World, trap: &Trap, loss: &Loss) -> Option<String
             Place::Inside(holder) => {
                 format!("{name} ({}) is still needed{purpose}", world.inside_words(holder))
             }
-            Place::Held
-                if loss
-                    .needed_for
-                    .is_some_and(|line| is_met_by_holding(world, line, loss.name)) =>
-            {
+            Place::Held if loss.needed_for.is_some_and(|line| world[line].asks_for(loss.name)) => {
                 format!("{name} is in hand, but can no longer be used{purpose}")
             }
             Place::Held => format!("{name} stays in hand, and is in the way{purpose}"),

@@ -270,6 +270,12 @@ impl Line {
     pub(super) fn needing(&self, more: &[Need]) -> Self {
         Self { needs: self.needs.iter().chain(more).copied().unique().collect(), ..self.clone() }
     }
+
+    /// One of its needs is that the thing be somewhere, or the flag set.
+    pub(crate) fn asks_for(&self, name: Name) -> bool {
+        self.needs.iter().any(|need| need.holds && need.subject() == Some(name))
+    }
+
     pub(crate) fn room(&self) -> Option<RoomId> {
         if let Owner::Room(room) = self.owner { Some(room) } else { None }
     }

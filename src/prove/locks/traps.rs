@@ -142,9 +142,7 @@ impl Locks<'_> {
             let own = world.own_lines(witness.state.room());
             let mut lines =
                 own.chain(win.into_iter().flat_map(Witness::actions).filter_map(|it| it.line()));
-            let needs_it = |&line: &LineId| {
-                world[line].needs.iter().any(|need| need.holds && need.subject() == Some(name))
-            };
+            let needs_it = |&line: &LineId| world[line].asks_for(name);
             let is_the_trap =
                 |&line: &LineId| witness.actions().last().and_then(|it| it.line()) == Some(line);
             Loss { name, needed_for: lines.find(|it| needs_it(it) && !is_the_trap(it)) }
