@@ -441,13 +441,11 @@ impl<'a> Scene<'a> {
         };
         let moves_player =
             |&&line: &&LineId| matches!(self.world[line].destination, Destination::Room(_));
-        let first = self
-            .fired
-            .iter()
-            .find(does_harm)
-            .or_else(|| self.fired.iter().rfind(moves_player))
-            .copied();
-        let culprit = first.filter(|&line| self.world[line].trigger == Trigger::EachTurn);
+        let is_each_turn = |line: &LineId| self.world[*line].trigger == Trigger::EachTurn;
+        // To be carried off does the harm, whatever the player was about.
+        let carries_off = self.fired.iter().rfind(moves_player).filter(|it| is_each_turn(it));
+        let culprit =
+            carries_off.or_else(|| self.fired.iter().find(does_harm)).copied().filter(is_each_turn);
         Ok(Cause { timer: None, losses, culprit, is_one_way })
     }
 
@@ -672,7 +670,8 @@ impl<'a> Scene<'a> {
             (self.model, self.model.rules().filter(|rule| rule.line == Some(line)));
         let (mut needs, mut there) =
             (rules.flat_map(|rule| rule.test.conjuncts()), self.after.clone());
-        self.guide.room_of(line).inspect(|&room| model.put(&mut there, Var::PLAYER, room));
+        let room = self.guide.room_of(line).or(self.world[line].room().map(|it| it.index() as u32));
+        model.put(&mut there, Var::PLAYER, room.unwrap_or(model[Var::PLAYER].start));
         self.names(line, var)
             || needs.any(|need| model.reads(need, var) && !model.holds(need, &there))
     }
