@@ -8,7 +8,7 @@ use crate::game::Action;
 use crate::prove::lower::{Model, MoveId, Test, Var};
 use crate::prove::{Budget, Unsettled};
 
-/// Where things tick, a way may open only later, so a walk may pass through one room this often.
+/// Where things tick, a way may open only later, so a walk may pass through one room up to this often.
 const MOST_VISITS: usize = 32;
 
 /// A move that changes more than the player's room, and the room where it was made.
@@ -140,11 +140,12 @@ impl Walker<'_> {
         deed: Option<Deed>,
         is_last: bool,
     ) -> Result<bool, Unsettled> {
-        let may_wait =
-            self.model.live().any(|var| self.model[var].ticks && !self.model[var].is_clock);
+        let model = self.model;
+        let cyclic = model.live().filter(|&var| model[var].ticks && !model[var].is_clock);
+        let round = cyclic.map(|var| model[var].size as usize).sum::<usize>().min(MOST_VISITS);
         // Most ways are open at once, and are far cheaper to find as such.
         Ok(self.walk(progress, deed, is_last, 1)?
-            || (may_wait && self.walk(progress, deed, is_last, MOST_VISITS)?))
+            || (round > 1 && self.walk(progress, deed, is_last, round)?))
     }
 
     /// Makes the move, if it is open and allowed, and either meets the aim or lets play go on.
