@@ -234,6 +234,12 @@ impl Guide {
                 Manner { keeps_time, to_do: &to_do, end: self.steps.len() },
             );
             self.follow(&mut walker, &mut progress, 0, manner)?;
+            // What is left undone may only change the ending.
+            for ending in
+                model.moves_at(&progress.state).filter(|&id| model.wins_by(&model[id].rule))
+            {
+                _ = progress.is_done || walker.do_here(&mut progress, ending)?;
+            }
             if progress.is_done {
                 return Ok(Some(progress.moves));
             }

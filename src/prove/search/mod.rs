@@ -58,6 +58,11 @@ impl Care<'_> {
         steps.filter(move |&(&id, state)| self.forbids(model, state, id)).map(|(&id, _)| id)
     }
 
+    /// The same, unless it is careless.
+    pub(super) fn or_careful(self) -> Self {
+        if let Self::Careless = self { Self::Careful(&[]) } else { self }
+    }
+
     pub(super) fn allows(self, model: &Model, play: &[MoveId], states: &[Vec<u64>]) -> bool {
         self.forbidden(model, play, states).next().is_none()
     }

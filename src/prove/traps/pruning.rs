@@ -6,7 +6,7 @@ use super::candidate::{Examiner, FOR_A_WIN};
 use super::dead_ends::Abstraction;
 use crate::prove::Unsettled;
 use crate::prove::lower::{Model, MoveId, Var};
-use crate::prove::search::{Aim, Attempt, Care, Draft, Guide, Progress, shorten};
+use crate::prove::search::{Aim, Attempt, Draft, Guide, Progress, shorten};
 
 impl Examiner<'_, '_, '_, '_> {
     /// `win` makes all the moves of `play` but the last. A win from before that move stays known.
@@ -110,7 +110,7 @@ impl Examiner<'_, '_, '_, '_> {
     /// The same play for one who puts things down only with full hands, if it differs. A thing that was
     /// dropped only to free a hand is then not thought to have been left behind.
     fn with_care(&mut self, play: &[MoveId]) -> Result<Option<Vec<MoveId>>, Unsettled> {
-        let (model, care, states) = (self.oracle.model, Care::Careful(&[]), self.states(play)?);
+        let (model, care, states) = (self.oracle.model, self.care.or_careful(), self.states(play)?);
         if care.allows(model, play, &states) {
             return Ok(None);
         }
@@ -150,7 +150,7 @@ impl Examiner<'_, '_, '_, '_> {
     ) -> Result<Vec<MoveId>, Unsettled> {
         let (model, states) = (self.oracle.model, self.states(play)?);
         // No cut may make a careful play careless.
-        let care = Some(Care::Careful(&[]))
+        let care = Some(self.care.or_careful())
             .filter(|it| it.allows(model, play, &states))
             .unwrap_or(self.care);
         let Some([before, after]) = states.last_chunk() else { return Ok(play.into()) };

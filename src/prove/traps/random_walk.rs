@@ -214,8 +214,8 @@ impl<'m> RandomWalker<'m> {
             walk.states = model.states_along(walk.end(), &play.moves, budget)?;
             walk.moves = play.moves;
         }
-        let mut put_down = Vec::new();
-        for id in lead.moves[hoards_from..].to_vec() {
+        let (rest, mut put_down) = (lead.moves[hoards_from..].to_vec(), Vec::new());
+        for id in rest {
             let lacks_a_hand = model[id].counts_hands && !model.is_open(walk.end(), id);
             let hoards = self.is_careful && !model[id].counts_hands;
             if lacks_a_hand || hoards {

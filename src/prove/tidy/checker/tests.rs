@@ -31,7 +31,7 @@ fn prove(world: &World) -> Option<(Model, Certificate)> {
             .ok()?;
     let mut inquiry = Inquiry::new(&prover, &game, &model, &mut findings);
     let certificate =
-        Tidying::new(&inquiry, 1_000_000, budget).ok()?.search(&mut inquiry, budget).ok()?;
+        Tidying::new(&mut inquiry, 1_000_000, budget).ok()?.search(&mut inquiry, budget).ok()?;
     Some((model, certificate))
 }
 
