@@ -29,11 +29,24 @@ fn the_prover_agrees_with_an_exhaustive_search_on_stories_with_shorthand() {
 /// Its trap lies among states that differ from the usual one in how much is carried.
 #[test]
 fn tidying_up_does_not_take_the_number_of_things_in_hand_to_be_fixed() {
-    let mut files = include_str!("lamp_in_hand.txt").split("\n==\n").map(String::from);
-    let [rooms, objects, synonyms] = [(); 3].map(|()| files.next().unwrap());
-    let compared =
-        super::agreement::compare(&SmallWorld { rooms, objects, synonyms, goal: None }, 0);
+    let compared = compare(include_str!("lamp_in_hand.txt"));
     assert!(compared.has_trap && !compared.is_tidied);
+}
+
+/// Its counter leaves its first value for good, and its boots may cross in a bag.
+#[test]
+fn tidying_up_knows_what_must_have_crossed_a_point_of_no_return() {
+    let story = include_str!("trolley.txt");
+    assert!(compare(story).is_tidied);
+    let unguarded = compare(&story.replace("/BOOTS@NEAR", ""));
+    assert!(unguarded.has_trap && !unguarded.is_tidied);
+}
+
+/// The three files of a world, with `==` between them.
+fn compare(files: &str) -> super::agreement::Comparison {
+    let mut files = files.split("\n==\n").map(String::from);
+    let [rooms, objects, synonyms] = [(); 3].map(|()| files.next().unwrap());
+    super::agreement::compare(&SmallWorld { rooms, objects, synonyms, goal: None }, 0)
 }
 
 pub(super) fn seeded_bytes(seed: u64) -> [u8; 1024] {

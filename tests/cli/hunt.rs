@@ -49,6 +49,10 @@ fn found_trap(name: &str) -> (serde_json::Value, Folder) {
     (trap.clone(), folder)
 }
 
+fn commands_of(trap: &serde_json::Value) -> Vec<&str> {
+    trap["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect()
+}
+
 /// The answer to HINT after these commands.
 fn hint_after<'a>(folder: &Folder, commands: impl Iterator<Item = &'a str>) -> String {
     let typed: String = commands.chain(["hint"]).map(|it| format!("{it}\n")).collect();
@@ -66,7 +70,11 @@ fn things_are_left_where_the_proof_sticks_by_a_player_with_full_hands() {
 
 #[test]
 fn a_boat_is_left_behind_without_banking_every_treasure_first() {
-    let (trap, _) = found_trap("delve-1");
+    let report = planted("delve-1").0.check("");
+    let trap = report.first("trap");
+    assert_says(trap["message"].as_str().unwrap(), "because of BOAT");
+    // The glow-worms do the harm, whichever command lets the turn pass.
+    assert_eq!(report.codes(), ["undecided", "trap"]);
     assert!(trap["commands"].as_array().unwrap().len() <= 150, "{trap}");
 }
 
@@ -99,7 +107,9 @@ fn three_treasures_do_not_pay_for_four() {
 
 #[test]
 fn a_second_slip_is_made_once_a_store_is_used_up() {
-    assert_says(planted("fair-1").0.check("").first("trap")["help"].as_str().unwrap(), "CAPS");
+    let (trap, _) = found_trap("fair-1");
+    // The walkthrough's other errands stand between the deeds that matter, and so does a ferry.
+    assert!(!commands_of(&trap).contains(&"CUT MOONFLOWER"), "{trap}");
 }
 
 #[test]
@@ -127,6 +137,36 @@ fn a_witness_keeps_nothing_that_only_the_rest_of_the_game_needs() {
     let (trap, _) = found_trap("heist-4");
     let commands = trap["commands"].as_array().unwrap();
     assert!(commands.len() <= 12, "{commands:?}");
+}
+
+#[test]
+fn a_witness_does_not_walk_on_before_a_move_that_can_be_made_anywhere() {
+    let (trap, _) = found_trap("heist-3");
+    assert!(commands_of(&trap).ends_with(&["DOWN", "DROP TORCH"]), "{trap}");
+}
+
+/// Its author meant it to have no trap.
+#[test]
+fn the_lamp_is_shut_in_a_tin_on_the_floor_of_a_dark_room() {
+    let folder = game("away");
+    let report = folder.check("");
+    let (trap, commands) = (report.first("trap"), commands_of(report.first("trap")));
+    assert_says(trap["message"].as_str().unwrap(), "after CLOSE TIN here");
+    assert_says(hint_after(&folder, commands.iter().copied()), "can no longer be won. 1 UNDO");
+    // The tin is taken in passing, and the lamp is needed for its light.
+    assert_eq!(commands.iter().filter(|&&it| it == "ENTER WAGON").count(), 1, "{trap}");
+    let help = trap["help"].as_str().unwrap();
+    let is_for = |line| help.starts_with(&format!("LAMP (in TIN) is still needed for {line}"));
+    assert!(is_for("`NORTH` in `Adit`") || is_for("`TURN BYPASS`"), "{help}");
+}
+
+#[test]
+fn the_steps_are_blamed_and_not_what_they_lead_to() {
+    let report = planted("bakery-4").0.check("");
+    assert_says(
+        report.0["diagnostics"].to_string(),
+        "after DOWN here, the game can no longer be won, because of STEPS\"",
+    );
 }
 
 #[test]
