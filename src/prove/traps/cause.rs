@@ -666,14 +666,19 @@ impl<'a> Scene<'a> {
 
     /// Also for the sake of light, or by way of an earlier line that answers the same command.
     fn asks_about(&self, line: LineId, var: Var) -> bool {
-        let (model, rules) =
-            (self.model, self.model.rules().filter(|rule| rule.line == Some(line)));
-        let (mut needs, mut there) =
-            (rules.flat_map(|rule| rule.test.conjuncts()), self.after.clone());
+        let (model, mut there) = (self.model, self.after.clone());
         let room = self.guide.room_of(line).or(self.world[line].room().map(|it| it.index() as u32));
         model.put(&mut there, Var::PLAYER, room.unwrap_or(model[Var::PLAYER].start));
-        self.names(line, var)
-            || needs.any(|need| model.reads(need, var) && !model.holds(need, &there))
+        let light = Test::constant(false);
+        let dark = if model.holds(&model.dark, &there) { &model.dark } else { &light };
+        let rules = model.rules().filter(|rule| rule.line == Some(line));
+        let mut is_asked = self.names(line, var);
+        for need in
+            rules.flat_map(|rule| rule.test.conjuncts()).filter(|it| !model.holds(it, &there))
+        {
+            need.each_variable(dark, &mut |it| is_asked |= it == var);
+        }
+        is_asked
     }
 
     /// With a line that needs it: best one of those that would be `needed` to win if it were given
