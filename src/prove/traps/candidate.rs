@@ -23,9 +23,6 @@ pub(super) const FOR_A_WIN: u64 = 12_000_000;
 
 const MOST_PRECEDENTS: usize = 8;
 
-/// How often the blame may move on, because a win was found after all.
-const MOST_ACQUITTALS: usize = 3;
-
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub(super) play: Vec<MoveId>,
@@ -196,7 +193,7 @@ impl Examiner<'_, '_, '_, '_> {
         }
         let Candidate { mut play, mut abstraction, .. } = candidate;
         let (mut open, mut win, mut neighbour) = (0, Vec::new(), Rc::default());
-        let (mut units, mut acquittals) = (FOR_A_GLANCE, 0);
+
         let states = self.states(&play)?;
         if abstraction.is_none() {
             // Most such positions are only hard, and a win says so soonest.
@@ -205,6 +202,7 @@ impl Examiner<'_, '_, '_, '_> {
                 return Ok(Examined::Nothing);
             }
         }
+        let (mut units, outset) = (FOR_A_GLANCE, self.budget.left());
         while open < play.len() {
             let mut lost = play.len();
             while lost - open > 1 {
@@ -230,8 +228,9 @@ impl Examiner<'_, '_, '_, '_> {
             if let Some(rest) = self.find_win_near(&states[lost], &neighbour, most)? {
                 neighbour = self.guide_of(&states[lost], &rest)?;
                 (open, win) = (lost, [&play[..lost], &rest].concat());
-                (units, acquittals) = (2 * units, acquittals + 1);
-                if acquittals < MOST_ACQUITTALS {
+                units *= 2;
+                // Where wins are this hard to find, the blame only creeps on.
+                if outset - self.budget.left() < FOR_A_WIN {
                     continue;
                 }
             } else if abstraction.is_none() {
