@@ -235,10 +235,12 @@ impl Guide {
             );
             self.follow(&mut walker, &mut progress, 0, manner)?;
             // What is left undone may only change the ending.
-            for ending in
-                model.moves_at(&progress.state).filter(|&id| model.wins_by(&model[id].rule))
+            let is_an_ending =
+                |&id: &MoveId| model.wins_by(&model[id].rule) && model.is_open(&progress.state, id);
+            if !progress.is_done
+                && let Some(ending) = model.moves_at(&progress.state).find(is_an_ending)
             {
-                _ = progress.is_done || walker.do_here(&mut progress, ending)?;
+                walker.do_here(&mut progress, ending)?;
             }
             if progress.is_done {
                 return Ok(Some(progress.moves));

@@ -39,7 +39,7 @@ impl<'a> Invariants<'a> {
     }
 
     /// Bounds play by a partition, and keeps what that says of each of these parts. Each must name one
-    /// class of every variable of the partition. Nothing is learnt of what is `ignored`, which saves much time.
+    /// class of every variable of the partition. What is `ignored` may be anything, which saves time.
     fn learn(
         &mut self,
         (partition, ignored): (&Classes, &[Var]),

@@ -100,7 +100,8 @@ impl<'m> Tidying<'m> {
         let win = inquiry.win(budget)?;
         let along = model.states_along(&model.start(), &win, budget)?;
         let mut router = Router::new(model, guide, may_drop);
-        budget.attempt(for_a_stage, |it| router.lead_to_lockouts(inquiry, (&win, &along), it))?;
+        budget
+            .attempt(for_a_stage / 4, |it| router.lead_to_lockouts(inquiry, (&win, &along), it))?;
         let invariants = |it: &mut _| Invariants::new(model, moves.collect(), it);
         let invariants = budget.attempt(for_a_stage, invariants)?.ok_or(Unsuited)?;
         let mut it = Self {
@@ -224,6 +225,7 @@ impl<'m> Tidying<'m> {
     ) -> Result<(), Stop> {
         while let Some(task) = chapter.next_task() {
             budget.may_go_on()?;
+            // The stage would stick, and take long to find that out.
             if let Task::GoHome(home) = task
                 && self.is_cut_off(&chapter.extent, home, budget)?
             {

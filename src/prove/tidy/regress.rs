@@ -73,8 +73,8 @@ impl<'m> Regression<'m> {
         self.claims.push((self.cube(), reason));
     }
 
-    /// A thing was dropped, or put away, only to free a hand. Finds the others that would have done as well: with so
-    /// much carried that one of those must be in hand, it does not matter which.
+    /// A thing was dropped, or put away, only to free a hand. Finds the others that would have done as
+    /// well: with so much carried that one of those must be in hand, it does not matter which.
     fn drop_anything(
         &mut self,
         before: &[u64],

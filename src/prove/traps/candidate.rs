@@ -193,7 +193,6 @@ impl Examiner<'_, '_, '_, '_> {
         }
         let Candidate { mut play, mut abstraction, .. } = candidate;
         let (mut open, mut win, mut neighbour) = (0, Vec::new(), Rc::default());
-
         let states = self.states(&play)?;
         if abstraction.is_none() {
             // Most such positions are only hard, and a win says so soonest.

@@ -499,11 +499,12 @@ impl<'a> Scene<'a> {
         let mut needed = untouched.sorted_by_key(|it| distance(it)).cloned().collect_vec();
         // One thing may open the way back to all the others, as a ladder does.
         let back = model.get(&self.before, Var::PLAYER);
-        for (var, nodes) in needed.iter().filter(|it| model.is_portable(it.0)) {
+        for (var, nodes) in
+            needed.iter().filter(|it| model.is_portable(it.0) && self.is_changed(Var::PLAYER))
+        {
             relaxation.explore_granting(&self.after, nodes, budget)?;
             if relaxation.reaches(relaxation.win)
                 && relaxation.may_be(Var::PLAYER, (back, back), true)
-                && self.is_changed(Var::PLAYER)
             {
                 return Ok(vec![*var]);
             }
@@ -665,17 +666,17 @@ impl<'a> Scene<'a> {
     }
 
     /// Also for the sake of light, or by way of an earlier line that answers the same command.
-    fn asks_about(&self, line: LineId, var: Var) -> bool {
-        let (model, mut there) = (self.model, self.after.clone());
+    fn asks_about(&self, line: LineId, rule: &Rule, var: Var) -> bool {
+        let model = self.model;
+        if self.names(line, var) || !model.reads(&rule.test, var) {
+            return self.names(line, var);
+        }
         let room = self.guide.room_of(line).or(self.world[line].room().map(|it| it.index() as u32));
+        let mut there = self.after.clone();
         model.put(&mut there, Var::PLAYER, room.unwrap_or(model[Var::PLAYER].start));
-        let light = Test::constant(false);
+        let (light, mut is_asked) = (Test::constant(false), false);
         let dark = if model.holds(&model.dark, &there) { &model.dark } else { &light };
-        let rules = model.rules().filter(|rule| rule.line == Some(line));
-        let mut is_asked = self.names(line, var);
-        for need in
-            rules.flat_map(|rule| rule.test.conjuncts()).filter(|it| !model.holds(it, &there))
-        {
+        for need in rule.test.conjuncts().iter().filter(|it| !model.holds(it, &there)) {
             need.each_variable(dark, &mut |it| is_asked |= it == var);
         }
         is_asked
@@ -695,7 +696,10 @@ impl<'a> Scene<'a> {
             self.world[line].effects.iter().any(gives_it)
         };
         let planned = needed.iter().copied().filter(|&line| {
-            self.asks_about(line, var) && !self.fired.contains(&line) && !only_gives_it(line)
+            let mut rules = model.rules().filter(|rule| rule.line == Some(line));
+            rules.any(|rule| self.asks_about(line, rule, var))
+                && !self.fired.contains(&line)
+                && !only_gives_it(line)
         });
         let place = |&line: &LineId| {
             (
@@ -708,10 +712,9 @@ impl<'a> Scene<'a> {
             return Some(Loss { name: model[var].name?, needed_for: Some(line) });
         }
         let fitness = |id: MoveId| {
-            let line = model[id]
-                .action
-                .line()
-                .filter(|&line| self.asks_about(line, var) && !only_gives_it(line))?;
+            let line = model[id].action.line().filter(|&line| {
+                self.asks_about(line, &model[id].rule, var) && !only_gives_it(line)
+            })?;
             let is_at_hand = model[id].room.is_none_or(|it| {
                 relaxation.may_be(Var::PLAYER, (it.index() as u32, it.index() as u32), true)
             });
