@@ -68,7 +68,7 @@ struct Case<'a> {
     shown: String,
 }
 
-fn parsed(small: &SmallWorld) -> (World, Options) {
+pub(super) fn parsed(small: &SmallWorld) -> (World, Options) {
     let world = World::parse("small", &small.rooms, &small.objects, &small.synonyms);
     // Where there is a goal, now and then there are two.
     let has_second = small.goal.is_some() && small.rooms.len().is_multiple_of(3);

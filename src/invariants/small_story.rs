@@ -445,7 +445,5 @@ fn story(mut dice: Dice) -> SmallWorld {
 /// For a test that needs many small stories.
 #[cfg(test)]
 pub(crate) fn seeded_story(seed: u64) -> crate::world::World {
-    let SmallWorld { rooms, objects, synonyms, .. } =
-        small_story(&super::tests::seeded_bytes(seed));
-    crate::world::World::parse("small", &rooms, &objects, &synonyms)
+    super::agreement::parsed(&small_story(&super::tests::seeded_bytes(seed))).0
 }
