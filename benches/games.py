@@ -27,8 +27,18 @@ def write(advc: Path, name: str, parent: Path) -> Path:
     shutil.copytree(GAMES / name.split("-")[0], folder, dirs_exist_ok=True)
     for file, old, new in MISTAKES.get(name, {}).get("edits", []):
         (folder / file).write_text((folder / file).read_text().replace(old, new))
+    if name in MISTAKES:
+        mend(name.split("-")[0], folder)
     record(advc, folder)
     return folder / "rooms.txt"
+
+
+def mend(game: str, folder: Path) -> None:
+    """Away has a trap of its own, which must not pass for a planted one."""
+    if game == "away":
+        objects, lamp = folder / "objects.txt", "called: lantern\n-----\n"
+        refusal = 'CLOSE TIN: /LAMP@TIN "Not with the lamp in it."\n'
+        objects.write_text(objects.read_text().replace(lamp, lamp + refusal))
 
 
 def record(advc: Path, folder: Path) -> Path:

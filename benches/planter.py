@@ -74,6 +74,7 @@ def plant(advc: Path, mistake: Mistake, folder: Path, win: str) -> bool:
     text, start, end = mistake.old.string, *mistake.old.span()
     rest = text[end:] if mistake.new else text[end + 1 :]
     (folder / mistake.file).write_text(text[:start] + mistake.new + rest)
+    games.mend(mistake.game, folder)
     try:
         return win in games.record(advc, folder).read_text()
     except subprocess.CalledProcessError:
