@@ -197,17 +197,11 @@ impl Inquiry<'_, '_> {
         for crossing in &crossings {
             let kind = Kind::new(crossing.id, crossing.timer);
             if is_open(&traps, kind) {
-                let mut play = space.play_across(crossing)?;
-                let mut budget =
-                    Budget::new(shorten::allowance(&play).min(space.budget().left() / 4));
-                let (whole, is_met) =
-                    (budget.left(), |it: &Attempt| Kind::of(it, space) == Some(kind));
-                let aim = Aim { is_met: &is_met, care: self.care(&[]) };
-                shorten::shorten(self.model, aim, &mut play, &mut budget);
+                let play = space.play_across(crossing)?;
+                let trap = self.shortened_trap(play, kind, space)?;
                 // It is kept at once, so that a pause does not lose it.
-                self.findings.traps.push(self.trap(&play, kind)?);
-                traps.push((kind, self.trap(&play, kind)?));
-                space.budget().spend((whole - budget.left()) as usize)?;
+                self.findings.traps.push(trap.clone());
+                traps.push((kind, trap));
             }
         }
         let traps = traps.into_iter().map(|(_, trap)| trap).collect_vec();
@@ -233,9 +227,25 @@ impl Inquiry<'_, '_> {
                 && self.care(&[]).forbidden(model, &play, &states).next().is_none()
             {
                 let kind = Kind::new(id, space.timer_to_blame(after));
-                traps.push((kind, self.trap(&play, kind)?));
+                traps.push((kind, self.shortened_trap(play, kind, space)?));
             }
         }
         Ok(traps)
+    }
+
+    /// The diagrams know which states can win, so no cut fails for want of finding a win.
+    fn shortened_trap(
+        &self,
+        mut play: Vec<MoveId>,
+        kind: Kind,
+        space: &mut Space,
+    ) -> Result<Trap, Unsettled> {
+        let mut budget = Budget::new(shorten::allowance(&play).min(space.budget().left() / 4));
+        let (whole, is_met) = (budget.left(), |it: &Attempt| Kind::of(it, space) == Some(kind));
+        let (model, aim) = (self.model, Aim { is_met: &is_met, care: self.care(&[]) });
+        budget.share(2, |it| shorten::prune((model, &model.start()), aim, &mut play, it));
+        shorten::shorten(model, aim, &mut play, &mut budget);
+        space.budget().spend((whole - budget.left()) as usize)?;
+        self.trap(&play, kind)
     }
 }
