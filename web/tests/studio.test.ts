@@ -167,7 +167,8 @@ test("without storage it says so, and asks before the page is left", async (t) =
   await append(page, "# mine");
   await shows(page.locator(".notice"), "full or forbidden");
   const asked = page.waitForEvent("dialog");
-  await page.close({ runBeforeUnload: true });
+  // Not by closing it: Chromium may crash if its context goes while that is being refused.
+  await page.evaluate("setTimeout(() => location.reload())");
   assert.equal((await asked).type(), "beforeunload");
   await (await asked).dismiss();
 });
