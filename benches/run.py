@@ -206,7 +206,8 @@ def natural_games(folder: Path) -> None:
     for name, it in zip(games.NAMES, sound, strict=True):
         verdict = "no trap" if it.is_free else "a trap" if it.traps else "undecided"
         result = f"{verdict}, {it.seconds:.1f} s, {it.megabytes} MB"
-        row(f"`check` {name}", result, "decided", verdict != "undecided")
+        expected = "a trap" if name == "away" else "no trap"
+        row(f"`check` {name}", result, expected, verdict == expected)
     found = [it for it in planted if it.traps]
     result = (
         f"{len(found)}; {sum(it.names_cause for it in found)} by the name of the planted cause, "

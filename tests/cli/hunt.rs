@@ -81,7 +81,7 @@ fn a_boat_is_left_behind_without_banking_every_treasure_first() {
 #[test]
 fn a_hint_knows_that_a_stranded_crowbar_has_lost_the_game() {
     let (trap, folder) = found_trap("heist-1");
-    let commands = trap["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let commands = commands_of(&trap).into_iter();
     assert_says(hint_after(&folder, commands), "can no longer be won. 1 UNDO");
 }
 
@@ -108,6 +108,7 @@ fn three_treasures_do_not_pay_for_four() {
 #[test]
 fn a_second_slip_is_made_once_a_store_is_used_up() {
     let (trap, _) = found_trap("fair-1");
+    assert_says(trap["help"].as_str().unwrap(), "CAPS");
     // The walkthrough's other errands stand between the deeds that matter, and so does a ferry.
     assert!(!commands_of(&trap).contains(&"CUT MOONFLOWER"), "{trap}");
 }
