@@ -428,6 +428,13 @@ impl Model {
         Some(moves.find(|&id| self.is_open(state, id)).unwrap_or(first))
     }
 
+    /// The built-in TAKE of a thing, from each place that it may be taken from.
+    pub(crate) fn takings(&self, thing: Var) -> impl Iterator<Item = MoveId> {
+        self.move_ids().filter(move |&id| {
+            matches!(self[id].action, Action::Take(_)) && self[id].rule.handled() == Some(thing)
+        })
+    }
+
     /// The rules that fire by themselves, each with the room that it is FORCED in.
     pub(crate) fn automatic(&self) -> impl Iterator<Item = (Option<RoomId>, &Rule)> {
         let forced = self.forced.iter().enumerate();

@@ -10,10 +10,7 @@ use crate::prove::lower::{Model, MoveId, Test, Var};
 /// The built-in TAKE of a thing, where it now lies.
 fn taking(model: &Model, state: &[u64], var: Var) -> Option<Deed> {
     let room = Some(model.get(state, var)).filter(|&place| place < model.held)?;
-    let takes = |&id: &MoveId| {
-        matches!(model[id].action, Action::Take(_)) && model[id].rule.handled() == Some(var)
-    };
-    Some((model.move_ids().find(takes)?, room))
+    Some((model.takings(var).next()?, room))
 }
 
 impl Walker<'_> {

@@ -7,7 +7,7 @@ use super::cube::{self, Cube, Literal, bit};
 use super::goal::Goal;
 use super::lockouts::{Lockout, lockouts};
 use super::routes::Router;
-use crate::game::Action;
+
 use crate::prove::inquiry::Inquiry;
 use crate::prove::lower::{Fact, Model, MoveId, Var};
 use crate::prove::relax::{Bits, Reader, Relaxation};
@@ -123,10 +123,7 @@ fn bringing(
         .iter()
         .filter(|it| model.is_portable(it.0) && model.get(&along[play.len()], it.0) != model.held)
     {
-        let takes = |&id: &MoveId| {
-            matches!(model[id].action, Action::Take(_)) && model[id].rule.handled() == Some(thing)
-        };
-        let takes = model.move_ids().filter(takes).collect_vec();
+        let takes = model.takings(thing).collect_vec();
         let chance = |(at, &(_, state)): (usize, &(MoveId, &'_ [u64]))| {
             let mut lighter = state.to_vec();
             model.put(&mut lighter, Var::CARRIED, 0);

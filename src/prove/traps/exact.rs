@@ -224,7 +224,7 @@ impl Inquiry<'_, '_> {
             let states = model.states_along(&model.start(), &play, space.budget())?;
             if let ([.., before, after], Some(&id)) = (&states[..], play.last())
                 && (space.can_win(before) && !space.can_win(after))
-                && self.care(&[]).forbidden(model, &play, &states).next().is_none()
+                && self.care(&[]).allows(model, &play, &states)
             {
                 let kind = Kind::new(id, space.timer_to_blame(after));
                 traps.push((kind, self.shortened_trap(play, kind, space)?));
